@@ -1,0 +1,1 @@
+"""Plain bibliographic values. Nothing here knows Django or a file format."""

@@ -1,0 +1,40 @@
+"""Forms of text in which accents, case and punctuation no longer matter."""
+
+import re
+import unicodedata
+
+from anyascii import anyascii
+
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
+_LATIN_OR_PUNCTUATION = re.compile(r"[\xa0-\u036f\u1e00-\u1eff\u2000-\u209f\ufb00-\ufb06]+")
+_WORD = re.compile(r"[^\s!-/:-@\[-`{-~\u3000-\u303f\uff00-\uff0f\uff1a-\uff1f]+")
+
+
+def without_controls(text: str) -> str:
+    """Text that XML, a spreadsheet and PostgreSQL can all hold, in composed form."""
+    return unicodedata.normalize("NFC", _CONTROL.sub("", text))
+
+
+def tidy(text: str) -> str:
+    """One line of clean text."""
+    if not (text.isascii() and text.isprintable()):
+        text = without_controls(text)
+    return " ".join(text.split())
+
+
+def fold_latin(text: str) -> str:
+    """Lower case without Latin accents. Other scripts stay: 王伟 and 汪伟 transliterate alike."""
+    if text.isascii():
+        return text.lower()
+    return _LATIN_OR_PUNCTUATION.sub(lambda match: anyascii(match[0]), text).casefold()
+
+
+def folded_words(text: str) -> list[str]:
+    return _WORD.findall(fold_latin(text))
+
+
+def slug_of(text: str, max_length: int = 60) -> str:
+    """A transliterated `[a-z0-9-]` form, cut at a word. Empty where the text has no letters or digits."""
+    spelled = anyascii(text).lower().replace("'", "").replace("++", "pp")
+    slug = "-".join(re.findall(r"[a-z0-9]+", spelled))
+    return slug if len(slug) <= max_length else slug[: max_length + 1].rsplit("-", 1)[0][:max_length]

@@ -1,0 +1,251 @@
+"""LaTeX in a bibliography's values, as rich or plain text."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from .folding import tidy, without_controls
+from .limits import MAX_NESTING, MAX_VALUE_CHARS, BadValueError
+from .maths import formula_as_text, is_formula
+from .richtext import RichText, always_protected, decode_entities, escape
+from .symbols import ACCENTS, symbol
+
+MAX_EXPANSIONS = 10_000
+
+_STYLES = {
+    "emph": "i", "textit": "i", "textsl": "i", "mkbibemph": "i", "mkbibitalic": "i", "textbf": "b", "mkbibbold": "b",
+    "textsc": "sc", "texttt": "code", "textsubscript": "sub", "textsuperscript": "sup", "mkbibsuperscript": "sup",
+}  # fmt: skip
+_SWITCHES = {
+    "em": "i", "it": "i", "itshape": "i", "sl": "i", "slshape": "i", "bf": "b", "bfseries": "b", "sc": "sc",
+    "scshape": "sc", "tt": "code", "ttfamily": "code", **dict.fromkeys(["rm", "sf", "normalfont", "upshape"], ""),
+}  # fmt: skip
+_AROUND = {
+    "enquote": "“”", "mkbibquote": "“”", "mkbibparens": "()", "mkbibbrackets": "[]", "cite": "[]", "citep": "[]",
+    **dict.fromkeys("mbox hbox text textrm textsf textup textmd textnormal underline uline autocap".split(), ""),
+    **dict.fromkeys("NoCaseChange MakeUppercase MakeLowercase".split(), ""),
+}  # fmt: skip
+# Commands whose first argument is not text. Any later argument is read as an ordinary group.
+_DROPS_ARGUMENT = set("vphantom hphantom phantom hspace vspace noopsort label index href textcolor color".split())
+_VERBATIM = {"url", "nolinkurl", "path", "doi"}
+_LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”", "`": "‘", "~": " ", "/~": "/~"}
+
+_NEEDS_READING = re.compile(r"[\\{}$~`<&]|--|''")
+_TOKEN = re.compile(r"\\([A-Za-z]+)\*?[ \t]*\n?[ \t]*|\\(.?)|([{}$])|([^\\{}$]+)", re.DOTALL)
+_ARGUMENT = re.compile(r"\s*(\{|\\[A-Za-z]+\s*|\\.|[^}])", re.DOTALL)
+_BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
+_DOLLAR_MATH = re.compile(r"(\$?)((?:[^$\\]|\\.){1,2000})\$\1", re.DOTALL)
+_BRACKET_MATH = re.compile(r"(.{0,2000}?)\\[)\]]", re.DOTALL)
+_LIGATURE = re.compile("|".join(_LIGATURES))
+_DIMENSION = re.compile(r"\s*-?[\d.]+\s*(?:em|ex|pt|mm|cm|mu)\s*")
+_SCRIPT = re.compile(r"(?:\{\})?([_^])(?:(\w|[*+-])|\{(?:\\(?:mbox|text|mathrm|textrm|rm)\b\s*)?\{?([\w .,*+-]+)\}?\})")
+_LESS, _GREATER = r"(?:<|\{\\textless\})", r"(?:>|\{\\textgreater\})"
+_HTML_PAIR = re.compile(rf"{_LESS}(i|em|b|sub|inf|sup|scp){_GREATER}([^<>]{{0,500}}?){_LESS}/\1{_GREATER}")
+_HTML_COMMANDS = {"i": "emph", "em": "emph", "b": "textbf", "sub": "textsubscript", "inf": "textsubscript",
+                  "sup": "textsuperscript", "scp": "textsc"}  # fmt: skip
+_ESCAPED_ENTITY = re.compile(r"(?:\{\\&\}|\\&)(amp|lt|gt|quot);")
+
+# These stand in the markup only while it is read; control characters never come in.
+_GROUP_START, _GROUP_END, _PROTECTED = "\x01", "\x02", "\x03"
+_NO_GROUPS = str.maketrans("", "", _GROUP_START + _GROUP_END)
+_AS_BRACES = str.maketrans(_GROUP_START + _GROUP_END, "{}", "{}")
+_PROTECTED_WORD = re.compile(rf"(?<![^\W_])[^\W_]*+{_PROTECTED}(?:[^\W_]|{_PROTECTED})*")
+_WORD_START = re.compile(r"(?<![^\W_])(?=[^\W_a-z])")
+
+
+@dataclass(frozen=True, slots=True)
+class Macro:
+    body: str
+    arguments: int = 0
+
+
+@dataclass(slots=True)
+class LatexReader:
+    """Reads values with one set of `\\newcommand`s, and notes the commands that it does not know."""
+
+    macros: Mapping[str, Macro] = field(default_factory=dict)
+    unknown: list[str] = field(default_factory=list)
+
+    def title(self, tex: str) -> RichText:
+        """With the words marked whose case the braces protect."""
+        markup = self._markup(tex, protect=True).translate(_NO_GROUPS)
+        if _PROTECTED in markup:
+            markup = _PROTECTED_WORD.sub(_kept, markup)
+        return RichText.normalised(markup).on_one_line()
+
+    def rich(self, tex: str) -> RichText:
+        return RichText.normalised(self._markup(tex).translate(_NO_GROUPS))
+
+    def plain(self, tex: str) -> str:
+        if not _NEEDS_READING.search(tex):
+            return tidy(tex)
+        return tidy(RichText(self._markup(tex).translate(_NO_GROUPS)).as_plain())
+
+    def grouped(self, tex: str) -> str:
+        """Plain text that keeps the braces which hold words together, as names and keywords need."""
+        if not _NEEDS_READING.search(tex):
+            return tidy(tex)
+        return tidy(RichText(self._markup(tex)).as_plain().translate(_AS_BRACES))
+
+    def _markup(self, tex: str, *, protect: bool = False) -> str:
+        tex = without_controls(tex)
+        if not _NEEDS_READING.search(tex):
+            return escape(tex)
+        if "/" in tex:  # Crossref and Mendeley leave HTML in their BibTeX.
+            tex = _HTML_PAIR.sub(lambda match: f"\\{_HTML_COMMANDS[match[1]]}{{{match[2]}}}", tex)
+        if ";" in tex:
+            tex = _ESCAPED_ENTITY.sub(r"&\1;", tex)
+        return _Parser(self, protect).read(tex, 0, in_braces=False)
+
+
+def _kept(match: re.Match[str]) -> str:
+    word = match[0].replace(_PROTECTED, "")
+    return f"<keep>{word}</keep>" if word and word[0].isupper() and not always_protected(word) else word
+
+
+def _argument(tex: str, position: int) -> tuple[str, int]:
+    """The next group's content or the next token, and where it ends."""
+    start = _ARGUMENT.match(tex, position)
+    if start is None:
+        return "", position
+    if start[1] != "{":
+        return start[1], start.end()
+    depth = 1
+    for brace in _BRACE.finditer(tex, start.end()):
+        depth += (brace[0] == "{") - (brace[0] == "}")
+        if depth == 0:
+            return tex[start.end() : brace.start()], brace.end()
+    return tex[start.end() :], len(tex)
+
+
+class _Parser:
+    """One value's reading, with its allowance for macro expansion."""
+
+    def __init__(self, reader: LatexReader, protect: bool) -> None:
+        self.reader = reader
+        self.protect = protect
+        self.expansions = 0
+        self.expanded_chars = 0
+
+    def read(self, tex: str, depth: int, *, in_braces: bool) -> str:
+        if depth > MAX_NESTING:
+            raise BadValueError(f"Its braces or macros are nested more than {MAX_NESTING} deep.")
+        pieces: list[str] = []
+        closers: list[str] = []
+        position = 0
+        while token := _TOKEN.match(tex, position):
+            word, sign, special, text = token.groups()
+            position = token.end()
+            if text:
+                text = _LIGATURE.sub(lambda match: _LIGATURES[match[0]], decode_entities(text))
+                pieces.append(self._text(text, in_braces))
+            elif special == "{":
+                inner, position = _argument(tex, token.start())
+                # BibTeX takes a group that opens with a command as one character, and does not protect it.
+                if inner.startswith("\\"):
+                    pieces.append(self.read(inner, depth + 1, in_braces=in_braces))
+                else:
+                    pieces += (_GROUP_START, self.read(inner, depth + 1, in_braces=True), _GROUP_END)
+            elif special == "$":
+                markup, position = self._dollars(tex, position)
+                pieces.append(markup)
+            elif word in _SWITCHES and word not in self.reader.macros:
+                if (tag := _SWITCHES[word]) and f"</{tag}>" not in closers:
+                    pieces.append(f"<{tag}>")
+                    closers.append(f"</{tag}>")
+            elif not special:
+                markup, position = self._command(word or sign, token, depth + 1, in_braces)
+                pieces.append(markup)
+        return "".join(pieces + closers[::-1])
+
+    def _text(self, text: str, in_braces: bool) -> str:
+        return _WORD_START.sub(_PROTECTED, escape(text)) if in_braces and self.protect else escape(text)
+
+    def _command(self, name: str, token: re.Match[str], depth: int, in_braces: bool) -> tuple[str, int]:
+        tex, position = token.string, token.end()
+        if name in self.reader.macros:
+            body, position = self._expand(self.reader.macros[name], tex, position)
+            spacing = " " if position == token.end() and token[0][-1].isspace() else ""
+            return self.read(body, depth, in_braces=in_braces) + spacing, position
+        if name in ACCENTS:
+            inner, position = _argument(tex, position)
+            base = RichText(_Parser(self.reader, False).read(inner, depth, in_braces=False).translate(_NO_GROUPS))
+            return self._text(_accented(base.as_plain().strip(), name), in_braces), position
+        if name in _STYLES or name in _AROUND:
+            inner, position = _argument(tex, position)
+            markup = self.read(inner, depth, in_braces=in_braces)
+            if name in _STYLES:
+                return f"<{_STYLES[name]}>{markup}</{_STYLES[name]}>", position
+            return _AROUND[name][:1] + markup + _AROUND[name][1:], position
+        if name in _VERBATIM or name in _DROPS_ARGUMENT or name == "ensuremath":
+            inner, position = _argument(tex, position)
+            if name == "ensuremath":
+                return self._formula(inner), position
+            return escape(unescape_verbatim(inner)) if name in _VERBATIM else "", position
+        if name in ("(", "[") and (formula := _BRACKET_MATH.match(tex, position)):
+            return self._formula(formula[1]), formula.end()
+        if name in ("kern", "raise", "lower", "hskip") and (dimension := _DIMENSION.match(tex, position)):
+            return "", dimension.end()
+        return self._word(name, token, in_braces), position
+
+    def _word(self, name: str, token: re.Match[str], in_braces: bool) -> str:
+        """A command without arguments. An unknown one's argument is read next, as an ordinary group."""
+        if name == "par":
+            return "\n\n"
+        text = symbol(name)
+        if text is None and name.isalpha():
+            self.reader.unknown.append(name)
+            following = token.string[token.end() : token.end() + 2]
+            if following.startswith("{") and following != "{}" and not token[0][-1].isspace():
+                return ""
+        text = name if text is None else text
+        # TeX drops the space after `\LaTeX`, but nobody who typed one meant that.
+        spacing = " " if len(text) > 2 and token[0][-1].isspace() else ""
+        return self._text(text, in_braces) + spacing
+
+    def _expand(self, macro: Macro, tex: str, position: int) -> tuple[str, int]:
+        arguments = {}
+        for number in range(1, macro.arguments + 1):
+            arguments[f"#{number}"], position = _argument(tex, position)
+        self.expansions += 1
+        self.expanded_chars += len(macro.body) + sum(macro.body.count(k) * len(v) for k, v in arguments.items())
+        if self.expansions > MAX_EXPANSIONS or self.expanded_chars > MAX_VALUE_CHARS:
+            raise BadValueError("A command from @preamble expands to more than 1 MB of text, or without end.")
+        return re.sub(r"#\d", lambda match: arguments.get(match[0], ""), macro.body), position
+
+    def _dollars(self, tex: str, position: int) -> tuple[str, int]:
+        formula = _DOLLAR_MATH.match(tex, position)
+        if formula is None:
+            return "$", position
+        is_price = formula[2][0].isdigit() and formula[2][-1] in " -" and tex[formula.end() :][:1].isdigit()
+        return ("$", position) if is_price else (self._formula(formula[2]), formula.end())
+
+    def _formula(self, tex: str) -> str:
+        """Math, unless it only stands for a sign, a number, a subscript or a superscript."""
+        tex = tidy(tex)
+        for name in set(re.findall(r"\\([A-Za-z]+)", tex)) & self.reader.macros.keys():
+            if not (macro := self.reader.macros[name]).arguments and len(macro.body) < 200:
+                tex = f" {macro.body} ".join(re.split(rf"\\{name}(?![A-Za-z])", tex)).strip()
+        if script := _SCRIPT.fullmatch(tex):
+            tag = "sub" if script[1] == "_" else "sup"
+            return f"<{tag}>{script[2] or script[3]}</{tag}>"
+        text = formula_as_text(tex)
+        if re.fullmatch(r"\\[A-Za-z]+|[^A-Za-z\\_^{}]*|\^\{?\\circ\}?", tex) and is_formula(tex):
+            return escape(text)
+        if is_formula(tex):
+            return f"<math>{escape(tex)}</math>"
+        self.reader.unknown += [name for name in re.findall(r"\\([A-Za-z]+)", tex) if not is_formula(f"\\{name}")]
+        return escape(text)
+
+
+def _accented(base: str, accent: str) -> str:
+    if not base:
+        return accent if not accent.isalpha() else ""
+    letter = {"ı": "i", "ȷ": "j"}.get(base[0], base[0])
+    return unicodedata.normalize("NFC", letter + ACCENTS[accent]) + base[1:]
+
+
+def unescape_verbatim(text: str) -> str:
+    """A URL or DOI from a TeX file: only `\\_`, `\\%`, `\\&` and `\\#` are escapes there."""
+    return re.sub(r"\{\\([_%&#])\}|\\([_%&#])", lambda match: match[1] or match[2], text) if "\\" in text else text

@@ -1,0 +1,85 @@
+"""Text as LaTeX that typesets it and does nothing else."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from pylatexenc.latexencode import get_builtin_uni2latex_dict
+
+from .latex_reading import LatexReader
+from .maths import formula_as_text, is_formula
+from .richtext import RichText, always_protected
+from .symbols import ACCENTS
+
+# BibTeX counts `\{` as a brace, so the braces go by name.
+_SPECIALS = {
+    **{sign: f"\\{sign}" for sign in "&%$#_"},
+    "\\": r"\textbackslash{}", "{": r"\textbraceleft{}", "}": r"\textbraceright{}", "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}", "`": r"\textasciigrave{}", "<": r"\textless{}", ">": r"\textgreater{}",
+    "|": r"\textbar{}", "\n\n": r"\par ", "\n": " ",
+}  # fmt: skip
+_PUNCTUATION = {"–": "--", "—": "---", "“": "``", "”": "''", "‘": "`"}
+_COMMANDS = {"i": "emph", "b": "textbf", "sc": "textsc", "code": "texttt", "sub": "textsubscript",
+             "sup": "textsuperscript"}  # fmt: skip
+_TAGS = {tag: (f"\\{command}{{", "}") for tag, command in _COMMANDS.items()}
+_ACCENT_COMMANDS = {mark: command for command, mark in ACCENTS.items() if command != "h"}
+
+_SPECIAL = re.compile(r"\n\n|[\n&%$#_\\{}~^`<>|]")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+# Neighbours that TeX, or a reader of HTML entities, would fuse into one sign.
+_FUSING = re.compile(r"(?<=[-–—])(?=[-–—])|(?<=['”])(?=['”])|(?<=[“‘!?])(?=[“‘])|(?<=&)(?=(?:amp|lt|gt|quot);)")
+_WORD_WITH_CAPITAL = re.compile(r"((?<![^\W_])(?![a-z]+(?![^\W_]))[^\W_]+)")
+
+
+def text_as_latex(text: str, *, unicode: bool = False) -> str:
+    """Without `unicode`, each character that has a TeX spelling gets it, as 8-bit BibTeX needs."""
+    text = _FUSING.sub("{}", _SPECIAL.sub(lambda match: _SPECIALS[match[0]], text))
+    if unicode or text.isascii():
+        return text
+    return _NOT_ASCII.sub(lambda match: _spelling(match[0]), text)
+
+
+def as_latex(rich: RichText, *, unicode: bool = False, protect_case: bool = False) -> str:
+    """`protect_case` braces the capitals that a BibTeX style must not lower."""
+
+    def words(text: str) -> str:
+        parts = _WORD_WITH_CAPITAL.split(text) if protect_case else [text]
+        pieces, plain = [], ""
+        for index, part in enumerate(parts):
+            if index % 2 and always_protected(part):
+                pieces += [text_as_latex(plain, unicode=unicode), f"{{{text_as_latex(part, unicode=unicode)}}}"]
+                plain = ""
+            else:
+                plain += part
+        return "".join(pieces) + text_as_latex(plain, unicode=unicode)
+
+    def formula(tex: str) -> str:
+        if not is_formula(tex):
+            return text_as_latex(formula_as_text(tex), unicode=unicode)
+        return f"{{${tex}$}}" if protect_case else f"${tex}$"
+
+    return rich.render(words, formula, _TAGS | {"keep": ("{", "}")} if protect_case else _TAGS)
+
+
+@lru_cache(maxsize=4096)
+def _spelling(character: str) -> str:
+    """The character itself where TeX has no spelling that reads back as the same character."""
+    if character in _PUNCTUATION:
+        return _PUNCTUATION[character]
+    base, *marks = unicodedata.normalize("NFD", character)
+    if marks and base.isascii() and base.isalpha() and all(mark in _ACCENT_COMMANDS for mark in marks):
+        tex = r"\i" if base == "i" and unicodedata.combining(marks[-1]) == 230 and len(marks) == 1 else base
+        for mark in marks:
+            command = _ACCENT_COMMANDS[mark]
+            tex = f"\\{command}{{{tex}}}" if command.isalpha() or len(tex) > 1 else f"\\{command}{tex}"
+        tex = f"{{{tex}}}"
+    else:
+        tex = _OWN_SPELLINGS.get(character) or get_builtin_uni2latex_dict().get(ord(character), character)
+        tex = re.sub(r"^\\ensuremath\{(.*)\}$", r"$\1$", tex)
+        tex = f"{{{tex}}}" if tex.startswith(("\\", "$")) else character
+    reader = LatexReader()
+    is_cyrillic = "CYRILLIC" in unicodedata.name(character, "")  # Its commands need more packages than UTF-8 does.
+    return tex if reader.plain(tex) == character and not reader.unknown and not is_cyrillic else character
+
+
+_OWN_SPELLINGS = {"ε": r"$\varepsilon$", "ϵ": r"$\epsilon$", "√": r"$\surd$", "⋅": r"$\cdot$", "′": r"$\prime$"}

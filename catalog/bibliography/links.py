@@ -1,0 +1,59 @@
+"""Links from a paper to other places."""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+from urllib.parse import quote
+
+MAX_URL_CHARS = 2000
+
+
+class LinkKind(StrEnum):
+    WEB = "web"
+    PDF = "pdf"
+    CODE = "code"
+    DATA = "data"
+    SLIDES = "slides"
+    VIDEO = "video"
+    POSTER = "poster"
+    SUPPLEMENT = "supplement"
+    PROJECT = "project"
+    # For machines: RDF's owl:sameAs and rdfs:seeAlso.
+    SAME_AS = "same_as"
+    SEE_ALSO = "see_also"
+
+
+MACHINE_KINDS = (LinkKind.SAME_AS, LinkKind.SEE_ALSO)
+
+# What BibTeX files and spreadsheets call them. The first name of each kind is the one that is written.
+LINK_FIELDS = {
+    "url": LinkKind.WEB, "ee": LinkKind.WEB, "html": LinkKind.WEB, "link": LinkKind.WEB, "adsurl": LinkKind.WEB,
+    "pdf": LinkKind.PDF, "code": LinkKind.CODE, "github": LinkKind.CODE, "repository": LinkKind.CODE,
+    "data": LinkKind.DATA, "dataset": LinkKind.DATA, "slides": LinkKind.SLIDES, "video": LinkKind.VIDEO,
+    "poster": LinkKind.POSTER, "supp": LinkKind.SUPPLEMENT, "supplement": LinkKind.SUPPLEMENT,
+    "website": LinkKind.PROJECT, "blog": LinkKind.PROJECT, "sameas": LinkKind.SAME_AS, "seealso": LinkKind.SEE_ALSO,
+}  # fmt: skip
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    kind: LinkKind
+    url: str
+
+
+def web_address(text: str) -> str:
+    """An http or https address that is safe in HTML, RDF and BibTeX, or an empty string."""
+    text = text.strip()
+    if text.startswith("www."):
+        text = f"https://{text}"
+    scheme = re.match(r"https?://(?=\w)", text, re.IGNORECASE)
+    if scheme is None:
+        return ""
+    rest = re.sub(r'[\s\x00-\x1f\x7f-\x9f<>"{}|\\^`]', lambda match: quote(match[0]), text[scheme.end() :])
+    return scheme[0].lower() + rest if len(rest) < MAX_URL_CHARS - 8 else ""
+
+
+def web_addresses(text: str) -> list[str]:
+    """Every address of a value that lists several. A semicolon inside one address stays."""
+    parts = re.split(r"(?<![\s;,])[;,]?\s+(?=https?://)|;(?=https?://)", text.strip())
+    return [address for part in parts if (address := web_address(part))]

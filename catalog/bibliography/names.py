@@ -1,0 +1,130 @@
+"""Names as printed on a paper, and when two of them could be one person's."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import lru_cache
+
+from .folding import folded_words
+
+CJK = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff]")
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    """An organisation's whole name is its `family`."""
+
+    family: str
+    given: str = ""
+    particle: str = ""
+    suffix: str = ""
+    is_organisation: bool = False
+    equal_contribution: bool = False
+    orcid: str = ""
+    dblp_pid: str = ""
+    homonym: str = ""  # dblp's number, such as 0001: identity, never shown.
+
+    def __str__(self) -> str:
+        if self.given and CJK.match(self.family) and CJK.match(self.given):
+            return self.family + self.given
+        return " ".join(filter(None, (self.given, self.particle, self.family, self.suffix)))
+
+    @property
+    def full_family(self) -> str:
+        return f"{self.particle} {self.family}" if self.particle else self.family
+
+    @property
+    def inverted(self) -> str:
+        """Family name first, as RIS and EndNote want it: `van Dyke, Abel, Jr.`"""
+        return ", ".join(filter(None, (self.full_family, self.given, self.suffix)))
+
+    @property
+    def key(self) -> str:
+        """The folded full name. It ignores where the given name ends, since exporters disagree on that."""
+        return _key(self.given, self.full_family, self.suffix)
+
+    @property
+    def family_key(self) -> str:
+        """The last word of the family name, which survives every way of splitting a name."""
+        return _last_word(self.family)
+
+    @property
+    def given_words(self) -> tuple[str, ...]:
+        return _given_words(self.given)
+
+    @property
+    def is_abbreviated(self) -> bool:
+        """Whether it has initials, or nothing, in place of a given name."""
+        if self.is_organisation or CJK.match(self.family):
+            return False
+        return all(len(word) == 1 for word in self.given_words)
+
+    @property
+    def fullness(self) -> int:
+        return sum(map(len, self.given_words))
+
+    def could_be(self, other: "Name") -> bool:
+        """Whether one is a shorter way to write the other: `J. Dongarra`, `Jack Dongarra`, `Jack J. Dongarra`."""
+        if self.key == other.key:
+            return True
+        if self.is_organisation or other.is_organisation or self.family_key != other.family_key:
+            return False
+        if CJK.match(self.family) or (self.suffix and other.suffix and self.suffix[0] != other.suffix[0]):
+            return False
+        ours, theirs = folded_words(self.family)[:-1], folded_words(other.family)[:-1]
+        if ours == theirs:
+            return _abbreviates(self.given_words, other.given_words)
+        # One of them may have had part of a compound family name taken for a given name.
+        ours_whole, theirs_whole = (*self.given_words, *ours), (*other.given_words, *theirs)
+        return {*ours, *theirs} <= {*ours_whole} & {*theirs_whole} and _abbreviates(ours_whole, theirs_whole)
+
+
+def _abbreviates(ours: tuple[str, ...], theirs: tuple[str, ...]) -> bool:
+    if not all(a == b or a == b[0] or b == a[0] for a, b in zip(ours, theirs, strict=False)):
+        return False
+    # "Wei Wang" is not short for "Wei-Ming Wang": a whole further word is only spare beside initials.
+    shorter, longer = sorted((ours, theirs), key=len)
+    return all(len(word) == 1 for word in shorter) or all(len(word) == 1 for word in longer[len(shorter) :])
+
+
+@lru_cache(maxsize=65536)
+def _given_words(given: str) -> tuple[str, ...]:
+    spaced = re.sub(r"\b[A-Z]{2,3}\b", lambda match: " ".join(match[0]), given)  # "JA" is two initials.
+    return tuple(folded_words(spaced))
+
+
+@lru_cache(maxsize=65536)
+def _last_word(family: str) -> str:
+    return (folded_words(family.replace("'", "").replace("’", "")) or [family])[-1]
+
+
+@lru_cache(maxsize=65536)
+def _key(given: str, family: str, suffix: str) -> str:
+    if CJK.match(family):
+        return "".join(folded_words(family + given))
+    # The stop keeps "Y. I. Li" apart from "Yi Li".
+    first = "".join(word if len(word) > 1 else f"{word}." for word in _given_words(given))
+    return first + "".join(folded_words(family + suffix)) or family
+
+
+class Order(StrEnum):
+    KNOWN = "known"
+    RESTORED = "restored"  # Worked out from a dblp key that fits only one order.
+    UNCERTAIN = "uncertain"
+
+
+@dataclass(frozen=True, slots=True)
+class Byline:
+    names: tuple[Name, ...] = ()
+    and_others: bool = False
+    order: Order = Order.KNOWN
+
+    def __iter__(self) -> Iterator[Name]:
+        return iter(self.names)
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def __str__(self) -> str:
+        return ", ".join(map(str, self.names)) + (" et al." if self.and_others else "")

@@ -1,0 +1,33 @@
+"""Page ranges and article numbers. A range is held with an en dash, so that `B2-7–B2-19` keeps its hyphens."""
+
+import re
+
+from .folding import tidy
+
+_DASH = re.compile(r" ?(?:[-‐‑]{2,}|[–—−‒]+) ?| [-‐‑] ")
+
+
+def normalise_pages(text: str) -> str:
+    text = re.sub(r"^(?:pp?\.|pp |pages? |S\. ) ?(?=\w)", "", tidy(text), flags=re.IGNORECASE)
+    return ", ".join(filter(None, map(_range, text.split(",")))) if re.search(r"\w", text) else ""
+
+
+def _range(text: str) -> str:
+    ends = _DASH.split(text.strip())
+    if len(ends) == 1:
+        # With hyphens alone, the middle one of an odd number parts the range.
+        labels = re.split(r" ?[-‐‑] ?", ends[0])
+        if len(labels) % 2:
+            return ends[0]
+        ends = ["-".join(labels[: len(labels) // 2]), "-".join(labels[len(labels) // 2 :])]
+    ends = [end for end in ends if end]
+    if len(ends) == 2 and all(end.isascii() and end.isdigit() for end in ends) and len(ends[1]) < len(ends[0]) < 8:
+        whole = ends[0][: -len(ends[1])] + ends[1]  # MEDLINE writes 1234-9 for 1234-1239.
+        ends[1] = whole if whole > ends[0] else ends[1]
+    return "–".join(ends)
+
+
+def page_ends(pages: str) -> tuple[str, str]:
+    """The first page and the last, which is empty for one page or an article number."""
+    first, _, last = pages.partition("–")
+    return first, last

@@ -1,0 +1,125 @@
+"""The one description of a publication that every reader makes and every writer takes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from .dates import PartialDate
+from .identifiers import parse_dblp_key
+from .links import Link, LinkKind
+from .names import Byline
+from .richtext import RichText
+
+
+class PaperType(StrEnum):
+    ARTICLE = "article"
+    INPROCEEDINGS = "inproceedings"
+    PREPRINT = "preprint"
+    BOOK = "book"
+    INCOLLECTION = "incollection"
+    INBOOK = "inbook"
+    PROCEEDINGS = "proceedings"
+    PHDTHESIS = "phdthesis"
+    MASTERSTHESIS = "mastersthesis"
+    TECHREPORT = "techreport"
+    SOFTWARE = "software"
+    DATASET = "dataset"
+    PATENT = "patent"
+    MANUAL = "manual"
+    BOOKLET = "booklet"
+    UNPUBLISHED = "unpublished"
+    MISC = "misc"
+
+
+PART_TYPES = frozenset({PaperType.INPROCEEDINGS, PaperType.INCOLLECTION, PaperType.INBOOK})
+VOLUME_TYPES = frozenset({PaperType.BOOK, PaperType.PROCEEDINGS})
+THESIS_TYPES = frozenset({PaperType.PHDTHESIS, PaperType.MASTERSTHESIS})
+
+
+class Status(StrEnum):
+    SUBMITTED = "submitted"
+    ACCEPTED = "accepted"
+    PUBLISHED = "published"
+    RETRACTED = "retracted"
+
+
+@dataclass(frozen=True, slots=True)
+class Placement:
+    """Where an exported record stands in the catalogue, by slug."""
+
+    paper: str
+    authors: tuple[str, ...] = ()
+    editors: tuple[str, ...] = ()  # Only an edited volume's editors are people of the catalogue.
+    venue: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Record:
+    title: RichText
+    type: PaperType = PaperType.MISC
+    key: str = ""
+    authors: Byline = Byline()
+    editors: Byline = Byline()
+    date: PartialDate | None = None
+    status: Status = Status.PUBLISHED
+
+    container: str = ""  # The journal or book title, as printed.
+    container_is_derived: bool = False  # Made from a dblp slug, so that any printed one is better.
+    venue_abbreviation: str = ""
+    series: str = ""
+    volume: str = ""
+    number: str = ""
+    pages: str = ""
+    chapter: str = ""
+    edition: str = ""
+    version: str = ""
+    publisher: str = ""
+    institution: str = ""  # A thesis's school, or a report's issuer.
+    organization: str = ""
+    address: str = ""
+    genre: str = ""  # BibTeX's `type`: "Bachelor's thesis", "Deliverable".
+    howpublished: str = ""
+    language: str = ""
+    note: str = ""
+    award: str = ""
+    abstract: RichText = RichText()
+
+    doi: str = ""
+    arxiv: str = ""
+    pmid: str = ""
+    dblp_key: str = ""
+    isbn: str = ""
+    issn: str = ""
+
+    links: tuple[Link, ...] = ()
+    keywords: tuple[str, ...] = ()
+    selected: bool = False
+    hidden: bool = False
+    crossref: str = ""  # The key of a parent that was not there to inherit from.
+    extras: Mapping[str, str] = field(default_factory=dict)  # Unknown fields, verbatim. Private by default.
+
+    placement: Placement | None = field(default=None, compare=False)
+
+    @property
+    def year(self) -> int | None:
+        return self.date.year if self.date else None
+
+    @property
+    def creators(self) -> Byline:
+        """Whose work it is: the authors, or an edited volume's editors."""
+        return self.authors or (Byline() if self.type in PART_TYPES else self.editors)
+
+    @property
+    def likely_dblp_key(self) -> str:
+        return self.dblp_key or parse_dblp_key(self.key)
+
+    def url(self, kind: LinkKind = LinkKind.WEB) -> str:
+        return next((link.url for link in self.links if link.kind == kind), "")
+
+
+# The fields that hold one line of plain text.
+TEXT_FIELDS = (
+    "container", "venue_abbreviation", "series", "volume", "number", "pages", "chapter", "edition", "version",
+    "publisher", "institution", "organization", "address", "genre", "howpublished", "language", "note", "award",
+    "doi", "arxiv", "pmid", "dblp_key", "isbn", "issn",
+)  # fmt: skip

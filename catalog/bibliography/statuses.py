@@ -1,0 +1,32 @@
+"""The words in which bibliographies say that a paper is not yet, or no longer, in print."""
+
+import re
+
+from .record import Status
+
+_PHRASES = {
+    Status.RETRACTED: r"retracted(?: article| publication)?",
+    Status.ACCEPTED: r"in[ -]?press|in print|to appear|forthcoming|accepted(?: for publication)?|to be published"
+    r"|im druck|à paraître",
+    Status.SUBMITTED: r"submitted(?: for publication)?|under (?:review|submission|revision)|in review|in submission",
+}
+_PATTERNS = {status: re.compile(rf"\b(?:{phrase})\b", re.IGNORECASE) for status, phrase in _PHRASES.items()}
+
+
+def status_named(text: str) -> Status | None:
+    """Where the text says that and nothing more."""
+    bare = text.strip(" .()[]")
+    if bare.lower() == Status.PUBLISHED:
+        return Status.PUBLISHED
+    return next((status for status, pattern in _PATTERNS.items() if pattern.fullmatch(bare)), None)
+
+
+def status_opening(text: str) -> Status | None:
+    """Where a note or a journal opens with it, as in `To appear in …`, or ends with it, as in `… (in press)`."""
+    for status, pattern in _PATTERNS.items():
+        for found in pattern.finditer(text):
+            before, after = text[: found.start()].strip(" (["), text[found.end() :]
+            # "Accepted 3 May 2019" and "Accepted: 2019-05-03" are a published paper's history.
+            if (not before and not re.match(r":? ?\d", after)) or not after.strip(" .)]"):
+                return status
+    return None

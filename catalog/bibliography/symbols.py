@@ -1,0 +1,42 @@
+"""What single TeX commands stand for, asked of pylatexenc once per command."""
+
+from functools import lru_cache
+
+from pylatexenc.latex2text import get_default_latex_context_db
+
+ACCENTS = {
+    "`": "\u0300", "'": "\u0301", "^": "\u0302", "~": "\u0303", "=": "\u0304", "u": "\u0306", ".": "\u0307",
+    '"': "\u0308", "h": "\u0309", "r": "\u030a", "H": "\u030b", "v": "\u030c", "d": "\u0323", "c": "\u0327",
+    "k": "\u0328", "b": "\u0331",
+}  # fmt: skip
+
+# Commands that pylatexenc lacks, or reads in a way that does not suit running text.
+_OWN = {
+    "TeX": "TeX", "LaTeX": "LaTeX", "LaTeXe": "LaTeX2e", "BibTeX": "BibTeX", "XeTeX": "XeTeX", "LuaTeX": "LuaTeX",
+    "slash": "/", "hyphen": "-", "ldots": "…", "dots": "…", "textellipsis": "…", "lbrace": "{", "rbrace": "}",
+    "textbraceleft": "{", "textbraceright": "}", "textbackslash": "\\", "backslash": "\\", "textunderscore": "_",
+    "textasciitilde": "~", "textasciicircum": "^", "textasciigrave": "`", "textquotesingle": "'",
+    "textquotedbl": '"', "textless": "<", "textgreater": ">", "textbar": "|", "textdollar": "$", "ast": "*",
+    "textasteriskcentered": "*", "textdagger": "†", "dag": "†", "ddag": "‡", "S": "§", "P": "¶", "pounds": "£",
+    "copyright": "©", "space": " ", "quad": " ", "qquad": " ", "newline": " ", "nobreakspace": " ",
+    "thinspace": " ", "newblock": " ", "addspace": " ", "adddot": ".", "addcomma": ",", "surd": "√", "colon": ":",
+    "guillemetleft": "«", "guillemetright": "»", "epsilon": "ϵ", "varepsilon": "ε", "mu": "μ", "textmu": "µ",
+    "le": "≤", "ge": "≥", "ne": "≠", "neq": "≠", "degree": "°", "cdot": "⋅", "prime": "′",
+    "&": "&", "%": "%", "$": "$", "#": "#", "_": "_", "{": "{", "}": "}", " ": " ", "\n": " ", "\\": " ",
+    ",": " ", ";": " ", ":": " ", "!": "", "-": "", "/": "", "@": "",
+    **dict.fromkeys(["relax", "protect", "allowbreak", "xspace", "cyrchar", "unskip", "ignorespaces", "nobreak"], ""),
+    **dict.fromkeys(["linebreak", "noindent", "small", "footnotesize", "scriptsize", "large", "Large"], ""),
+}  # fmt: skip
+
+
+@lru_cache(maxsize=4096)
+def symbol(command: str) -> str | None:
+    """The text of a command that takes no argument, or None where it is not one."""
+    if command in _OWN:
+        return _OWN[command]
+    spec = _text_commands().get_macro_spec(command)
+    text = spec.simplify_repl if spec else None
+    return text if isinstance(text, str) and 0 < len(text.strip()) <= 2 and "%" not in text else None
+
+
+_text_commands = lru_cache(maxsize=1)(get_default_latex_context_db)

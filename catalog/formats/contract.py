@@ -1,0 +1,68 @@
+"""What a format module takes and gives."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from catalog.bibliography.record import Record
+
+
+class UnreadableFileError(Exception):
+    """Nothing in the file can be read. The message tells the editor why, and what to do."""
+
+    def __init__(self, message: str, line: int | None = None) -> None:
+        super().__init__(message)
+        self.line = line
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """One file. `text` has `\\n` line ends and no byte-order mark, and is empty for a zip archive such as xlsx."""
+
+    name: str
+    text: str
+    data: bytes = b""
+
+
+@dataclass(slots=True)
+class Reading:
+    """What came of one record of a file: a Record, or None and a message that gives the cause."""
+
+    record: Record | None
+    line: int | None = None
+    key: str = ""
+    text: str = ""  # As it stood in the file.
+    messages: list[str] = field(default_factory=list)
+    is_container: bool = False  # A volume without authors that other entries refer to.
+
+
+def failure(message: str, *, line: int | None = None, key: str = "", text: str = "") -> Reading:
+    return Reading(None, line, key, text, [message])
+
+
+# A reader gets all the documents of one import that are in its format, and gives a list for each.
+Reader = Callable[[Sequence[Document]], list[list[Reading]]]
+Writer = Callable[[Iterable[Record]], Iterator[str] | Iterator[bytes]]
+
+
+def one_by_one(read: Callable[[Document], Iterable[Reading]]) -> Reader:
+    """For the formats whose files do not refer to each other."""
+
+    def read_one(document: Document) -> list[Reading]:
+        try:
+            return list(read(document))
+        except UnreadableFileError as error:
+            return [failure(str(error), line=error.line)]
+
+    return lambda documents: [read_one(document) for document in documents]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Format:
+    name: str  # For `--format`.
+    label: str
+    recognises: Callable[[Document], bool] | None = None
+    read: Reader | None = None
+    write: Writer | None = None
+    write_everything: Writer | None = None  # For the editors' full export, where that differs.
+    extension: str = ""
+    media_type: str = ""

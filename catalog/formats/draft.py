@@ -1,0 +1,227 @@
+"""A record in the making. Every reader fills a Draft, so that values are cleaned in one way for all formats."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from catalog.bibliography import identifiers
+from catalog.bibliography.dates import PartialDate, date_of, is_ambiguous, month_and_day, parse_date
+from catalog.bibliography.folding import slug_of, tidy
+from catalog.bibliography.keywords import MAX_KEYWORD_CHARS, topics_among
+from catalog.bibliography.limits import MAX_VALUE_CHARS, BadValueError
+from catalog.bibliography.links import Link, LinkKind, web_addresses
+from catalog.bibliography.names import Byline
+from catalog.bibliography.pages import normalise_pages
+from catalog.bibliography.record import VOLUME_TYPES, PaperType, Record, Status
+from catalog.bibliography.richtext import RichText
+from catalog.bibliography.servers import preprint_server
+from catalog.bibliography.statuses import status_named, status_opening
+
+from .contract import Reading, failure
+
+_IDENTIFIERS: dict[str, tuple[Callable[[str], str], str]] = {
+    "doi": (identifiers.find_doi, "a DOI"),
+    "arxiv": (identifiers.parse_arxiv_id, "an arXiv id"),
+    "pmid": (identifiers.parse_pmid, "a PubMed id"),
+    "dblp_key": (identifiers.parse_dblp_key, "a dblp key"),
+}
+_UNPLACED_TYPES = (PaperType.ARTICLE, PaperType.MISC, PaperType.UNPUBLISHED, PaperType.PREPRINT)
+_NO_DATE = re.compile(r"n\.? ?d\.?|s\.? ?d\.?|undated|unknown|n/?a|0+|[-?/]+", re.IGNORECASE)
+
+
+def checked(value: str) -> str:
+    if len(value) > MAX_VALUE_CHARS:
+        raise BadValueError("One of its values is longer than 1 MB.")
+    return value
+
+
+@dataclass(slots=True)
+class Draft:
+    """Set the attributes that the format states outright, and hand everything else to the methods."""
+
+    key: str = ""
+    type: PaperType = PaperType.MISC
+    title: RichText = field(default_factory=RichText)
+    abstract: RichText = field(default_factory=RichText)
+    authors: Byline = field(default_factory=Byline)
+    editors: Byline = field(default_factory=Byline)
+    date: PartialDate | None = None
+    status: Status | None = None
+    container_is_derived: bool = False
+    selected: bool = False
+    hidden: bool = False
+    crossref: str = ""
+    from_dblp: bool = False  # dblp, like PubMed, ends every title with a full stop.
+    is_container: bool = False
+    values: dict[str, str] = field(default_factory=dict)
+    links: list[Link] = field(default_factory=list)
+    keywords: list[str] = field(default_factory=list)
+    extras: dict[str, str] = field(default_factory=dict)
+    messages: list[str] = field(default_factory=list)
+
+    def note(self, message: str) -> None:
+        """Tell the editor what was assumed or left unused."""
+        if message not in self.messages:
+            self.messages.append(message)
+
+    def set(self, name: str, value: str, *, came_as: str = "") -> None:
+        """One of Record's TEXT_FIELDS. A second, different value is kept under the name that it `came_as`."""
+        value = clean = tidy(checked(value))
+        if name == "pages":
+            clean = normalise_pages(value)
+        elif name in _IDENTIFIERS and value:
+            parse, label = _IDENTIFIERS[name]
+            if not (clean := parse(value)):
+                self.note(f"“{value[:80]}” is not {label}. It is kept as a private field.")
+                self.keep(came_as or name, value)
+        if clean and self.values.setdefault(name, clean).lower() != clean.lower():
+            self.keep(came_as or f"other-{name}", value)
+
+    def set_date(self, text: str, month: str = "", day: str = "", *, came_as: str = "year") -> None:
+        """A date or year in any spelling. A later call adds only a month and day that the same year lacks."""
+        text = tidy(checked(text))
+        date = parse_date(text)
+        status = None if text.isdigit() else status_opening(text)
+        self.status = self.status or status
+        if date is None:
+            if text and not status and not _NO_DATE.fullmatch(text):
+                self.note(f"No year was found in “{text[:80]}”. It is kept as a private field.")
+                self.keep(came_as, text)
+            self.keep("month", month)
+            return
+        if is_ambiguous(text):
+            self.note(f"“{text[:80]}” could have the day or the month first, so only its year was taken.")
+            self.keep("date-as-written", text)
+        if month and not date.month:
+            number, day_in_month = month_and_day(month)
+            date = date_of(date.year, number, int(day) if re.fullmatch(r"[0-9]{1,2}", day) else day_in_month) or date
+            if number is None:
+                self.keep("month", month)
+        if self.date is None or (self.date.parts == date.parts[: len(self.date.parts)]):
+            self.date = date
+
+    def set_status(self, text: str, *, came_as: str = "status") -> None:
+        self.status = status_named(tidy(text)) or self.status
+        if status_named(tidy(text)) is None:
+            self.keep(came_as, text)
+
+    def set_standard_number(self, text: str) -> None:
+        """From a tag that holds ISBNs or ISSNs."""
+        name = "issn" if identifiers.find_issns(text) else "isbn"
+        self.values[name] = ", ".join(filter(None, (self.values.get(name), tidy(checked(text)))))
+
+    def add_links(self, text: str, kind: LinkKind = LinkKind.WEB, *, came_as: str = "url") -> None:
+        """Anything but an http or https address, such as a local path, is kept as a private field."""
+        addresses = web_addresses(tidy(checked(text)))
+        self.links += [Link(kind, address) for address in addresses]
+        if not addresses:
+            self.keep(came_as, text)
+
+    def add_keywords(self, keywords: Iterable[str]) -> None:
+        for keyword in keywords:
+            if len(keyword) > MAX_KEYWORD_CHARS:
+                self.keep("long-keywords", keyword)
+            else:
+                self.keywords.append(keyword)
+
+    def keep(self, name: str, value: str) -> None:
+        """A field that Pubshelf has no place for. Values under one name add up."""
+        if value := tidy(checked(value)):
+            name = field_name(name)
+            self.extras[name] = checked(f"{self.extras[name]}; {value}") if name in self.extras else value
+
+    def record(self) -> Record:
+        checked(self.title.markup)
+        checked(self.abstract.markup)
+        self._find_identifiers()
+        self._settle_type()
+        title = self.title.on_one_line()
+        if self.from_dblp:
+            title = title.without_full_stop()
+        if not title:
+            raise BadValueError("It has no title.")
+        if self.type in VOLUME_TYPES and self.values.get("container") == title.as_plain():
+            del self.values["container"]
+        status = self._settle_status()
+        return Record(
+            **self.values,  # type: ignore[arg-type]
+            key=tidy(self.key),
+            type=self.type,
+            title=title,
+            abstract=self.abstract,
+            authors=self.authors,
+            editors=self.editors,
+            date=self.date,
+            status=status,
+            container_is_derived=self.container_is_derived,
+            selected=self.selected,
+            hidden=self.hidden,
+            crossref=self.crossref,
+            links=tuple(sorted(dict.fromkeys(self.links), key=lambda link: list(LinkKind).index(link.kind))),
+            keywords=topics_among(self.keywords),
+            extras=self.extras,
+        )
+
+    def _find_identifiers(self) -> None:
+        values = self.values
+        found = []
+        for link in self.links:
+            found += [("doi", identifiers.doi_in_url(link.url)), ("dblp_key", identifiers.dblp_key_in_url(link.url))]
+            if link.kind in (LinkKind.WEB, LinkKind.PDF, LinkKind.SEE_ALSO):
+                found += [("arxiv", identifiers.find_arxiv_id(link.url)), ("pmid", identifiers.find_pmid(link.url))]
+            else:
+                del found[-2]  # The DOI of the paper's data or code is not the paper's.
+        for name in ("note", "howpublished", "container", "pages", "doi"):
+            if text := values.get(name):
+                found += [("doi", identifiers.doi_in_text(text)), ("arxiv", identifiers.find_arxiv_id(text))]
+                found.append(("pmid", identifiers.find_pmid(text)))
+        if values.get("volume", "").startswith("abs/"):
+            found.append(("arxiv", identifiers.parse_arxiv_id(values["volume"])))
+        for name, value in found:
+            if value:
+                values.setdefault(name, value)
+
+    def _settle_type(self) -> None:
+        if self.type not in _UNPLACED_TYPES:
+            return
+        container, doi = self.values.get("container", ""), self.values.get("doi", "")
+        if container:
+            server = preprint_server(container)
+        else:
+            server = preprint_server(self.values.get("howpublished") or self.values.get("publisher", ""))
+            if "arxiv" in self.values and (not doi or identifiers.find_arxiv_id(doi)):
+                server = "arXiv"
+        if server:
+            self.type = PaperType.PREPRINT
+            self.values.setdefault("container", server)
+
+    def _settle_status(self) -> Status:
+        """A field that only says "in press" gives way to the status, so that it cannot go stale."""
+        status = self.status
+        for name in ("note", "container", "volume", "pages", "howpublished"):
+            text = self.values.get(name, "")
+            if len(text) > 6 and (said := status_opening(text)):
+                status = status or said
+                if status_named(text) == status:
+                    del self.values[name]
+        return status or Status.PUBLISHED
+
+
+def field_name(label: str) -> str:
+    """A name that BibTeX accepts for a field."""
+    name = label.strip().lower()
+    if not re.fullmatch(r"[a-z][\w:+.-]{0,79}", name, re.ASCII):
+        name = slug_of(name)
+    return name if name[:1].isalpha() else f"field-{name}".rstrip("-")
+
+
+def read_record(fill: Callable[[Draft], None], *, line: int | None, text: str) -> Reading:
+    """The outcome of letting `fill` describe one record. A bad value fails that record alone."""
+    draft = Draft()
+    try:
+        fill(draft)
+        return Reading(draft.record(), line, tidy(draft.key), text, draft.messages, draft.is_container)
+    except BadValueError as error:
+        failed = failure(str(error), line=line, key=tidy(draft.key), text=text)
+        failed.messages += draft.messages
+        return failed

@@ -1,0 +1,92 @@
+"""From the bytes of an import's files to one Reading for each of their records."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from charset_normalizer import from_bytes
+
+from catalog.bibliography.limits import MAX_IMPORT_BYTES, MAX_RECORDS
+
+from .contract import Document, Format, Reading, UnreadableFileError, failure
+from .table import READABLE
+
+
+class ImportTooLargeError(Exception):
+    """The import as a whole is past a stated limit."""
+
+
+@dataclass(frozen=True, slots=True)
+class InputFile:
+    name: str
+    data: bytes
+
+
+@dataclass(slots=True)
+class FileReading:
+    name: str
+    readings: list[Reading] = field(default_factory=list)
+    format: str = ""
+    notes: list[str] = field(default_factory=list)  # About the file as a whole.
+
+
+def refuse_oversize(total_bytes: int) -> None:
+    if total_bytes > MAX_IMPORT_BYTES:
+        raise ImportTooLargeError(f"An import may hold {MAX_IMPORT_BYTES // 2**20} MB. Import these files in parts.")
+
+
+def read_files(files: Sequence[InputFile], *, format_name: str = "", encoding: str = "") -> list[FileReading]:
+    """Files of one format are read together, so that BibTeX's strings and crossrefs work across them."""
+    refuse_oversize(sum(len(file.data) for file in files))
+    results = [FileReading(file.name) for file in files]
+    by_format: dict[Format, list[tuple[Document, FileReading]]] = defaultdict(list)
+    for file, result in zip(files, results, strict=True):
+        try:
+            document = _decode(file, encoding, result.notes)
+            by_format[_format_of(document, format_name)].append((document, result))
+        except UnreadableFileError as error:
+            result.readings.append(failure(str(error)))
+    for format_, pairs in by_format.items():
+        assert format_.read
+        for (_, result), readings in zip(pairs, format_.read([document for document, _ in pairs]), strict=True):
+            result.format, result.readings = format_.name, readings
+    if sum(len(result.readings) for result in results) > MAX_RECORDS:
+        raise ImportTooLargeError(f"An import may hold {MAX_RECORDS:,} records. Import these files in parts.")
+    return results
+
+
+def _decode(file: InputFile, encoding: str, notes: list[str]) -> Document:
+    if file.data.startswith(b"PK\x03\x04"):
+        return Document(file.name, "", file.data)
+    if encoding:
+        try:
+            text = file.data.decode(encoding)
+        except (LookupError, ValueError) as error:
+            raise UnreadableFileError(f"The file cannot be read as {encoding}: {error}.") from error
+    else:
+        candidates = ["utf_8", "utf_16", "cp1252"]
+        best = from_bytes(file.data, cp_isolation=candidates, threshold=1.0, preemptive_behaviour=False).best()
+        if best is None:
+            raise UnreadableFileError(
+                "The file is not text in UTF-8, UTF-16 or Windows-1252. If it is text, give its encoding. "
+                + _what_can_be_read()
+            )
+        text = str(best)
+        if not best.encoding.startswith("utf"):
+            notes.append(f"The file was read as {best.encoding}. If accents look wrong, give its encoding.")
+    return Document(file.name, text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n"), file.data)
+
+
+def _format_of(document: Document, format_name: str) -> Format:
+    if format_name:
+        return READABLE[format_name]
+    if not document.text.strip() and not document.data.startswith(b"PK"):
+        raise UnreadableFileError("The file is empty.")
+    for format_ in READABLE.values():
+        if format_.recognises and format_.recognises(document):
+            return format_
+    raise UnreadableFileError(f"This does not look like a bibliography. {_what_can_be_read()}")
+
+
+def _what_can_be_read() -> str:
+    return f"Pubshelf reads: {', '.join(format_.label for format_ in READABLE.values())}."
