@@ -2,10 +2,21 @@
 
 from functools import partial
 
-from . import bibtex
-from .contract import Format
+from . import bibtex, d2r, endnote, puma
+from .contract import Format, one_by_one
 
 FORMATS = (
+    Format(name="puma", label="PUMA pages", recognises=puma.recognises, read=one_by_one(puma.read)),
+    Format(
+        name="endnote",
+        label="EndNote/refer",
+        extension="enw",
+        media_type="application/x-endnote-refer",
+        recognises=endnote.recognises,
+        read=one_by_one(endnote.read),
+        write=endnote.write,
+    ),
+    Format(name="d2r", label="D2R pages", recognises=d2r.recognises, read=one_by_one(d2r.read)),
     Format(
         name="bibtex",
         label="BibTeX",

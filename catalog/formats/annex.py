@@ -1,0 +1,187 @@
+"""What a format has no place for, as labelled values that travel with a record and that only Pubshelf reads.
+
+A writer reads its own output back, and whatever did not survive goes into the annex. So an export always returns
+the same Record, and a record that the format holds in full has no annex. Exported files depend on these labels.
+"""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import asdict, replace
+
+from catalog.bibliography.dates import parse_date
+from catalog.bibliography.folding import folded_words, tidy
+from catalog.bibliography.identifiers import parse_orcid
+from catalog.bibliography.limits import MAX_NAME_CHARS
+from catalog.bibliography.links import LinkKind
+from catalog.bibliography.names import Byline, Name, Order
+from catalog.bibliography.record import TEXT_FIELDS, PaperType, Record, Status
+from catalog.bibliography.richtext import RichText
+
+from .draft import Draft, read_record
+from .json_text import parse_json_value
+
+PREFIX = "pubshelf."
+
+_FLAGS = ("container_is_derived", "selected", "hidden")
+_ROLES = ("authors", "editors")
+_NAME_TEXTS = ("family", "given", "particle", "suffix", "orcid", "dblp_pid", "homonym")
+_LINE = re.compile(rf"{re.escape(PREFIX)}(\S+):(?: |$)(.*)", re.DOTALL)
+
+
+def annex_after(record: Record, fill: Callable[[Draft], None]) -> dict[str, str]:
+    """`fill` reads what was written of the record."""
+    return annex_of(record, read_record(fill, line=None, text="").record or Record(title=RichText()))
+
+
+def annex_of(record: Record, came_back: Record) -> dict[str, str]:
+    """An empty value takes away what reading would add."""
+    annex = {
+        name: str(value or "")
+        for name in ("type", "status", "key", "crossref", "date", *TEXT_FIELDS)
+        if (value := getattr(record, name)) != getattr(came_back, name)
+    }
+    for name in _FLAGS:
+        if getattr(record, name) != getattr(came_back, name):
+            annex[name] = "yes" if getattr(record, name) else "no"
+    for name in ("title", "abstract"):
+        if (text := getattr(record, name)) != getattr(came_back, name):
+            annex[name] = (
+                "<p>" + text.markup.replace("\n\n", "</p><p>") + "</p>" if "\n" in text.markup else text.markup
+            )
+    for role in _ROLES:
+        annex |= _byline_annex(role, getattr(record, role), getattr(came_back, role))
+    if record.keywords != came_back.keywords:
+        annex["keywords"] = json.dumps(record.keywords, ensure_ascii=False)
+    if record.links != came_back.links:
+        for kind in LinkKind:
+            ours, theirs = ([link.url for link in each.links if link.kind == kind] for each in (record, came_back))
+            if ours != theirs:
+                annex[f"links.{kind}"] = " ".join(ours)
+    for name in {**record.extras, **came_back.extras}:
+        if record.extras.get(name) != came_back.extras.get(name):
+            annex[f"extra.{name}"] = record.extras.get(name, "")
+    return annex
+
+
+def _byline_annex(role: str, byline: Byline, came_back: Byline) -> dict[str, str]:
+    annex = {}
+    if len(byline) != len(came_back):
+        annex[role] = json.dumps([_name_data(name) for name in byline], ensure_ascii=False)
+    else:
+        for position, (name, read) in enumerate(zip(byline, came_back, strict=True), 1):
+            # A dblp pid alone is not worth a line: the name and homonym number say the same.
+            if name != read and replace(name, dblp_pid="") != read:
+                annex[f"{role}.{position}"] = json.dumps(_name_data(name), ensure_ascii=False)
+    if byline.order != came_back.order:
+        annex[f"{role}.order"] = byline.order
+    if byline.and_others != came_back.and_others:
+        annex[f"{role}.others"] = "yes" if byline.and_others else "no"
+    return annex
+
+
+def _name_data(name: Name) -> dict[str, object]:
+    return {part: value for part, value in asdict(name).items() if value}
+
+
+def annex_lines(annex: Mapping[str, str]) -> list[str]:
+    return [tidy(f"{PREFIX}{label}: {value}") for label, value in annex.items()]
+
+
+def split_annex(texts: Iterable[str]) -> tuple[dict[str, str], list[str]]:
+    """The annex among a tag's values, and the other values."""
+    annex, others = {}, []
+    for text in texts:
+        if found := _LINE.fullmatch(text):
+            annex[found[1]] = found[2]
+        else:
+            others.append(text)
+    return annex, others
+
+
+def apply_annex(draft: Draft, annex: Mapping[str, str]) -> None:
+    """Last of all. A title, name or keyword that someone has since edited in the file outranks its annex."""
+    names = {role: list(getattr(draft, role)) for role in _ROLES}
+    for label, value in annex.items():
+        head, _, tail = label.partition(".")
+        if head in _ROLES and tail not in ("order", "others"):
+            _restore_names(names[head], tail, parse_json_value(value))
+        elif not _apply(draft, head, tail, tidy(value)):
+            draft.keep(PREFIX + label, value)
+    if annex:
+        for role in _ROLES:
+            setattr(draft, role, replace(getattr(draft, role), names=tuple(names[role])))
+
+
+def _apply(draft: Draft, head: str, tail: str, value: str) -> bool:
+    match head:
+        case "type" if value in tuple(PaperType):
+            draft.type = PaperType(value)
+        case "status" if value in tuple(Status):
+            draft.status = Status(value)
+        case "date":
+            draft.date = parse_date(value)
+        case "key" | "crossref":
+            setattr(draft, head, value)
+        case "title" | "abstract":
+            exact = RichText.from_html(value)
+            shown = _words(getattr(draft, head).as_plain())
+            if shown in (_words(exact.as_plain()), _words(RichText.from_html(exact.as_plain()).as_plain())):
+                setattr(draft, head, exact)
+                draft.from_dblp &= head != "title"
+        case "keywords" if isinstance(keywords := parse_json_value(value), list):
+            if set(folded_words(" ".join(draft.keywords))) == set(folded_words(" ".join(map(str, keywords)))):
+                draft.keywords = []
+                draft.add_keywords(map(str, keywords))
+        case "links" if tail in tuple(LinkKind):
+            draft.links = [link for link in draft.links if link.kind != tail]
+            draft.add_links(value, LinkKind(tail))
+        case "extra":
+            draft.extras.pop(tail, None)
+            draft.keep(tail, value)
+        case "authors" | "editors" if tail == "others":
+            setattr(draft, head, replace(getattr(draft, head), and_others=value == "yes"))
+        case "authors" | "editors" if value in tuple(Order):
+            setattr(draft, head, replace(getattr(draft, head), order=Order(value)))
+        case _ if head in _FLAGS:
+            setattr(draft, head, value == "yes")
+        case _ if head in TEXT_FIELDS:
+            draft.values.pop(head, None)
+            draft.set(head, value)
+        case _:
+            return False
+    return True
+
+
+def _words(text: str) -> str:
+    return "".join(text.split())
+
+
+def _letters(names: Iterable[Name]) -> set[str]:
+    """What stays the same however a name is split or ordered."""
+    return {letter for name in names for letter in str(name).casefold() if letter.isalpha()}
+
+
+def _restore_names(names: list[Name], position: str, data: object) -> None:
+    if isinstance(data, list):
+        exact = list(filter(None, map(_name_from, data)))
+        if _letters(exact) >= _letters(names):
+            names[:] = exact
+    elif (name := _name_from(data)) and re.fullmatch(r"[1-9][0-9]{0,5}", position) and int(position) <= len(names):
+        read = names[int(position) - 1]
+        if _letters([name]) == _letters([read]) or name.key == read.key:
+            names[int(position) - 1] = name
+
+
+def _name_from(data: object) -> Name | None:
+    if not isinstance(data, dict):
+        return None
+    texts = {part: tidy(value) for part in _NAME_TEXTS if isinstance(value := data.get(part), str)}
+    if not texts.get("family") or sum(map(len, texts.values())) > MAX_NAME_CHARS:
+        return None
+    texts["orcid"] = parse_orcid(texts.get("orcid", ""))
+    return Name(
+        **texts,
+        is_organisation=data.get("is_organisation") is True,
+        equal_contribution=data.get("equal_contribution") is True,
+    )

@@ -1,0 +1,147 @@
+"""A record as labelled values. A reader takes those that it understands, and the rest are kept as private fields."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from catalog.bibliography.folding import tidy
+from catalog.bibliography.identifiers import find_issns
+from catalog.bibliography.name_parsing import byline_of, organisation, parse_byline
+from catalog.bibliography.names import Byline, Name
+from catalog.bibliography.record import THESIS_TYPES, PaperType
+from catalog.bibliography.richtext import RichText, decode_entities
+
+from .draft import Draft, checked
+
+ISSUED_BY_INSTITUTION = THESIS_TYPES | {PaperType.TECHREPORT}
+
+_BELOW_DOCTORATE = re.compile(r"master|bachelor|diplom|magister|\b[MB]\.? ?(?:Sc|S|A|Eng)\b", re.IGNORECASE)
+_CONFERENCE = re.compile(r"\b(?:conference|proceedings of|proc\.|symposium|workshop|congress)", re.IGNORECASE)
+_LIST_OF_NAMES = re.compile(r";|\sand\s")
+
+
+class Fields:
+    def __init__(self, pairs: Iterable[tuple[str, str]]) -> None:
+        self._values: dict[str, list[str]] = {}
+        for label, value in pairs:
+            if value := checked(value).strip():
+                self._values.setdefault(label, []).append(value)
+
+    def __contains__(self, label: str) -> bool:
+        return label in self._values
+
+    def peek(self, label: str) -> list[str]:
+        return self._values.get(label, [])
+
+    def take(self, *labels: str) -> list[str]:
+        return [value for label in labels for value in self._values.pop(label, ())]
+
+    def take_lines(self, *labels: str) -> list[str]:
+        """For the labels under which EndNote lists one value a line."""
+        return [line.strip() for value in self.take(*labels) for line in value.split("\n") if line.strip()]
+
+    def take_one(self, *labels: str) -> str:
+        """The first value of the first label that has one. Other values stay, unless they say the same."""
+        found = next((self._values[label][0] for label in labels if label in self._values), "")
+        self.drop_value(found, *labels)
+        return found
+
+    def drop_value(self, value: str, *labels: str) -> None:
+        for label in labels:
+            if others := [other for other in self._values.pop(label, ()) if other != value]:
+                self._values[label] = others
+
+    def put_back(self, label: str, values: Iterable[str]) -> None:
+        for value in values:
+            self._values.setdefault(label, []).append(value)
+
+    def move(self, draft: Draft, labels: Mapping[str, str]) -> None:
+        """`labels` gives, for each of Record's text fields, its labels in order of preference."""
+        for name, choices in labels.items():
+            if name not in draft.values and (value := self.take_one(*choices.split())):
+                draft.set(name, plain(value))
+
+    def keep_rest(self, draft: Draft, prefix: str = "", names: Mapping[str, str] | None = None) -> None:
+        for label, values in self._values.items():
+            draft.keep(names[label] if names and label in names else prefix + label, "; ".join(dict.fromkeys(values)))
+
+
+@dataclass(slots=True)
+class Block:
+    """The lines of one record of a format in which a tag opens each value."""
+
+    line: int
+    lines: list[str] = field(default_factory=list)
+    tagged: list[tuple[str, list[str]]] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self.lines).rstrip()
+
+    def add(self, tag: str, value: str) -> None:
+        self.tagged.append((tag, [value.strip()]))
+
+    def continue_value(self, text: str) -> None:
+        self.tagged[-1][1].append(text.strip())
+
+    def fields(self) -> Fields:
+        return Fields((tag, "\n".join(lines)) for tag, lines in self.tagged)
+
+
+def plain(text: str) -> str:
+    """A value for a field without markup, from an exporter that may have left HTML in it."""
+    return RichText.from_html(text).as_plain() if "<" in text else decode_entities(text)
+
+
+def listed_names(texts: Iterable[str]) -> Byline:
+    """From one name a value. As in EndNote, a closing comma marks an organisation, and `,,` is a comma within it."""
+    names: list[Name] = []
+    and_others = False
+    for text in map(tidy, map(decode_entities, texts)):
+        if (text.endswith(",") and "," not in text[:-1].replace(",,", "")) or ",," in text:
+            names += filter(None, [organisation(text.replace(",,", ",").removesuffix(","))])
+            continue
+        found = byline_of([text]) if len(text) < 100 else None
+        if found is None or (_LIST_OF_NAMES.search(text) and not any(name.is_organisation for name in found)):
+            found = parse_byline(text)
+        names += found
+        and_others |= found.and_others or text.lower().rstrip(".") in ("others", "et al")
+    return Byline(tuple(names), and_others and bool(names))
+
+
+def names_to_list(byline: Byline) -> list[str]:
+    """What `listed_names` reads."""
+    names = [f"{name.family.replace(',', ',,')}," if name.is_organisation else name.inverted for name in byline]
+    return [*names, "others"] if byline.and_others else names
+
+
+def set_year_and_date(draft: Draft, year: str, date: str) -> None:
+    """Beside a year, the date may be whole or only `SEP 22`."""
+    if not year or re.search(r"\d{4}", date):
+        draft.set_date(year)
+        draft.set_date(date, came_as="date")
+        if draft.date and re.search(r"\d{4}", date) and str(draft.date.year) not in date:
+            draft.keep("date-as-written", date)
+    else:
+        draft.set_date(year, date)
+
+
+def set_standard_numbers(draft: Draft, texts: Iterable[str]) -> None:
+    """From a tag that holds both ISBNs and ISSNs or, for a report or patent, its number."""
+    for text in texts:
+        is_standard = find_issns(text) or re.search(r"(?:\d[ -]?){9}[\dXx]", text)
+        if not is_standard and draft.type in (PaperType.TECHREPORT, PaperType.PATENT):
+            draft.set("number", text)
+        else:
+            draft.set_standard_number(text)
+
+
+def thesis_type(genre: str) -> PaperType:
+    return PaperType.MASTERSTHESIS if _BELOW_DOCTORATE.search(genre) else PaperType.PHDTHESIS
+
+
+def type_in(container: str) -> PaperType:
+    """For a record that names where it appeared, but not what it is."""
+    if not container:
+        return PaperType.MISC
+    return PaperType.INPROCEEDINGS if _CONFERENCE.search(container) else PaperType.ARTICLE

@@ -1,0 +1,71 @@
+"""Who wrote or edited a paper in a graph, and in what order."""
+
+import re
+from dataclasses import replace
+
+from catalog.bibliography.identifiers import parse_orcid
+from catalog.bibliography.limits import BadValueError
+from catalog.bibliography.name_parsing import organisation, parse_name, person
+from catalog.bibliography.names import Byline, Name
+
+from ..dblp_keys import byline_by_key
+from .things import Thing
+
+AUTHORS = ("bibo:authorList", "dc:creator", "dcterms:creator", "foaf:maker", "swrc:author", "dblp:authoredBy")
+EDITORS = ("bibo:editorList", "swrc:editor", "bibo:editor", "dblp:editedBy")
+
+
+def byline_in(paper: Thing, properties: tuple[str, ...], dblp_key: str) -> Byline:
+    """In the order of dblp's signatures or of a list. A graph has no other order, so else the dblp key must tell."""
+    if names := _signed(paper, as_editor=properties == EDITORS):
+        return Byline(names)
+    for value in paper.all(*properties):
+        names = tuple(filter(None, [*map(_name_in_cell, value.cells()), *map(_name_of, value.sequence())]))
+        if names:
+            return Byline(names)
+    people = next(filter(None, map(paper.all, properties)), [])
+    return byline_by_key(list(filter(None, map(_name_of, people))), dblp_key)
+
+
+def _signed(paper: Thing, *, as_editor: bool) -> tuple[Name, ...]:
+    signed = []
+    for signature in paper.all("dblp:hasSignature"):
+        if ("dblp:EditorSignature" in signature.classes) != as_editor:
+            continue
+        creator = signature.first("dblp:signatureCreator")
+        name = parse_name(signature.text("dblp:signatureDblpName")) or (creator and _name_of(creator))
+        if name:
+            ordinal = signature.text("dblp:signatureOrdinal")
+            orcid = parse_orcid(signature.text("dblp:signatureOrcid")) or name.orcid
+            name = replace(name, orcid=orcid, dblp_pid=_pid(creator) if creator else "")
+            signed.append((int(ordinal) if re.fullmatch(r"[0-9]{1,9}", ordinal) else 0, name))
+    return tuple(name for _, name in sorted(signed, key=lambda pair: pair[0]))
+
+
+def _name_in_cell(cell: Thing) -> Name | None:
+    """Pubshelf labels each place of the list with the name as printed."""
+    printed = cell.text("rdfs:label")
+    return parse_name(printed) if printed else _name_of(cell.all("rdf:first")[0])
+
+
+def _name_of(who: Thing) -> Name | None:
+    family = who.text("foaf:familyName", "foaf:family_name", "foaf:surname", "foaf:lastName", "swrc:lastName")
+    text = who.label or who.path_after(r"/resource/authors/").replace("_", " ")
+    if family:
+        name = person(family, who.text("foaf:givenName", "foaf:givenname", "foaf:firstName", "swrc:firstName"))
+    elif not text:
+        raise BadValueError(f"The file gives no name for its author or editor {who.iri[:200]}".rstrip() + ".")
+    elif {"foaf:Organization", "foaf:Group", "swrc:Organization", "dblp:Group"} & {*who.classes}:
+        name = organisation(text)
+    else:
+        name = parse_name(text)
+    if name is None or who.is_literal:
+        return name
+    aliases = [who, *who.all("owl:sameAs", "dblp:orcid")]
+    orcid = next(filter(None, (parse_orcid(alias.path_after(r"//orcid\.org/")) for alias in aliases)), "")
+    return replace(name, orcid=orcid, dblp_pid=next(filter(None, map(_pid, aliases)), ""))
+
+
+def _pid(who: Thing) -> str:
+    pid = who.path_after(r"//dblp\.[\w.-]+/pid/")
+    return pid if re.fullmatch(r"[\w/-]{1,100}", pid) else ""

@@ -1,0 +1,213 @@
+"""The Records of a graph that uses SWRC, Dublin Core, FOAF, BIBO or dblp's schema."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from rdflib import Graph
+from rdflib.term import Node
+
+from catalog.bibliography import identifiers
+from catalog.bibliography.keywords import split_keywords
+from catalog.bibliography.links import LINK_FIELDS, LinkKind
+from catalog.bibliography.record import PART_TYPES, TEXT_FIELDS, VOLUME_TYPES, PaperType
+from catalog.bibliography.richtext import RichText
+
+from ..annex import PREFIX, apply_annex
+from ..contract import Reading
+from ..dblp_keys import venue_name
+from ..draft import Draft, read_record
+from ..fields import Fields
+from .bylines import AUTHORS, EDITORS, byline_in
+from .things import TITLES, Thing
+from .vocabulary import CLASSES, IDENTIFIER_LABELS, TEXT_PROPERTIES, term
+
+# The more telling classes come first.
+_TYPES = {name: type_ for type_, name in CLASSES.items() if type_ != PaperType.MISC} | {
+    "bibtex:Article": PaperType.ARTICLE, "bibtex:Inproceedings": PaperType.INPROCEEDINGS,
+    "bibtex:Incollection": PaperType.INCOLLECTION, "bibtex:Book": PaperType.BOOK,
+    "bibtex:Proceedings": PaperType.PROCEEDINGS, "bibtex:Phdthesis": PaperType.PHDTHESIS,
+    "bibtex:Mastersthesis": PaperType.MASTERSTHESIS, "dblp:Article": PaperType.ARTICLE,
+    "dblp:Inproceedings": PaperType.INPROCEEDINGS, "dblp:Incollection": PaperType.INCOLLECTION,
+    "dblp:Reference": PaperType.INCOLLECTION, "dblp:Book": PaperType.BOOK, "dblp:Editorship": PaperType.PROCEEDINGS,
+    "dblp:Data": PaperType.DATASET, "swrc:Thesis": PaperType.PHDTHESIS, "swrc:Report": PaperType.TECHREPORT,
+    "swrc:ProjectReport": PaperType.TECHREPORT, "bibo:AcademicArticle": PaperType.ARTICLE,
+    "bibo:Article": PaperType.ARTICLE, "bibo:Chapter": PaperType.INCOLLECTION,
+    "bibo:BookSection": PaperType.INCOLLECTION, "bibo:Book": PaperType.BOOK, "bibo:EditedBook": PaperType.BOOK,
+    "bibo:Proceedings": PaperType.PROCEEDINGS, "bibo:Thesis": PaperType.PHDTHESIS, "bibo:Report": PaperType.TECHREPORT,
+    "swrc:Misc": PaperType.MISC, "swrc:Publication": PaperType.MISC, "dblp:Publication": PaperType.MISC,
+}  # fmt: skip
+_VOLUMES = ("dcterms:partOf", "dcterms:isPartOf", "dblp:publishedAsPartOf")
+_VENUES = ("swrc:journal", "swrc:series")
+_CONTAINERS = "prism:publicationName swrc:booktitle dblp:publishedInJournal dblp:publishedInBook dblp:publishedIn"
+_YEARS = ("dcterms:issued", "swrc:year", "dblp:yearOfPublication")
+_DATES = ("prism:publicationDate", "dc:date", "dcterms:date", "swrc:date")
+_LINKS = {
+    "foaf:homepage": LinkKind.WEB, "foaf:page": LinkKind.WEB, "bibo:uri": LinkKind.WEB, "swrc:url": LinkKind.WEB,
+    "dblp:primaryDocumentPage": LinkKind.WEB, "dblp:documentPage": LinkKind.WEB, "owl:sameAs": LinkKind.SAME_AS,
+    "rdfs:seeAlso": LinkKind.SEE_ALSO, "dblp:listedOnTocPage": LinkKind.SEE_ALSO,
+}  # fmt: skip
+# Read from the graph itself, or repeating what other properties say.
+_STRUCTURE = frozenset({
+    *AUTHORS, *EDITORS, *_VOLUMES, *_VENUES, *_LINKS, "rdf:type", "dc:type", "rdfs:label", "swrc:hasExtraField",
+    "foaf:isPrimaryTopicOf", "dblp:hasSignature", "dblp:bibtexType", "dblp:numberOfCreators", "dblp:createdBy",
+    "datacite:hasIdentifier",
+})  # fmt: skip
+_IDENTIFIER_FIELDS = {label.lower(): name for name, label in IDENTIFIER_LABELS.items()} | {
+    "dblp-record": "dblp_key", "pmid": "pmid", "isbn": "isbn", "issn": "issn",
+}  # fmt: skip
+
+
+def read_graph(graph: Graph) -> Iterator[Reading]:
+    root = Thing(graph, term("rdf:nil"), {})
+    subjects = dict.fromkeys(subject for subject, _, _ in graph)
+    referred_to = {node for name in (*_VOLUMES, *_VENUES) for node in graph.objects(None, term(name))}
+    for thing in map(root.other, subjects):
+        if _is_publication(thing, referred_to):
+            is_container = thing.node in referred_to and not thing.all(*AUTHORS)
+            yield read_record(partial(_fill, thing, is_container), line=None, text=_as_text(thing))
+
+
+def _is_publication(thing: Thing, referred_to: set[Node]) -> bool:
+    if any(name in _TYPES for name in thing.classes):
+        # A bare class is all that some files say of a paper that they only point to.
+        return len(thing.properties) > 1
+    is_other_thing = thing.classes and not {"foaf:Document", "bibo:Document"} & {*thing.classes}
+    is_described = thing.first(*TITLES) and thing.first(*AUTHORS, *_YEARS, *_DATES)
+    return bool(is_described) and not is_other_thing and thing.node not in referred_to
+
+
+def _as_text(thing: Thing) -> str:
+    return "\n".join(
+        f"{name} <{value.iri}>" if value.iri else f"{name} {value.label}"
+        for name, values in thing.properties.items()
+        for value in values
+        if value.iri or value.label
+    )
+
+
+def _fill(paper: Thing, is_container: bool, draft: Draft) -> None:
+    fields = Fields(
+        (name, value.label or value.iri)
+        for name, values in paper.properties.items()
+        if name not in _STRUCTURE
+        for value in values
+    )
+    draft.is_container = is_container
+    draft.type = next((type_ for name, type_ in _TYPES.items() if name in paper.classes), PaperType.MISC)
+    _identify(paper, fields, draft)
+    dblp_key = draft.values.get("dblp_key", "")
+    own_pages = {page.iri for page in paper.all("foaf:isPrimaryTopicOf")}
+    draft.from_dblp = bool(dblp_key) and not own_pages
+    draft.title = RichText.from_plain(fields.take_one(*TITLES) or paper.text("rdfs:label"))
+    draft.abstract = RichText.from_plain(fields.take_one("swrc:abstract", "dcterms:abstract", "bibo:abstract"))
+    draft.authors = byline_in(paper, AUTHORS, dblp_key)
+    draft.editors = byline_in(paper, EDITORS, "")
+    month = fields.take_one("swrc:month", "dblp:monthOfPublication")
+    draft.set_date(fields.take_one(*_YEARS) or fields.take_one(*_DATES), month)
+    if draft.date and any(date.startswith(str(draft.date.year)) for name in _DATES for date in fields.peek(name)):
+        draft.set_date(fields.take_one(*_DATES))
+    if first_page := fields.take_one("bibo:pageStart", "prism:startingPage"):
+        fields.put_back("bibo:pages", [f"{first_page}–{fields.take_one('bibo:pageEnd', 'prism:endingPage')}"])
+    for name, choices in (TEXT_PROPERTIES | {"container": _CONTAINERS}).items():
+        draft.set(name, fields.take_one(*choices.split()))
+    _place(paper, draft)
+    draft.add_keywords(fields.take("dc:subject", "dcterms:subject"))
+    for text in fields.take("swrc:keywords"):
+        draft.add_keywords(split_keywords(text, by_space="bibsonomy" in paper.iri or "puma" in paper.iri))
+    _link(paper, draft, own_pages)
+    if own_pages:
+        fields.take("dcterms:bibliographicCitation")
+    annex = _extra_fields(paper, draft)
+    fields.keep_rest(draft, names={"dcterms:bibliographicCitation": "biburl"})
+    apply_annex(draft, annex)
+
+
+def _identify(paper: Thing, fields: Fields, draft: Draft) -> None:
+    texts = fields.take("dc:identifier", "dcterms:identifier")
+    for identifier in paper.all("datacite:hasIdentifier"):
+        scheme = identifier.text("datacite:usesIdentifierScheme").rpartition("/")[2]
+        texts.append(f"{scheme} {identifier.text('litre:hasLiteralValue')}")
+    for text in texts:
+        label, _, value = text.partition(" ")
+        name = _IDENTIFIER_FIELDS.get(label.lower().rstrip(":"))
+        if name == "key":
+            draft.key = value
+        elif name:
+            draft.set(name, value)
+        elif identifiers.find_doi(text):
+            draft.set("doi", text)
+        else:
+            draft.keep("identifier", text)
+    for doi in fields.take("dblp:doi"):
+        draft.set("doi", doi)
+    for isbn in fields.take("dblp:isbn"):
+        draft.set("isbn", isbn.removeprefix("urn:isbn:"))
+    draft.set("dblp_key", _dblp_key(paper))
+    draft.key = draft.key or draft.values.get("dblp_key", "")
+
+
+def _dblp_key(thing: Thing) -> str:
+    d2r_key = identifiers.parse_dblp_key(thing.path_after("/resource/publications/"))
+    return d2r_key or identifiers.dblp_key_in_url(thing.iri)
+
+
+def _place(paper: Thing, draft: Draft) -> None:
+    """The journal or volume. D2R gives only its address, from which a name is derived."""
+    volume, journal, series = paper.first(*_VOLUMES), paper.first("swrc:journal"), paper.first("swrc:series")
+    if series and series.is_literal:
+        draft.set("series", series.label)
+        series = None
+    if paper.first("foaf:isPrimaryTopicOf") and paper.text("dc:identifier"):
+        return  # Pubshelf's own: its venues are series, and the title as printed has been read.
+    if volume and draft.type in PART_TYPES:
+        draft.editors = draft.editors or byline_in(volume, EDITORS, "")
+        for name in ("publisher", "series", "isbn"):
+            if name not in draft.values and (value := volume.first(*TEXT_PROPERTIES[name].split())):
+                draft.set(name, value.label)
+    if volume and not volume.label:
+        draft.crossref = _dblp_key(volume)
+    places = list(filter(None, (journal, volume, series)))
+    if "container" not in draft.values and draft.type not in VOLUME_TYPES:
+        draft.set("container", next(filter(None, (place.label for place in places)), ""))
+    if "container" not in draft.values and draft.type not in VOLUME_TYPES:
+        keys = filter(None, [*map(_venue_key, places), draft.values.get("dblp_key", "").rpartition("/")[0]])
+        key = next(keys, "")
+        if key.startswith(("conf/", "journals/")):
+            draft.set("container", venue_name(key, draft.date.year if draft.date else None))
+            draft.container_is_derived = "container" in draft.values
+
+
+def _venue_key(place: Thing) -> str:
+    if slug := place.path_after("/resource/conferences/"):
+        return f"conf/{slug}"
+    if slug := place.path_after("/resource/journals/"):
+        return f"journals/{slug}"
+    return _dblp_key(place)
+
+
+def _link(paper: Thing, draft: Draft, own_pages: set[str]) -> None:
+    """An address that only spells out an identifier is no link: the writer adds those for every paper."""
+    for name, kind in _LINKS.items():
+        for value in paper.all(name):
+            address = value.iri or value.label
+            doi = identifiers.doi_in_url(address) if kind != LinkKind.SEE_ALSO else ""
+            if doi and draft.values.setdefault("doi", doi).lower() == doi.lower():
+                continue
+            if address not in own_pages and address != identifiers.dblp_url(draft.values.get("dblp_key", "")):
+                draft.add_links(address, kind, came_as=name)
+
+
+def _extra_fields(paper: Thing, draft: Draft) -> dict[str, str]:
+    """BibSonomy's way to give the BibTeX fields that SWRC lacks. Returns the annex among them."""
+    annex = {}
+    for extra in paper.all("swrc:hasExtraField"):
+        name, value = extra.text("swrc:key"), extra.text("swrc:value")
+        if name.startswith(PREFIX):
+            annex[name.removeprefix(PREFIX)] = value
+        elif name.lower() in TEXT_FIELDS:
+            draft.set(name.lower(), value)
+        elif name.lower() in LINK_FIELDS:
+            draft.add_links(value, LINK_FIELDS[name.lower()], came_as=name)
+        else:
+            draft.keep(name, value)
+    return annex
