@@ -104,7 +104,7 @@ def _kept(match: re.Match[str]) -> str:
     return f"<keep>{word}</keep>" if word and word[0].isupper() and not always_protected(word) else word
 
 
-def _argument(tex: str, position: int) -> tuple[str, int]:
+def next_argument(tex: str, position: int) -> tuple[str, int]:
     """The next group's content or the next token, and where it ends."""
     start = _ARGUMENT.match(tex, position)
     if start is None:
@@ -141,7 +141,7 @@ class _Parser:
                 text = _LIGATURE.sub(lambda match: _LIGATURES[match[0]], decode_entities(text))
                 pieces.append(self._text(text, in_braces))
             elif special == "{":
-                inner, position = _argument(tex, token.start())
+                inner, position = next_argument(tex, token.start())
                 # BibTeX takes a group that opens with a command as one character, and does not protect it.
                 if inner.startswith("\\"):
                     pieces.append(self.read(inner, depth + 1, in_braces=in_braces))
@@ -169,17 +169,17 @@ class _Parser:
             spacing = " " if position == token.end() and token[0][-1].isspace() else ""
             return self.read(body, depth, in_braces=in_braces) + spacing, position
         if name in ACCENTS:
-            inner, position = _argument(tex, position)
+            inner, position = next_argument(tex, position)
             base = RichText(_Parser(self.reader, False).read(inner, depth, in_braces=False).translate(_NO_GROUPS))
             return self._text(_accented(base.as_plain().strip(), name), in_braces), position
         if name in _STYLES or name in _AROUND:
-            inner, position = _argument(tex, position)
+            inner, position = next_argument(tex, position)
             markup = self.read(inner, depth, in_braces=in_braces)
             if name in _STYLES:
                 return f"<{_STYLES[name]}>{markup}</{_STYLES[name]}>", position
             return _AROUND[name][:1] + markup + _AROUND[name][1:], position
         if name in _VERBATIM or name in _DROPS_ARGUMENT or name == "ensuremath":
-            inner, position = _argument(tex, position)
+            inner, position = next_argument(tex, position)
             if name == "ensuremath":
                 return self._formula(inner), position
             return escape(unescape_verbatim(inner)) if name in _VERBATIM else "", position
@@ -207,7 +207,7 @@ class _Parser:
     def _expand(self, macro: Macro, tex: str, position: int) -> tuple[str, int]:
         arguments = {}
         for number in range(1, macro.arguments + 1):
-            arguments[f"#{number}"], position = _argument(tex, position)
+            arguments[f"#{number}"], position = next_argument(tex, position)
         self.expansions += 1
         self.expanded_chars += len(macro.body) + sum(macro.body.count(k) * len(v) for k, v in arguments.items())
         if self.expansions > MAX_EXPANSIONS or self.expanded_chars > MAX_VALUE_CHARS:

@@ -1,0 +1,94 @@
+"""The `author` and `editor` fields, both ways."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import lru_cache
+
+from catalog.bibliography.identifiers import parse_orcid
+from catalog.bibliography.latex_reading import LatexReader
+from catalog.bibliography.latex_writing import text_as_latex
+from catalog.bibliography.name_parsing import AND, byline_from_parts, parse_name, person, split_outside_braces
+from catalog.bibliography.names import Byline, Name
+
+# BibLaTeX's annotations carry what a name cannot: `author+an = {1=equal}`, `author+an:orcid = {2="0000-…"}`.
+_NAMED_ANNOTATIONS = {"orcid": "orcid", "dblp": "dblp_pid", "homonym": "homonym"}
+_ORCID_COMMAND = re.compile(r"\\orcid(?:ID|link)?\s*\{([^{}]*)\}")
+_FOOTNOTE = re.compile(r"\\(?:inst|thanks|footnote)\s*\{[^{}]*\}")
+_NAME_PART = re.compile(r"(family|given|prefix|suffix)=((?:\{[^{}]*\}|[^,])*)")
+_SIMPLE_NAME = re.compile(r"[A-Z][a-z]+(?:-[A-Z][a-z]+)?, (?:[A-Z](?:[a-z]{3,}|\.)[ -]?)+")
+
+
+def read_byline(role: str, fields: dict[str, str], latex: LatexReader, note: Callable[[str], None]) -> Byline:
+    """Takes the field and its annotations out of `fields`."""
+    tex = fields.pop(role, "")
+    if not tex:
+        return Byline()
+    parts = split_outside_braces(_FOOTNOTE.sub("", tex), AND)
+    byline = byline_from_parts([_decoded(part, latex) for part in parts], note=note)
+    changes: list[tuple[int, str, object]] = []
+    if "\\orcid" in tex and len(parts) == len(byline) + byline.and_others:
+        found = enumerate(map(_ORCID_COMMAND.search, parts))
+        changes += [(index, "orcid", parse_orcid(command[1])) for index, command in found if command]
+    if role == "author" and "orcid-numbers" in fields:
+        changes += _web_of_science_orcids(latex.plain(fields["orcid-numbers"]), byline)
+    if re.fullmatch(r"(?:\s*\d{1,6}=equal;?)+", fields.get(f"{role}+an", "")):
+        changes += [(int(n) - 1, "equal_contribution", True) for n in re.findall(r"\d+", fields.pop(f"{role}+an"))]
+    for annotation, part in _NAMED_ANNOTATIONS.items():
+        for number, value in re.findall(r'(\d{1,6})="([\w/-]{1,60})"', fields.pop(f"{role}+an:{annotation}", "")):
+            changes.append((int(number) - 1, part, parse_orcid(value) if part == "orcid" else value))
+    names = list(byline.names)
+    for index, part, changed in changes:
+        if 0 <= index < len(names):
+            names[index] = replace(names[index], **{part: changed})  # type: ignore[arg-type]
+    return replace(byline, names=tuple(names)) if changes else byline
+
+
+def _decoded(part: str, latex: LatexReader) -> str:
+    text = latex.grouped(_ORCID_COMMAND.sub("", part) if "\\" in part else part)
+    if "family=" not in text:
+        return text
+    named = dict(_NAME_PART.findall(text))  # BibLaTeX's extended form: `family=Dyke, given=Abel, prefix=van`.
+    family = f"{{{named.get('prefix', '')} {named.get('family', '')}}}"
+    return ", ".join(filter(None, (family, named.get("suffix"), f"{{{named.get('given', '')}}}")))
+
+
+def _web_of_science_orcids(text: str, byline: Byline) -> Iterator[tuple[int, str, object]]:
+    """From `Marsland, Ilka/0000-… Drummelow, H./0000-…`"""
+    by_family: dict[str, list[int]] = {}
+    for index, name in enumerate(byline):
+        by_family.setdefault(name.family_key, []).append(index)
+    for spelling, orcid in re.findall(r"([^/]{1,200})/([\dX-]{19})", text):
+        if listed := parse_name(spelling.strip(" ;")):
+            fits = [index for index in by_family.get(listed.family_key, ()) if byline.names[index].could_be(listed)]
+            if len(fits) == 1:
+                yield fits[0], "orcid", parse_orcid(orcid)
+
+
+def write_byline(byline: Byline, *, unicode: bool) -> str:
+    names = [_written(name, unicode) for name in byline]
+    return " and ".join([*names, "others"] if byline.and_others else names)
+
+
+@lru_cache(maxsize=65536)
+def _written(name: Name, unicode: bool) -> str:
+    """Family name first, with braces only where it would otherwise read back as something else."""
+    parts = [text_as_latex(part, unicode=unicode) for part in (name.full_family, name.suffix, name.given)]
+    if name.is_organisation:
+        return f"{{{parts[0]}}}"
+    text = ", ".join(filter(None, (name.full_family, name.suffix, name.given)))
+    reads_back = _SIMPLE_NAME.fullmatch(text) or (
+        (name.given or not name.suffix)
+        and not AND.search(text)
+        and byline_from_parts([text, "Ann Lee"]).names[:-1] == (person(name.full_family, name.given, name.suffix),)
+    )
+    if reads_back:
+        return ", ".join(filter(None, parts))
+    return ", ".join(f"{{{part}}}" for index, part in enumerate(parts) if part or index == 2)
+
+
+def byline_annotations(role: str, byline: Byline) -> Iterator[tuple[str, str]]:
+    yield f"{role}+an", "; ".join(f"{n}=equal" for n, name in enumerate(byline, 1) if name.equal_contribution)
+    for annotation, part in _NAMED_ANNOTATIONS.items():
+        values = [f'{n}="{value}"' for n, name in enumerate(byline, 1) if (value := getattr(name, part))]
+        yield f"{role}+an:{annotation}", "; ".join(values)

@@ -1,0 +1,161 @@
+"""What the fields of an entry mean."""
+
+import re
+
+from catalog.bibliography import identifiers
+from catalog.bibliography.keywords import split_keywords
+from catalog.bibliography.latex_reading import LatexReader, unescape_verbatim
+from catalog.bibliography.links import LINK_FIELDS, LinkKind, web_addresses
+from catalog.bibliography.name_parsing import organisation
+from catalog.bibliography.names import Byline
+from catalog.bibliography.record import PART_TYPES, VOLUME_TYPES, PaperType
+from catalog.formats.draft import Draft, checked
+
+from .bylines import read_byline
+from .inheritance import Entry
+from .types import ENTRY_TYPES, GENRE_KEYS, thesis_type
+
+_TEXT = {
+    **{name: name for name in "series volume number pages chapter edition version publisher institution".split()},
+    **{name: name for name in "organization address howpublished language note award isbn issn".split()},
+    "school": "institution", "location": "address", "issue": "number", "langid": "language", "eid": "pages",
+    "articleno": "pages", "abbr": "venue_abbreviation", "shortjournal": "venue_abbreviation",
+}  # fmt: skip
+_IDENTIFIERS = {"doi": "doi", "arxiv": "arxiv", "arxivid": "arxiv", "pmid": "pmid", "dblp": "dblp_key"}
+_JOURNAL, _BOOK = ("journal", "journaltitle"), ("booktitle", "eventtitle")
+_SUBTYPES = {PaperType.PREPRINT, PaperType.SOFTWARE, PaperType.DATASET, PaperType.PATENT}
+
+
+def describe(draft: Draft, entry: Entry, latex: LatexReader) -> None:
+    """Each step takes its fields out of the entry, and whatever is left is kept."""
+    fields = {name: checked(value) for name, value in entry.fields.items()}
+    draft.key, draft.crossref = entry.key, entry.missing_parent
+    draft.from_dblp = bool(identifiers.parse_dblp_key(entry.key))
+    latex.unknown.clear()
+    for note in entry.notes:
+        draft.note(note)
+    _type(draft, entry.type, fields, latex)
+    _people(draft, fields, latex)
+    draft.is_container = entry.is_parent and not draft.authors
+    _titles(draft, fields, latex)
+    _date(draft, fields, latex)
+    _identifiers(draft, fields)
+    _links(draft, fields)
+    _keywords(draft, fields, latex)
+    for name, target in _TEXT.items():
+        if name in fields:
+            draft.set(target, latex.plain(fields.pop(name)), came_as=name)
+    for name, value in fields.items():
+        draft.keep(name, value)
+    if latex.unknown:
+        commands = ", ".join(f"\\{name}" for name in list(dict.fromkeys(latex.unknown))[:10])
+        draft.note(f"Unknown LaTeX: {commands}. The argument was kept as text, or the name where it has none.")
+
+
+def _type(draft: Draft, entry_type: str, fields: dict[str, str], latex: LatexReader) -> None:
+    genre = latex.plain(fields.pop("type", "bathesis" if entry_type.startswith("bachelor") else ""))
+    draft.type = thesis_type(ENTRY_TYPES.get(entry_type, PaperType.MISC), genre)
+    draft.set("genre", GENRE_KEYS.get(genre, genre))
+    if entry_type not in ENTRY_TYPES:
+        draft.note(f"Pubshelf has no type @{entry_type}, so this is listed under “Other”.")
+        draft.keep("entry-type", entry_type)
+    if ENTRY_TYPES.get(fields.get("entrysubtype", "").lower()) in _SUBTYPES:
+        draft.type = ENTRY_TYPES[fields.pop("entrysubtype").lower()]
+    for flag in ("selected", "hidden"):
+        if fields.get(flag, "").strip().lower() in ("true", "yes", "1", "false", "no", "0"):
+            setattr(draft, flag, fields.pop(flag).strip().lower() in ("true", "yes", "1"))
+
+
+def _people(draft: Draft, fields: dict[str, str], latex: LatexReader) -> None:
+    for role in ("author", "editor"):
+        if role not in fields and f"{role}s" in fields:
+            fields[role] = fields.pop(f"{role}s")
+            draft.note(f"The field “{role}s” was read as “{role}”.")
+    draft.authors = read_byline("author", fields, latex, draft.note)
+    draft.editors = read_byline("editor", fields, latex, draft.note)
+    if not draft.authors and "collaboration" in fields:
+        group = latex.plain(fields["collaboration"])
+        name = organisation(group if "collaboration" in group.lower() else f"{group} Collaboration")
+        draft.authors = Byline((name,)) if name else Byline()
+
+
+def _titles(draft: Draft, fields: dict[str, str], latex: LatexReader) -> None:
+    for main, sub in (("title", "subtitle"), ("booktitle", "booksubtitle")):
+        if main in fields and sub in fields:
+            fields[main] += (" " if fields[main].endswith(("?", "!", ":")) else ": ") + fields.pop(sub)
+    title = fields.pop("title", "")
+    if not title and (draft.type in VOLUME_TYPES or draft.is_container):
+        title = fields.get("booktitle", "")
+    draft.title = latex.title(title)
+    draft.abstract = latex.rich(fields.pop("abstract", ""))
+    for name in (*_BOOK, *_JOURNAL) if draft.type in PART_TYPES else (*_JOURNAL, *_BOOK):
+        if name in fields:
+            draft.set("container", latex.plain(fields.pop(name)), came_as=name)
+
+
+def _date(draft: Draft, fields: dict[str, str], latex: LatexReader) -> None:
+    month = latex.plain(fields.pop("month", ""))
+    day = fields.pop("day", "") if month else ""
+    if "date" in fields:
+        draft.set_date(latex.plain(fields.pop("date")), "" if "year" in fields else month, day, came_as="date")
+        month = month if "year" in fields else ""
+    draft.set_date(latex.plain(fields.pop("year", "")), month, day)
+    for name in ("pubstate", "status"):
+        if name in fields:
+            draft.set_status(fields.pop(name), came_as=name)
+
+
+def _verbatim(tex: str) -> str:
+    tex = re.sub(r"\\(?:url|href|doi)\s*\{([^{}]*)\}(?:\{[^{}]*\})?", r"\1", unescape_verbatim(tex)).strip()
+    return tex[1:-1] if tex.startswith("{") and tex.endswith("}") else tex
+
+
+def _identifiers(draft: Draft, fields: dict[str, str]) -> None:
+    for name, target in _IDENTIFIERS.items():
+        if name in fields:
+            draft.set(target, _verbatim(fields.pop(name)), came_as=name)
+    if key := identifiers.dblp_key_in_url(fields.get("biburl", "")):
+        draft.set("dblp_key", key)
+    if "eprint" in fields:
+        archive = (fields.get("eprinttype") or fields.get("archiveprefix") or "").strip().lower()
+        eprint = _verbatim(fields["eprint"])
+        if archive in ("arxiv", "") and identifiers.parse_arxiv_id(eprint):
+            draft.set("arxiv", eprint)
+        elif archive in ("pubmed", "pmid") and identifiers.parse_pmid(eprint):
+            draft.set("pmid", eprint)
+        elif not archive and web_addresses(eprint):
+            draft.add_links(eprint, LinkKind.PDF if "pdf" in eprint.lower() else LinkKind.WEB)
+        else:
+            return
+        for name in ("eprint", "eprinttype", "archiveprefix"):
+            fields.pop(name, None)
+
+
+def _links(draft: Draft, fields: dict[str, str]) -> None:
+    for name, kind in LINK_FIELDS.items():
+        if name in fields:
+            value = _verbatim(fields.pop(name))
+            is_doi = kind == LinkKind.WEB and value.lower().startswith(("10.", "doi:")) and identifiers.find_doi(value)
+            draft.add_links(identifiers.doi_url(is_doi) if is_doi else value, kind, came_as=name)
+    for name in list(fields):
+        if name == "file" or name.startswith("bdsk-url"):
+            # JabRef writes description:address:type, with the address's own colon escaped or not.
+            found = re.fullmatch(r"[^:]*:(https?\\?://[^;]*?):\w*", fields[name])
+            address = _verbatim(found[1].replace("\\:", ":") if found else fields[name])
+            if web_addresses(address):
+                draft.add_links(address, LinkKind.PDF if name == "file" else LinkKind.WEB)
+                del fields[name]
+    if "http" in fields.get("howpublished", "") and not any(link.kind == LinkKind.WEB for link in draft.links):
+        address = _verbatim(fields["howpublished"])
+        if " " not in address and web_addresses(address):
+            draft.add_links(address)
+
+
+def _keywords(draft: Draft, fields: dict[str, str], latex: LatexReader) -> None:
+    from_bibsonomy = "interhash" in fields or "intrahash" in fields
+    for name in ("keywords", "keyword", "author_keywords"):
+        if name in fields:
+            text = latex.grouped(fields.pop(name))
+            if text.startswith("{") and text.endswith("}") and text.count("{") == 1 and not from_bibsonomy:
+                text = text[1:-1]  # Web of Science braces every value twice.
+            draft.add_keywords(split_keywords(text, by_space=from_bibsonomy))

@@ -1,0 +1,84 @@
+"""The stages of reading, in order."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import partial
+
+from catalog.bibliography.latex_reading import LatexReader
+from catalog.bibliography.limits import MAX_RECORDS, BadValueError
+from catalog.formats.contract import Document, Reading, failure
+from catalog.formats.draft import read_record
+
+from .fields import describe
+from .inheritance import Entry, inherit
+from .journals import JOURNAL_MACROS
+from .strings import Place, Strings, preamble_macros
+from .syntax import BLOCK_START, Block, blocks
+
+_OPENING = re.compile(
+    r"(?:^[ \t]*|(?<=\s))@[ \t]*(?:[A-Za-z]+\s*[{(][^\n,{}]{0,300}[,=\n]|(?i:preamble|comment)\s*[{(])", re.MULTILINE
+)
+
+
+def recognises(document: Document) -> bool:
+    return bool(_OPENING.search(document.text))
+
+
+def read(documents: Sequence[Document]) -> list[list[Reading]]:
+    strings = Strings()
+    files = [_blocks_of(document) for document in documents]
+    placed = [((file, index), block) for file, found in enumerate(files) for index, block in enumerate(found)]
+    for place, block in placed:
+        if block.type == "string" and not block.error:
+            for name, value in block.fields:
+                strings.define(name, value, place)
+    expanded = [
+        (block, _expanded(block, place, strings)) for place, block in placed if block.type != "string" or block.error
+    ]
+    preambles = [entry.fields.get("", "") for _, entry in expanded if entry.type == "preamble"]
+    latex = LatexReader(JOURNAL_MACROS | preamble_macros(preambles))
+    inherit([entry for block, entry in expanded if entry.type != "preamble" and not block.error])
+    readings: list[list[Reading]] = [[] for _ in documents]
+    for block, entry in expanded:
+        if block.error or entry.type != "preamble":
+            readings[entry.file].append(_reading(block, entry, latex))
+    return [found or _unless_definitions(file) for found, file in zip(readings, files, strict=True)]
+
+
+def _blocks_of(document: Document) -> list[Block]:
+    if document.text.count("@") > MAX_RECORDS and len(BLOCK_START.findall(document.text)) > MAX_RECORDS:
+        return [Block("misc", line=1, error=f"An import may hold {MAX_RECORDS:,} records. Split this file.")]
+    return list(blocks(document.text))
+
+
+def _unless_definitions(file: Iterable[Block]) -> list[Reading]:
+    """A file of nothing but @string and @preamble is fine, since it serves the others."""
+    return [] if any(file) else [failure("There is no BibTeX entry in the file.")]
+
+
+def _expanded(block: Block, place: Place, strings: Strings) -> Entry:
+    entry = Entry(block.type, block.key, place[0], notes=list(block.repairs))
+    try:
+        for name, value in block.fields if not block.error else ():
+            text = strings.expand(value, place, entry.notes).strip()
+            if text and entry.fields.setdefault(name, text) != text:
+                _add_repeated(entry, name, text)
+    except BadValueError as error:
+        block.error = str(error)
+    return entry
+
+
+def _add_repeated(entry: Entry, name: str, text: str) -> None:
+    if joint := {"keywords": "; ", "keyword": "; ", "url": " ", "ee": " "}.get(name):
+        entry.fields[name] += joint + text
+    else:
+        entry.notes.append(f"The field “{name}” is given twice. The first counts; the second is a private field.")
+        entry.fields[f"other-{name}"] = "; ".join(filter(None, (entry.fields.get(f"other-{name}"), text)))
+
+
+def _reading(block: Block, entry: Entry, latex: LatexReader) -> Reading:
+    if block.error:
+        return failure(block.error, line=block.line, key=block.key, text=block.text)
+    reading = read_record(partial(describe, entry=entry, latex=latex), line=block.line, text=block.text)
+    only_lends = entry.type == "xdata" or (entry.is_parent and not entry.fields.keys() & {"title", "booktitle"})
+    return Reading(None, block.line, block.key, block.text, is_container=True) if only_lends else reading

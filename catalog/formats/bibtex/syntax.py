@@ -1,0 +1,220 @@
+"""The blocks of a BibTeX file.
+
+bibtexparser splits the file. A block that it refuses, or misreads in silence, is scanned again here, to repair it or
+to say what is wrong with it.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import bibtexparser
+from bibtexparser import model
+
+from catalog.bibliography.limits import MAX_NESTING, BadValueError
+
+BLOCK_START = re.compile(r"(?<![\w.])@[ \t]*([A-Za-z]+)\s*([{(])")
+
+_NAME = r"[^\s\"#%'(),={}@\\]+"
+_FIELD_NAME = re.compile(_NAME)
+_ASSIGNMENT = re.compile(rf"({_NAME}(?: {_NAME}){{0,3}})\s*=\s*")
+_KEY = re.compile(r"\s*([^,={}\n]*+)(?:,|(?=\s*[}\n]))")
+_GAP = re.compile(r"(?:[\s,]+|%[^\n]*)*+")
+_JOIN = re.compile(r"\s*#\s*")
+_VALUE_END = re.compile(rf"\s*(?:[,}})%@]|$|{_NAME}\s*=)")
+_UNQUOTED = re.compile(r"[^,{}\n]*")
+_STRAY_FIELD = re.compile(rf"[\s,]*{_NAME}\s*=\s*[{{\"\w]")
+_SWALLOWED_FIELD = re.compile(rf",\s*{_NAME}\s*=\s*[{{\"\d]")
+# A line that surely opens the next block, unlike `@Deprecated{since}` in an abstract.
+_NEXT_BLOCK = re.compile(r"^[ \t]*@(?:\w+\s*[{(]\s*[^\s,{}]*\s*[,=]|(?i:comment|preamble)\s*[{(])", re.MULTILINE)
+_DELIMITERS = {True: re.compile(r'\\.|[{}"]', re.DOTALL), False: re.compile(r'[{}"]')}
+
+
+class Piece(NamedTuple):
+    """One of the parts that `#` joins."""
+
+    text: str
+    is_macro: bool = False
+
+
+Value = tuple[Piece, ...]
+
+
+@dataclass(slots=True)
+class Block:
+    """An entry, a `string` or a `preamble`, whose one field has no name."""
+
+    type: str
+    key: str = ""
+    fields: list[tuple[str, Value]] = field(default_factory=list)
+    text: str = ""
+    line: int = 0
+    repairs: list[str] = field(default_factory=list)
+    error: str = ""
+
+
+def blocks(text: str) -> Iterator[Block]:
+    entries = dict(_entries_by_offset(text))
+    position = counted = 0
+    line = 1
+    comments_close = True
+    while start := BLOCK_START.search(text, position):
+        line += text.count("\n", counted, start.start())
+        commented_out = "%" in text[max(position, text.rfind("\n", position, start.start())) : start.start()]
+        counted, position = start.start(), start.end()
+        if commented_out:
+            position = text.find("\n", position) + 1 or len(text)
+        elif start[1].lower() == "comment":
+            # Once one runs to the end of the file, searching again for each would take quadratic time.
+            closed = _comment_end(text, start) if comments_close else start.end()
+            comments_close, position = closed != len(text) + 1, closed if closed <= len(text) else position
+        else:
+            block = _as_parsed(entries.get(start.start()), text, start.start()) or _rescanned(text, start)
+            block.line = line
+            position = start.start() + len(block.text)
+            yield block
+
+
+def _entries_by_offset(text: str) -> Iterator[tuple[int, model.Entry]]:
+    offset = 0
+    for block in bibtexparser.parse_string(text, parse_stack=[]).blocks:
+        offset = max(offset, text.find(block.raw or "", offset))
+        entry = block.ignore_error_block if isinstance(block, model.ParsingFailedBlock) else block
+        if isinstance(entry, model.Entry):
+            yield offset, entry
+        offset += len(block.raw or "")
+
+
+def _as_parsed(entry: model.Entry | None, text: str, offset: int) -> Block | None:
+    """bibtexparser's reading, if nothing about it is suspect."""
+    if entry is None or not entry.raw or "\n" in entry.key or _STRAY_FIELD.match(text, offset + len(entry.raw)):
+        return None
+    block = Block(entry.entry_type.lower(), entry.key, text=entry.raw)
+    for parsed in entry.fields:
+        raw = parsed.value
+        if not _FIELD_NAME.fullmatch(parsed.key):
+            return None
+        if raw[-1:] == "}" and raw.rfind("{") == 0 and raw.count("}") == 1:
+            value: Value = (Piece(raw[1:-1]),)
+        else:
+            try:
+                value, end = _value(raw, 0, len(raw), escapes=True)
+            except BadValueError:
+                return None
+            if end < len(raw):
+                return None
+        block.fields.append((parsed.key.lower(), value))
+    return block
+
+
+def _comment_end(text: str, start: re.Match[str]) -> int:
+    """One past the length of the text where it never closes."""
+    depth = 1
+    for brace in _DELIMITERS[False].finditer(text, start.end()) if start[2] == "{" else ():
+        depth += (brace[0] == "{") - (brace[0] == "}")
+        if depth == 0:
+            return brace.end()
+    return len(text) + 1 if start[2] == "{" else start.end()
+
+
+def _rescanned(text: str, start: re.Match[str]) -> Block:
+    following = _NEXT_BLOCK.search(text, start.end(), start.end() + 4_000_000)
+    limit = following.start() if following else len(text)
+    # To BibTeX `\}` closes a group, as at the end of a Windows path; to most people and tools it does not.
+    for escapes in (False, True) if text.find("\\}", start.end(), limit) >= 0 else (True,):
+        block = Block(start[1].lower())
+        try:
+            block.text = text[start.start() : _scan(block, text, start, limit, escapes)].rstrip()
+        except BadValueError as error:
+            block.error, block.text = str(error), text[start.start() : limit].rstrip()
+        else:
+            break
+    return block
+
+
+def _scan(block: Block, text: str, start: re.Match[str], limit: int, escapes: bool) -> int:
+    """Fill in the block, and say where it ends."""
+    closer = "}" if start[2] == "{" else ")"
+    position = start.end()
+    if block.type == "preamble":
+        value, position = _value(text, _skip(text, position, limit), limit, escapes=escapes)
+        block.fields.append(("", value))
+    elif block.type != "string" and (key := _KEY.match(text, position, limit)):
+        block.key, position = key[1].strip(), key.end()
+    while True:
+        after_value, position = position, _skip(text, position, limit)
+        if position >= limit or text[position] == "@":
+            return _end_without_closer(block, position)
+        if text[position] == closer:
+            if block.type in ("string", "preamble") or not _STRAY_FIELD.match(text, position + 1, limit):
+                return position + 1
+            block.repairs.append("A “}” too many ended the entry early. The fields after it were read too.")
+            position += 1
+            continue
+        assignment = _ASSIGNMENT.match(text, position, limit)
+        if assignment is None:
+            found = text[position : min(limit, position + 30)].split("\n")[0]
+            place = f"After the field “{block.fields[-1][0]}”" if block.fields else "After the key"
+            raise BadValueError(f"{place} comes “{found}” and not a field such as year = {{2020}}. Check the braces.")
+        if block.fields and "," not in text[after_value:position] and text[after_value - 1] != ",":
+            block.repairs.append(f"A comma was assumed after the field “{block.fields[-1][0]}”.")
+        position = _scan_field(block, text, assignment, limit, escapes)
+
+
+def _scan_field(block: Block, text: str, assignment: re.Match[str], limit: int, escapes: bool) -> int:
+    name, position = assignment[1].lower(), assignment.end()
+    try:
+        value, end = _value(text, position, limit, escapes=escapes)
+    except BadValueError as error:
+        raise BadValueError(f"In the field “{name}”, {error}") from None
+    unquoted = _UNQUOTED.match(text, position, limit)
+    if unquoted and text[position : position + 1] not in '{"' and not _VALUE_END.match(text, end, limit):
+        block.repairs.append(f"The value of “{name}” has no braces around it. It was read as “{unquoted[0][:80]}”.")
+        value, end = (Piece(unquoted[0]),), unquoted.end()
+    block.fields.append((name, value))
+    return end
+
+
+def _end_without_closer(block: Block, position: int) -> int:
+    if not block.fields:
+        raise BadValueError("The entry breaks off before its first field.")
+    name, value = block.fields[-1]
+    if any(_SWALLOWED_FIELD.search(piece.text) for piece in value):
+        raise BadValueError(f"In the field “{name}”, a “{{” is never closed.")
+    block.repairs.append(f"The entry's closing “}}” is missing. It was assumed after the field “{name}”.")
+    return position
+
+
+def _skip(text: str, position: int, limit: int) -> int:
+    gap = _GAP.match(text, position, limit)
+    return gap.end() if gap else position
+
+
+def _value(text: str, position: int, limit: int, *, escapes: bool) -> tuple[Value, int]:
+    pieces = []
+    while position < limit:
+        if text[position] in '{"':
+            end = _closing(text, position, limit, escapes)
+            pieces.append(Piece(text[position + 1 : end]))
+            position = end + 1
+        elif word := _FIELD_NAME.match(text, position, limit):
+            pieces.append(Piece(word[0], is_macro=not word[0][0].isdigit()))
+            position = word.end()
+        join = _JOIN.match(text, position, limit)
+        if join is None:
+            break
+        position = join.end()
+    return tuple(pieces), position
+
+
+def _closing(text: str, opening: int, limit: int, escapes: bool) -> int:
+    quoted = text[opening] == '"'
+    depth = 0 if quoted else 1
+    for mark in _DELIMITERS[escapes].finditer(text, opening + 1, limit):
+        depth += (mark[0] == "{") - (mark[0] == "}")
+        if depth > MAX_NESTING:
+            raise BadValueError(f"braces are nested more than {MAX_NESTING} deep.")
+        if depth == 0 and mark[0] == ('"' if quoted else "}"):
+            return mark.start()
+    raise BadValueError("a quotation mark or brace is never closed." if quoted else "a “{” is never closed.")
