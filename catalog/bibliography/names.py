@@ -47,7 +47,7 @@ class Name:
     @property
     def family_key(self) -> str:
         """The last word of the family name, which survives every way of splitting a name."""
-        return _last_word(self.family)
+        return self.key if CJK.match(self.family) else _last_word(self.family)
 
     @property
     def given_words(self) -> tuple[str, ...]:

@@ -1,0 +1,207 @@
+"""The series behind a container title: "Proc. of the 40th Int. Conf. on Parallel Processing (ICPP 2011)" is ICPP."""
+
+import re
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import lru_cache
+
+from .folding import folded_words
+from .identifiers import find_issns
+from .record import PART_TYPES, PaperType, Record
+from .servers import preprint_server
+
+MAX_NAME_CHARS = 300
+
+
+class VenueKind(StrEnum):
+    JOURNAL = "journal"
+    CONFERENCE = "conference"
+    WORKSHOP = "workshop"
+    PREPRINT_SERVER = "preprint-server"
+    BOOK = "book"
+
+
+@dataclass(frozen=True, slots=True)
+class Series:
+    kind: VenueKind
+    name: str
+    acronym: str = ""
+    issns: tuple[str, ...] = ()
+    dblp_stream: str = ""  # A journal's, such as `journals/tpds`. A conference's is its acronym.
+    parent: "Series | None" = None
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        """The words that tell this series from others. None where only its acronym is known."""
+        return (
+            () if self.name == self.acronym and self.kind != VenueKind.JOURNAL else telling_words(self.name, self.kind)
+        )
+
+    @property
+    def acronym_key(self) -> str:
+        return "".join(folded_words(self.acronym))
+
+
+_SMALL_WORDS = set("the of on and for in a an to de la le des du der die fur und et".split())
+_EVENT_WORDS = set(
+    """proceedings proc international int intl intern annual ann ieee acm conference conf symposium symp sympos joint
+    biennial cvf""".split()
+)
+_EVENT = re.compile(
+    r"\b(?:conferences?|conf\b|symposium|symp\b|workshops?|congress|meeting|colloquium|convention|tagung|konferenz)",
+    re.IGNORECASE,
+)
+_ORDINAL = (
+    r"\d+ ?(?:st|nd|rd|th)|(?:(?:twenty|thirty|forty|fifty|sixty)[- ]?)?(?:first|second|third|fourth|fifth|sixth"
+    r"|seventh|eighth|ninth|tenth|eleventh|twelfth|\w+teenth|\w+tieth)"
+)
+_YEAR = r"(?:(?:19|20)\d\d|['’‘`]\d\d)(?!\d)"
+_EDITION = re.compile(rf"\b(?:{_ORDINAL})\b\.?|(?<![^\s(-]){_YEAR}|\bannual\b(?! meeting)|^\d+\. ", re.IGNORECASE)
+_OPENING = re.compile(
+    r"^(?:in:? )?(?:the )?(?:(?:\w+[- ]){0,2}proc(?:eedings|s?\b\.?)(?: of| on| for| from)? ?)?(?:the )?", re.IGNORECASE
+)
+_ACRONYM = r"(?<![\w-])(?=[\w+&/-]*[A-Z][a-z0-9+&/-]*[A-Z])[A-Za-z](?:[A-Za-z+&/-]|\d(?=[A-Za-z]))*[A-Za-z+]"
+_DATED = rf"(?:[ -]?{_YEAR}|[ -]?\d\d?\b)"
+# An acronym stands before a year, in brackets, or by itself between punctuation.
+_ACRONYM_PLACES = re.compile(
+    rf"({_ACRONYM})(?:{_DATED}|(?= [Ww]orkshops\b))|(?:^|\(|, | [-–] |: |(?<= at ))({_ACRONYM})(?=$|[),:]| [-–] | \(| [IVX]+\b)"
+)
+_NOT_ACRONYMS = re.compile(
+    r"(?:(?:IEEE|ACM|IFIP|SIAM|CVF|RSJ|WIC|LNCS|LNAI|CEUR|CEUR-WS|LIPIcs|USA|UK|UAE|ISBN|PhD|WG|TC|[IVXL]+)/?)+"
+    r"|(?:[A-Z][a-z]{4,}[-/])+[A-Z][a-z]{2,}|Mc[A-Z][a-z]+"
+)
+_WORKSHOP_AT = re.compile(rf"([A-Za-z][\w+&/-]*?){_DATED}? ?@ ?({_ACRONYM}|[A-Z][a-z]+)")
+_HOST = re.compile(r"(?:\bat|with|part of)(?: the)? $", re.IGNORECASE)
+_SEGMENT_BREAK = re.compile(r"(, |: | [-–—] |; | ?\(|\),? ?|(?<=[a-z]{6})\. )")
+_BOILERPLATE = re.compile(r"\d|\b(?:proceedings|papers|part|volume|held|co-located)\b", re.IGNORECASE)
+
+
+@lru_cache(maxsize=16384)
+def telling_words(name: str, kind: VenueKind) -> tuple[str, ...]:
+    is_event = kind in (VenueKind.CONFERENCE, VenueKind.WORKSHOP)
+    words = folded_words(name)
+    # In "Physical Review A", the last word is no article.
+    telling = [w for w in words[:-1] if w not in _SMALL_WORDS] + words[-1:]
+    return tuple(word for word in telling if not (is_event and (word in _EVENT_WORDS or word in _SMALL_WORDS)))
+
+
+def abbreviates(ours: tuple[str, ...], theirs: tuple[str, ...]) -> bool:
+    """`J. Imag. Syst.` and `Natl. Acad.` against their full forms, word by word and in either direction."""
+    return len(ours) == len(theirs) > 1 and all(map(_word_abbreviates, ours, theirs))
+
+
+def _word_abbreviates(one: str, other: str) -> bool:
+    short, full = sorted((one, other), key=len)
+    if full.startswith(short):
+        return len(short) <= 8 or short == full
+    return len(short) <= 4 and short[-1] == full[-1] and bool(re.match(".*".join(map(re.escape, short)), full))
+
+
+def series_of(record: Record) -> Series | None:
+    title = record.container or (record.title.as_plain() if record.type == PaperType.PROCEEDINGS else "")
+    if not title:
+        return None
+    stream = "/".join(record.likely_dblp_key.split("/")[:2])
+    return _series(title[:MAX_NAME_CHARS], record.type, record.venue_abbreviation[:60], record.issn[:100], stream)
+
+
+@lru_cache(maxsize=16384)
+def _series(title: str, type_: PaperType, abbreviation: str, issn: str, stream: str) -> Series | None:
+    if not folded_words(title):
+        return None
+    if (server := preprint_server(title)) or type_ == PaperType.PREPRINT:
+        return Series(VenueKind.PREPRINT_SERVER, server or re.split(r"[\d:,(]", title)[0].strip() or title)
+    dated = bool(_EDITION.search(title))
+    if type_ == PaperType.ARTICLE and not (_EVENT.search(title) and dated):
+        # Some exporters append the abbreviation, as in "Briefings in bioinformatics : BIB".
+        name = re.sub(r" : .*| \((?:[A-Z]{2,}|Online|Print|[^()]*, [^()]*)\)$", "", title).rstrip(" ,;")
+        short = abbreviation if "." not in abbreviation and " " not in abbreviation else ""
+        journal_stream = stream if stream.startswith("journals/") else ""
+        return Series(VenueKind.JOURNAL, name or title, short, tuple(find_issns(issn)), journal_stream)
+    event = _event(title)
+    is_event = type_ in (PaperType.INPROCEEDINGS, PaperType.PROCEEDINGS) or _EVENT.search(title)
+    if not (is_event or (event.acronym and dated) or re.match(r"Proc(?:eedings|\.)", title)):
+        return Series(VenueKind.BOOK, title) if type_ in PART_TYPES else None
+    if event.acronym or event.parent:
+        return event
+    if re.fullmatch(_ACRONYM, abbreviation):
+        return replace(event, acronym=abbreviation)
+    if stream.startswith("conf/") and event.kind == VenueKind.CONFERENCE:
+        return replace(event, acronym=stream.removeprefix("conf/").upper())
+    return event
+
+
+def _conference(acronym: str) -> Series:
+    return Series(VenueKind.CONFERENCE, acronym, acronym)
+
+
+def _event(title: str) -> Series:
+    if at := _WORKSHOP_AT.search(title):
+        name = _name(title.replace(at[0], "")) if _EVENT.search(title) else ""
+        return Series(VenueKind.WORKSHOP, name or at[1], at[1], parent=_conference(at[2]))
+    own, host = "", ""
+    for found in _ACRONYM_PLACES.finditer(title):
+        acronym = found[1] or found[2]
+        is_place = found[2] and len(acronym) == 2 and found[0].startswith(",")
+        if is_place or _NOT_ACRONYMS.fullmatch(acronym):
+            continue
+        if re.match(r",? workshops\b", title[found.end() :], re.IGNORECASE):
+            name = f"{acronym} Workshops"
+            return Series(VenueKind.WORKSHOP, name, name, parent=_conference(acronym))
+        hosts = _HOST.search(title[: found.start()]) or re.match(r" workshop (?:on|for)", title[found.end() :], re.I)
+        if hosts and "workshop" in title.lower():
+            host = host or acronym
+        else:
+            own = own or acronym
+    name = _name(re.sub(rf"{re.escape(host)}{_DATED}?", "", title) if host else title, own)
+    if not own and re.fullmatch(_ACRONYM, name):
+        own = name
+    is_workshop = (
+        bool(host) or "workshop" in name.lower() or ("workshop" in title.lower() and not _has_main_event(title))
+    )
+    kind = VenueKind.WORKSHOP if is_workshop else VenueKind.CONFERENCE
+    if not telling_words(name, kind) or telling_words(name, kind) in (("workshop",), tuple(folded_words(own))):
+        name = own or name or title
+    parent = _conference(host) if host and host != own else None
+    if own and not parent and name.lower().endswith("workshops") and not own.endswith("W"):
+        parent, own = _conference(own), f"{own} Workshops"
+    return Series(kind, name[0].upper() + name[1:] if name.split()[0].islower() else name, own, parent=parent)
+
+
+def _has_main_event(title: str) -> bool:
+    return bool(re.search(r"conference|symposium|congress", title, re.IGNORECASE))
+
+
+def _name(title: str, acronym: str = "") -> str:
+    """The title without its edition, acronym, place and dates."""
+    if inverted := re.fullmatch(r"(.+?)(?: \(.*?\))?(?:, \d{4}\..*\.|,) ([^,]*\b(?:on|of the))", title):
+        title = f"{inverted[2]} {inverted[1]}"  # IEEE's "Cluster Computing, 2016 International Conference on".
+    pieces = _SEGMENT_BREAK.split(title)
+    segments = [_bare(segment, acronym) for segment in pieces[::2]]
+
+    def tells(segment: str) -> bool:
+        return bool(set(telling_words(segment, VenueKind.CONFERENCE)) - {"workshop", "workshops", "european"})
+
+    named = [index for index, segment in enumerate(segments) if tells(segment)]
+    if not named:
+        return next(filter(None, segments), "")
+    start = next((index for index in named if _EVENT.search(segments[index])), named[0])
+    if not _EVENT.search(segments[start]) and start and re.search(r"\d", "".join(pieces[: 2 * start - 1])):
+        # After "ICPP 2011," comes a place, and after "ICPP 2011:" a name.
+        return segments[start] if pieces[2 * start - 1].strip() not in (",", "),") else ""
+    # Commas belong to the name while a list runs on to its "and".
+    end = start
+    for index in range(start + 1, min(start + 5, len(segments))):
+        if pieces[2 * index - 1] != ", " or _BOILERPLATE.search(pieces[2 * index]) or not segments[index]:
+            break
+        if re.search(r"(?:^| )(?:and|&) ", segments[index]):
+            end = index
+            break
+    return ", ".join(segments[start : end + 1])
+
+
+def _bare(segment: str, acronym: str) -> str:
+    if acronym:
+        segment = re.sub(rf"(?<!\w){re.escape(acronym)}(?:{_DATED}|$)", "", segment)
+    segment = _OPENING.sub("", " ".join(_EDITION.sub("", segment).split()))
+    return re.sub(r"^(?:on|of) | (?:proceedings|at|with)$", "", segment.strip(" -–.'\""), flags=re.IGNORECASE)

@@ -1,0 +1,1 @@
+"""One query string, one FilterSet: lists, facets and statistics."""

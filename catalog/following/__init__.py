@@ -1,0 +1,1 @@
+"""Followed sources and the inbox."""

@@ -1,0 +1,1 @@
+"""An import, in stages: read, match, plan, apply."""

@@ -1,0 +1,39 @@
+from .aliases import Alias, AuthorAlias, PaperAlias, TopicAlias, VenueAlias
+from .history import Change, ChangeSet
+from .imports import ImportFile, ImportJob
+from .papers import Attachment, Authorship, Paper, PaperLink, PaperQuerySet
+from .people import Author
+from .provenance import Container, Dismissal, Received, Source, Tombstone
+from .site import Catalogue, SiteSettings
+from .tags import Project, Topic
+from .users import User
+from .venues import Venue
+
+__all__ = [
+    "Alias",
+    "Attachment",
+    "Author",
+    "AuthorAlias",
+    "Authorship",
+    "Catalogue",
+    "Change",
+    "ChangeSet",
+    "Container",
+    "Dismissal",
+    "ImportFile",
+    "ImportJob",
+    "Paper",
+    "PaperAlias",
+    "PaperLink",
+    "PaperQuerySet",
+    "Project",
+    "Received",
+    "SiteSettings",
+    "Source",
+    "Tombstone",
+    "Topic",
+    "TopicAlias",
+    "User",
+    "Venue",
+    "VenueAlias",
+]

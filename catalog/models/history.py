@@ -1,0 +1,48 @@
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+JOURNAL_VERSION = 1
+
+
+class ChangeSet(models.Model):
+    """One write to the catalogue: who, when and what."""
+
+    class Kind(models.TextChoices):
+        IMPORT = "import"
+        EDIT = "edit"
+        MERGE = "merge"
+        SPLIT = "split"
+        DELETION = "deletion"
+        UNDO = "undo"
+
+    kind = models.CharField(max_length=10, choices=Kind)
+    summary = models.TextField()
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    at = models.DateTimeField("when", default=timezone.now)
+    undone_by = models.OneToOneField("self", models.PROTECT, null=True, related_name="undid")
+    created = models.JSONField(default=dict)  # Model name -> the ids of its new rows.
+    version = models.PositiveSmallIntegerField(default=JOURNAL_VERSION)  # Of `created` and of its Changes' JSON.
+
+    class Meta:
+        verbose_name = "change"
+        verbose_name_plural = "history"
+
+    def __str__(self) -> str:
+        return f"#{self.pk} {self.summary}"
+
+
+class Change(models.Model):
+    """The fields of one thing that a change set altered. For a thing deleted, `before` is all of it."""
+
+    change_set = models.ForeignKey(ChangeSet, models.CASCADE, related_name="changes")
+    model = models.CharField(max_length=30)
+    object_id = models.PositiveBigIntegerField()
+    before = models.JSONField()
+    after = models.JSONField(null=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["model", "object_id"], name="change_of_object")]
+
+    def __str__(self) -> str:
+        return f"{self.model} {self.object_id}"

@@ -1,0 +1,48 @@
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from .history import ChangeSet
+from .provenance import Source
+
+
+class ImportJob(models.Model):
+    """An import on its way from upload through preview to the catalogue."""
+
+    class State(models.TextChoices):
+        PLANNING = "planning", "Being read"
+        PREVIEW = "preview", "Waiting for you"
+        APPLYING = "applying", "Being applied"
+        APPLIED = "applied", "Applied"
+        FAILED = "failed", "Failed"
+        INTERRUPTED = "interrupted", "Interrupted"
+
+    state = models.CharField(max_length=12, choices=State, default=State.PLANNING)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField("started", default=timezone.now)
+    format = models.CharField(max_length=20, blank=True)
+    encoding = models.CharField(max_length=40, blank=True)
+    is_examples = models.BooleanField(default=False)
+    choices = models.JSONField(default=dict)  # importing.choices.Choices
+    report = models.JSONField(default=dict)  # importing.report, of the preview and then of the result.
+    planned_state = models.CharField(max_length=100, blank=True)  # The catalogue's state when it was previewed.
+    message = models.TextField(blank=True)
+    change_set = models.OneToOneField(ChangeSet, models.SET_NULL, null=True, related_name="job")
+
+    class Meta:
+        verbose_name = "import"
+
+    def __str__(self) -> str:
+        return f"Import {self.pk}"
+
+
+class ImportFile(models.Model):
+    job = models.ForeignKey(ImportJob, models.CASCADE, related_name="files")
+    name = models.CharField(max_length=500)
+    source_kind = models.CharField(max_length=10, choices=Source.Kind, default=Source.Kind.UPLOAD)
+    file = models.FileField(upload_to="imports", max_length=200)
+    # The file holds Readings that a service gave, as JSON, and not a bibliography to be recognised.
+    holds_readings = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.name

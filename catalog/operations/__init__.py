@@ -1,0 +1,1 @@
+"""Running a catalogue: creating and migrating it, serving it, backing it up."""

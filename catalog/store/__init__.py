@@ -1,0 +1,1 @@
+"""Papers as Records and back, and the one way to write: `writing()`."""

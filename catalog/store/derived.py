@@ -1,0 +1,101 @@
+"""What follows from the papers, kept beside them so that pages need not work it out: counts, flags and the index."""
+
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
+
+from django.db.models import Count, Exists, Model, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+
+from catalog.models import Author, Authorship, Change, Paper, Project, Topic, Venue
+
+from . import search
+from .bulk import chunks, where_in
+from .snapshots import State
+
+Things = dict[type[Model], set[int]]
+
+# For each kind of thing: the table that ties it to papers, its column there, and the paper's.
+_TIES: dict[type[Model], tuple[type[Model], str, str]] = {
+    Author: (Authorship, "author_id", "paper_id"),
+    Venue: (Paper, "venue_id", "id"),
+    Topic: (Paper.topics.through, "topic_id", "paper_id"),
+    Project: (Paper.projects.through, "project_id", "paper_id"),
+}
+_PARTS = {Author: "authorships", Topic: "topics", Project: "projects"}
+# A change to any of these shows in the search index of the thing's papers.
+_SEARCHED = {"family", "given", "particle", "former_name", "replaces_printed_name", "name", "short_name", "aliases",
+             "is_hidden"}  # fmt: skip
+
+
+def things_of(papers: Collection[State]) -> Things:
+    things: Things = {Venue: {state["venue_id"] for state in papers}}
+    for model, part in _PARTS.items():
+        things[model] = {row[_TIES[model][1]] for state in papers for row in state[part]}
+    return {model: {id_ for id_ in ids if id_} for model, ids in things.items()}
+
+
+def papers_of(model: type[Model], ids: Iterable[int]) -> set[int]:
+    table, column, paper = _TIES[model]
+    return set(where_in(table._base_manager.values_list(paper, flat=True), column, ids))
+
+
+def unused(model: type[Model], ids: Collection[int]) -> set[int]:
+    if model is Project or not ids:  # Only editors make projects, so an empty one is meant.
+        return set()
+    rows = model._base_manager.filter(~Exists(_ties(model)), is_curated=False)
+    rows = rows.filter(workshops=None) if model is Venue else rows
+    return set(where_in(rows.values_list("id", flat=True), "id", ids))
+
+
+def parents_of(model: type[Model], ids: Collection[int]) -> set[int]:
+    parents = Venue.objects.exclude(parent=None).values_list("parent_id", flat=True)
+    return {id_ for id_ in where_in(parents, "id", ids) if id_} if model is Venue else set()
+
+
+def refresh(changes: Iterable[Change], created: Mapping[type[Model], set[int]], before: Collection[State]) -> None:
+    """`before` holds the earlier states of the papers that may have changed."""
+    papers, renamed = set(created.get(Paper, ())), set()
+    things = things_of(before)
+    for change in changes:
+        if change.model == "paper" and change.before.keys() - {"received", "origins"}:
+            papers.add(change.object_id)
+        for model in _TIES:
+            if change.model == model.__name__.lower():
+                things[model] |= {change.object_id, change.before.get("parent_id") or change.object_id}
+                renamed |= papers_of(model, [change.object_id]) if change.before.keys() & _SEARCHED else set()
+    versions = Paper.objects.exclude(published_version=None).values_list("id", "published_version_id")
+    related = {id_ for pair in versions if papers.intersection(pair) for id_ in pair if id_}
+    related |= {state["published_version_id"] for state in before if state["published_version_id"]}
+    for chunk in chunks(papers | related):
+        has_successor = Exists(Paper.objects.public().filter(pk=OuterRef("published_version_id")))
+        Paper.objects.filter(pk__in=chunk).update(is_listed=Q(is_hidden=False) & ~has_successor)
+    for chunk in chunks(papers - created.get(Paper, set())):
+        Paper.objects.filter(pk__in=chunk).update(updated_at=timezone.now())
+    for model, (table, column, paper) in _TIES.items():
+        current = where_in(table._base_manager.values_list(column, flat=True).distinct(), paper, papers | related)
+        _count(model, things[model].union(filter(None, current), created.get(model, ())))
+    search.refresh_index(papers | related | renamed)
+
+
+def rebuild() -> None:
+    """After the tables were filled by other means than `writing()`."""
+    refresh([], {model: set(model._base_manager.values_list("id", flat=True)) for model in (Paper, *_TIES)}, [])
+
+
+def _ties(model: type[Model], **paper_filter: bool) -> "QuerySet[Any]":
+    table, column, _ = _TIES[model]
+    prefix = "" if table is Paper else "paper__"
+    filters = {f"{prefix}{name}": value for name, value in paper_filter.items()}
+    return table._base_manager.filter(**{column: OuterRef("pk")}, **filters)
+
+
+def _count(model: type[Model], ids: set[int]) -> None:
+    listed = _ties(model, is_listed=True).values(_TIES[model][1]).annotate(count=Count("*")).values("count")
+    values: dict[str, Any] = {"paper_count": Coalesce(Subquery(listed), 0)}
+    if model in (Author, Venue):
+        values["has_public_paper"] = Exists(_ties(model, is_hidden=False))
+    if model is Venue:
+        values["has_public_paper"] |= Exists(Paper.objects.public().filter(venue__parent=OuterRef("pk")))
+    for chunk in chunks(ids | parents_of(model, ids)):
+        model._base_manager.filter(pk__in=chunk).update(**values)

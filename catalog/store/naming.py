@@ -1,0 +1,94 @@
+"""Slugs and citation keys: readable, unique, and never changed by an import once given."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import count, product
+from string import ascii_lowercase
+
+from anyascii import anyascii
+from django.apps import apps
+from django.db.models import Model
+
+from catalog.bibliography.folding import slug_of
+from catalog.bibliography.record import Record
+from catalog.models import Alias, Paper, PaperAlias
+
+from .bulk import Row, insert, where_in
+from .writing import Writer
+
+MAX_KEY_CHARS = 180
+
+_SMALL_WORDS = set("a an the on of for in to and with from towards toward der die das le la les".split())
+
+
+def taken_slugs(model: type[Model]) -> set[str]:
+    """Earlier slugs too, since they still redirect."""
+    taken = set(model._base_manager.values_list("slug", flat=True))
+    if hasattr(model, "aliases"):
+        aliases = apps.get_model("catalog", f"{model.__name__}Alias")
+        taken.update(aliases.objects.filter(kind=Alias.Kind.SLUG).values_list("value", flat=True))
+    return taken
+
+
+def free_slugs(model: type[Model], names: Iterable[str]) -> list[str]:
+    taken = taken_slugs(model)
+    numbers: dict[str, int] = {}
+    slugs = []
+    for name in names:
+        slug = stem = slug_of(name, 70) or model.__name__.lower()
+        while slug in taken:
+            numbers[stem] = numbers.get(stem, 1) + 1
+            slug = f"{stem}-{numbers[stem]}"
+        taken.add(slug)
+        slugs.append(slug)
+    return slugs
+
+
+def create_named(writer: Writer, model: type[Model], names: Sequence[str], rows: Iterable[Row]) -> list[int]:
+    """Insert the rows, each with a slug made from its name, and give their ids."""
+    if not names:
+        return []
+    slugs = free_slugs(model, names)
+    insert(model, (row | {"slug": slug} for row, slug in zip(rows, slugs, strict=True)))
+    ids = dict(where_in(model._base_manager.values_list("slug", "id"), "slug", slugs))
+    writer.created(model, ids.values())
+    return [ids[slug] for slug in slugs]
+
+
+def paper_slug_text(record: Record) -> str:
+    """No author's name goes into a paper's address, since names can change and addresses must not."""
+    return f"{slug_of(record.title.as_plain())} {record.year or ''}"
+
+
+def clean_key(key: str) -> str:
+    """What every BibTeX and LaTeX accepts."""
+    return re.sub(r"[^\w:/.+-]", "", anyascii(key), flags=re.ASCII)[:MAX_KEY_CHARS]
+
+
+def made_up_key(record: Record) -> str:
+    """As Google Scholar makes them: `marsland2021kites`."""
+    family = slug_of(record.creators.names[0].family, 30).replace("-", "") if record.creators else ""
+    word = next((word for word in slug_of(record.title.as_plain()).split("-") if word not in _SMALL_WORDS), "")
+    return f"{family}{record.year or ''}{word}" or "untitled"
+
+
+def free_keys(records: Sequence[Record]) -> list[str]:
+    """Each record's own key where it is free. Those go first, so that no made-up key can take one."""
+    taken = {key.lower() for key in Paper.objects.values_list("key", flat=True)}
+    taken.update(PaperAlias.objects.filter(kind=Alias.Kind.KEY).values_list("value", flat=True))
+    keys = []
+    for key in (clean_key(record.key) for record in records):
+        keys.append("" if key.lower() in taken else key)
+        taken.add(key.lower())
+    suffixes: dict[str, Iterable[str]] = {}
+    for index, record in enumerate(records):
+        if not keys[index]:
+            stem = clean_key(record.key) or made_up_key(record)
+            candidates = (stem + suffix for suffix in suffixes.setdefault(stem, _suffixes()))
+            keys[index] = next(key for key in candidates if key.lower() not in taken)
+            taken.add(keys[index].lower())
+    return keys
+
+
+def _suffixes() -> Iterable[str]:
+    return ("".join(letters) for length in count() for letters in product(ascii_lowercase[1:], repeat=length))

@@ -1,0 +1,103 @@
+"""Papers as Records."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+from django.db.models import QuerySet
+
+from catalog.bibliography.dates import PartialDate
+from catalog.bibliography.links import Link, LinkKind
+from catalog.bibliography.names import Byline, Name, Order
+from catalog.bibliography.record import TEXT_FIELDS, PaperType, Placement, Record, Status
+from catalog.bibliography.richtext import RichText
+from catalog.models import Author, Authorship, Paper, PaperLink, SiteSettings
+
+from .bulk import chunks
+
+_AS_THEY_ARE = (*TEXT_FIELDS, "key", "container_is_derived", "selected", "crossref")
+_CONVERTED = """id slug venue__slug type status is_hidden title abstract year month day extras author_order editor_order
+    more_authors more_editors""".split()
+_NAME = ("family", "given", "particle", "suffix", "is_organisation")
+
+
+def stored_records(ids: Collection[int]) -> dict[int, Record]:
+    """Everything, with the names as printed: what imports and edits compare against."""
+    return {id_: record for chunk in chunks(ids) for id_, record in _load(chunk, None).items()}
+
+
+def public_records(papers: QuerySet[Paper]) -> Iterator[Record]:
+    """In the query's order, without private fields or hidden topics, and with replaced names replaced."""
+    yield from _in_order(papers, SiteSettings.current().public_extras)
+
+
+def complete_records(papers: QuerySet[Paper]) -> Iterator[Record]:
+    """For the editors' full export."""
+    yield from _in_order(papers, None)
+
+
+def _in_order(papers: QuerySet[Paper], public_extras: frozenset[str] | None) -> Iterator[Record]:
+    for chunk in chunks(papers.values_list("id", flat=True), 1000):
+        records = _load(chunk, public_extras)
+        yield from (records[id_] for id_ in chunk if id_ in records)
+
+
+def _load(ids: list[int], public_extras: frozenset[str] | None) -> dict[int, Record]:
+    is_public = public_extras is not None
+    names, slugs = _names(ids, is_public)
+    links = defaultdict(list)
+    link_rows = PaperLink.objects.filter(paper_id__in=ids).order_by("paper_id", "position")
+    for paper, kind, url in link_rows.values_list("paper_id", "kind", "url"):
+        links[paper].append(Link(LinkKind(kind), url))
+    keywords = defaultdict(list)
+    topics = Paper.topics.through.objects.filter(paper_id__in=ids)
+    for paper, name, is_hidden in topics.values_list("paper_id", "topic__name", "topic__is_hidden"):
+        if not (is_hidden and is_public):
+            keywords[paper].append(name)
+    records = {}
+    for row in Paper.objects.filter(pk__in=ids).values(*_AS_THEY_ARE, *_CONVERTED):
+        authors, editors = (row["id"], "author"), (row["id"], "editor")
+        records[row["id"]] = Record(
+            **{name: row[name] for name in _AS_THEY_ARE},
+            type=PaperType(row["type"]),
+            status=Status(row["status"]),
+            hidden=row["is_hidden"],
+            title=RichText(row["title"]),
+            abstract=RichText(row["abstract"]),
+            date=PartialDate(row["year"], row["month"], row["day"]) if row["year"] else None,
+            authors=Byline(tuple(names[authors]), row["more_authors"], Order(row["author_order"])),
+            editors=Byline(tuple(names[editors]), row["more_editors"], Order(row["editor_order"])),
+            links=tuple(links[row["id"]]),
+            keywords=tuple(sorted(keywords[row["id"]], key=str.casefold)),
+            extras={k: v for k, v in sorted(row["extras"].items()) if public_extras is None or k in public_extras},
+            placement=Placement(row["slug"], tuple(slugs[authors]), tuple(slugs[editors]), row["venue__slug"]),
+        )
+    return records
+
+
+def _names(
+    ids: list[int], is_public: bool
+) -> tuple[dict[tuple[int, str], list[Name]], dict[tuple[int, str], list[str]]]:
+    """By paper and role: the names, and their authors' slugs."""
+    names: dict[tuple[int, str], list[Name]] = defaultdict(list)
+    slugs: dict[tuple[int, str], list[str]] = defaultdict(list)
+    rows = (
+        Authorship.objects.filter(paper_id__in=ids)
+        .order_by("paper_id", "role", "position")
+        .values_list(
+            *("paper_id", "role", "author__slug", "author__replaces_printed_name"),
+            *(*_NAME, "equal_contribution", "author__orcid", "author__dblp_pid", "author__homonym"),
+        )
+    )
+    replacements: dict[str, Name] = {}
+    for paper, role, slug, is_replaced, *parts in rows:
+        name = Name(*parts) if slug else Name(*parts[:-3])
+        if is_replaced and is_public:
+            if slug not in replacements:
+                replacements[slug] = Author.objects.get(slug=slug).name
+            # A dblp homonym number belongs to the old name.
+            name = replace(name, homonym="", **{part: getattr(replacements[slug], part) for part in _NAME})
+        names[paper, role].append(name)
+        if slug:
+            slugs[paper, role].append(slug)
+    return names, slugs

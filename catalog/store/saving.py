@@ -1,0 +1,150 @@
+"""Records as Papers."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from catalog.bibliography.record import TEXT_FIELDS, Record
+from catalog.bibliography.sameness import title_key
+from catalog.bibliography.series import series_of
+from catalog.models import Authorship, Paper, PaperLink
+
+from .bulk import Row, chunks, insert, where_in
+from .naming import create_named, free_keys, paper_slug_text
+from .people import Credits, Mention, People, name_columns
+from .topics import topic_ids
+from .venues import Known, Venues
+from .writing import Writer
+
+MANUAL = "manual"  # In `Paper.origins`, in place of a source's id.
+
+Origins = dict[str, int | str]
+
+
+@dataclass(slots=True, eq=False)
+class PaperUpdate:
+    """What a paper is to be. A new one has no `id` until it is saved."""
+
+    record: Record
+    origins: Origins = field(default_factory=dict)
+    id: int | None = None
+    stored: Record | None = None
+
+    def changes(self, *names: str) -> bool:
+        return self.stored is None or any(getattr(self.record, n) != getattr(self.stored, n) for n in names)
+
+
+def save_papers(writer: Writer, updates: Sequence[PaperUpdate]) -> None:
+    """Write what differs, and find the people, venues and topics for it."""
+    new = [update for update in updates if update.id is None]
+    old = [update for update in updates if update.id is not None]
+    writer.watch(Paper, [update.id for update in old if update.id])
+    venues = _link_venues(writer, updates)
+
+    def row(update: PaperUpdate) -> Row:
+        venue = {"venue_id": known.id if (known := venues[update]) else None} if update in venues else {}
+        return paper_columns(update.record) | {"origins": update.origins} | venue
+
+    records = [update.record for update in new]
+    rows = (row(update) | {"key": key} for update, key in zip(new, free_keys(records) if new else (), strict=True))
+    for update, id_ in zip(new, create_named(writer, Paper, [*map(paper_slug_text, records)], rows), strict=True):
+        update.id = id_
+    for update in old:
+        before = paper_columns(update.stored) if update.stored else {}
+        changed = {name: value for name, value in row(update).items() if name not in before or before[name] != value}
+        Paper.objects.filter(pk=update.id).update(**changed)
+    _save_bylines(writer, [update for update in updates if update.changes("authors", "editors", "creators")])
+    _save_links([update for update in updates if update.changes("links")])
+    _save_topics(writer, [update for update in updates if update.changes("keywords")])
+
+
+def paper_columns(record: Record) -> Row:
+    date = record.date
+    return {name: getattr(record, name) for name in (*TEXT_FIELDS, "container_is_derived", "selected", "crossref")} | {
+        "type": record.type.value,
+        "status": record.status.value,
+        "is_hidden": record.hidden,
+        "title": record.title.markup,
+        "title_text": record.title.as_plain(),
+        "title_key": title_key(record),
+        "abstract": record.abstract.markup,
+        "year": date and date.year,
+        "month": date and date.month,
+        "day": date and date.day,
+        "author_order": record.authors.order.value,
+        "editor_order": record.editors.order.value,
+        "more_authors": record.authors.and_others,
+        "more_editors": record.editors.and_others,
+        "extras": dict(record.extras),
+    }
+
+
+def _link_venues(writer: Writer, updates: Sequence[PaperUpdate]) -> dict[PaperUpdate, Known | None]:
+    moved = [u for u in updates if u.changes("container", "type", "issn") and u.origins.get("venue") != MANUAL]
+    if not moved:
+        return {}
+    venues = Venues()
+    series = {update: series_of(update.record) for update in moved}
+    # A title with both name and acronym goes first, since it unites those that have only one.
+    ordered = sorted(filter(None, series.values()), key=lambda one: (not one.words, not one.acronym, "." in one.name))
+    linked = {one: venues.link(one) for one in ordered}
+    venues.save(writer)
+    return {update: linked[one] if one else None for update, one in series.items()}
+
+
+def _clear(rows: "type[Authorship | PaperLink]", updates: Sequence[PaperUpdate]) -> None:
+    for chunk in chunks(update.id for update in updates if update.stored):
+        rows.objects.filter(paper_id__in=chunk).delete()
+
+
+def _save_bylines(writer: Writer, updates: Sequence[PaperUpdate]) -> None:
+    earlier = defaultdict(list)
+    rows = Authorship.objects.order_by("role", "position")
+    for row in where_in(rows, "paper", [update.id for update in updates if update.stored]):
+        earlier[row.paper_id].append(row)
+    bylines = [Credits([Mention(name) for name in u.record.creators], earlier.get(u.id or 0, ())) for u in updates]
+    people = People(bylines)
+    people.link()
+    people.save(writer)
+    _clear(Authorship, updates)
+    insert(Authorship, (row for pair in zip(updates, bylines, strict=True) for row in _authorships(*pair)))
+
+
+def _authorships(update: PaperUpdate, byline: Credits) -> Iterator[Row]:
+    record = update.record
+    by_role = {"author" if record.authors else "editor": byline.mentions or [*map(Mention, record.editors)]}
+    by_role.setdefault("editor", [Mention(name) for name in record.editors])
+    for role, mentions in by_role.items():
+        for position, mention in enumerate(mentions):
+            yield name_columns(mention.name) | {
+                "paper_id": update.id,
+                "author_id": mention.person and mention.person.id,
+                "role": role,
+                "position": position,
+                "equal_contribution": mention.name.equal_contribution,
+                "is_inferred": mention.is_inferred,
+            }
+    for row in byline.earlier:
+        if row.role == Authorship.Role.CREDITED and all(person.id != row.author_id for person in byline.people):
+            kept = {"author_id": row.author_id, "role": row.role, "position": row.position}
+            yield name_columns(row.name) | {"paper_id": update.id} | kept
+
+
+def _save_links(updates: Sequence[PaperUpdate]) -> None:
+    _clear(PaperLink, updates)
+    insert(
+        PaperLink,
+        (
+            {"paper_id": update.id, "kind": link.kind.value, "url": link.url, "position": position}
+            for update in updates
+            for position, link in enumerate(update.record.links)
+        ),
+    )
+
+
+def _save_topics(writer: Writer, updates: Sequence[PaperUpdate]) -> None:
+    ids = topic_ids(writer, [keyword for update in updates for keyword in update.record.keywords])
+    for chunk in chunks(update.id for update in updates if update.stored):
+        Paper.topics.through.objects.filter(paper_id__in=chunk).delete()
+    pairs = dict.fromkeys((update.id, ids[keyword]) for update in updates for keyword in update.record.keywords)
+    insert(Paper.topics.through, ({"paper_id": paper, "topic_id": topic} for paper, topic in pairs))

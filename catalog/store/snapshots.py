@@ -1,0 +1,70 @@
+"""A thing and the rows that belong to it, as JSON: what the history records, and what undo puts back."""
+
+import json
+from collections.abc import Collection, Iterable
+from typing import Any, NamedTuple
+
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db.models import Model
+
+from catalog import models
+
+from .bulk import Row, columns, where_in
+
+State = dict[str, Any]
+
+
+class Part(NamedTuple):
+    model: type[Model]
+    owner: str  # Its column that holds the thing's id.
+
+
+PARTS: dict[type[Model], dict[str, Part]] = {
+    models.Paper: {
+        "authorships": Part(models.Authorship, "paper_id"),
+        "links": Part(models.PaperLink, "paper_id"),
+        "attachments": Part(models.Attachment, "paper_id"),
+        "topics": Part(models.Paper.topics.through, "paper_id"),
+        "projects": Part(models.Paper.projects.through, "paper_id"),
+        "received": Part(models.Received, "paper_id"),
+        "aliases": Part(models.PaperAlias, "owner_id"),
+    },
+    models.Author: {"aliases": Part(models.AuthorAlias, "owner_id")},
+    models.Venue: {"aliases": Part(models.VenueAlias, "owner_id")},
+    models.Topic: {"aliases": Part(models.TopicAlias, "owner_id")},
+}
+
+# The store works these out afresh after every write.
+DERIVED = {"is_listed", "updated_at", "paper_count", "has_public_paper"}
+
+
+def snapshot(model: type[Model], ids: Collection[int]) -> dict[int, State]:
+    """Of those that exist."""
+    names = [field.attname for field in columns(model) if field.attname not in DERIVED]
+    states = {row.pop("id"): _as_json(row) for row in where_in(model._base_manager.values("id", *names), "id", ids)}
+    for name, part in PARTS.get(model, {}).items():
+        for state in states.values():
+            state[name] = []
+        rows = part.model._base_manager.values(*(field.attname for field in columns(part.model)))
+        for row in where_in(rows, part.owner, states):
+            states[row.pop(part.owner)][name].append(_as_json(row))
+        for state in states.values():
+            state[name] = in_order(state[name])
+    return states
+
+
+def row_key(row: Row) -> str:
+    return json.dumps(row, sort_keys=True)
+
+
+def in_order(rows: Iterable[Row]) -> list[Row]:
+    return sorted(
+        rows, key=lambda row: (row.get("role", ""), row.get("position", 0), "" if "position" in row else row_key(row))
+    )
+
+
+_ENCODER = DjangoJSONEncoder()
+
+
+def _as_json(row: Row) -> Row:
+    return {name: _ENCODER.default(value) if hasattr(value, "isoformat") else value for name, value in row.items()}

@@ -1,0 +1,33 @@
+"""Which topic a keyword means. A topic answers to every name that it has had."""
+
+from collections.abc import Iterable
+
+from catalog.bibliography.keywords import keyword_key
+from catalog.models import Alias, Topic, TopicAlias
+
+from .bulk import insert, where_in
+from .naming import create_named
+from .writing import Writer
+
+
+def known_topics(keywords: Iterable[str]) -> dict[str, tuple[int, str]]:
+    """By keyword key: the topic's id and present name."""
+    aliases = TopicAlias.objects.filter(kind=Alias.Kind.NAME).values_list("value", "owner_id", "owner__name")
+    return {key: (id_, name) for key, id_, name in where_in(aliases, "value", set(map(keyword_key, keywords)))}
+
+
+def topic_ids(writer: Writer, keywords: list[str]) -> dict[str, int]:
+    """By keyword, making the topics that are new."""
+    ids = {key: id_ for key, (id_, _) in known_topics(keywords).items()}
+    new: dict[str, str] = {}
+    for keyword in keywords:
+        if keyword_key(keyword) not in ids:
+            new.setdefault(keyword_key(keyword), keyword)
+    ids |= zip(
+        new, create_named(writer, Topic, [*new.values()], ({"name": name} for name in new.values())), strict=True
+    )
+    rows = (
+        {"owner_id": ids[key], "kind": Alias.Kind.NAME.value, "value": key, "label": name} for key, name in new.items()
+    )
+    insert(TopicAlias, rows)
+    return {keyword: ids[keyword_key(keyword)] for keyword in keywords}

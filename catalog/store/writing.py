@@ -1,0 +1,109 @@
+"""The one way to change the catalogue."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.db.models import F, Model
+from django.utils import timezone
+
+from catalog.models import Catalogue, Change, ChangeSet, Paper, User
+
+from . import derived
+from .bulk import chunks, where_in
+from .snapshots import State, snapshot
+
+
+class CatalogueChangedError(Exception):
+    """The catalogue is no longer the one that a plan was made for."""
+
+
+class Writer:
+    """Tell it of each thing before changing it and after making it. In between, use the ORM as ever."""
+
+    def __init__(self, change_set: ChangeSet) -> None:
+        self.change_set = change_set
+        self._before: dict[type[Model], dict[int, State | None]] = defaultdict(dict)
+        self._created: dict[type[Model], set[int]] = defaultdict(set)
+
+    def watch(self, model: type[Model], ids: Iterable[int]) -> None:
+        fresh = set(ids) - self._before[model].keys() - self._created[model]
+        self._before[model] |= dict.fromkeys(fresh) | snapshot(model, fresh)
+
+    def created(self, model: type[Model], ids: Iterable[int]) -> None:
+        self._created[model].update(ids)
+
+    def save(self, thing: Model) -> None:
+        """For one instance, new or not."""
+        is_new = thing.pk is None or not type(thing)._base_manager.filter(pk=thing.pk).exists()
+        if not is_new:
+            self.watch(type(thing), [thing.pk])
+        thing.save()
+        if is_new:
+            self.created(type(thing), [thing.pk])
+
+    def delete(self, model: type[Model], ids: Iterable[int]) -> None:
+        ids = set(ids)
+        self.watch(model, ids)
+        if model is Paper:
+            for pointer in ("published_version", "possible_duplicate"):
+                self.watch(Paper, where_in(Paper.objects.values_list("id", flat=True), pointer, ids))
+        for chunk in chunks(ids):
+            model._base_manager.filter(pk__in=chunk).only("id").delete()
+
+    def _finish(self) -> None:
+        before_papers = [state for state in self._before[Paper].values() if state]
+        self.drop_unused(derived.things_of(before_papers))
+        changes = list(self._changes())
+        Change.objects.bulk_create(changes, batch_size=500)
+        self.change_set.created = {_name(model): sorted(ids) for model, ids in self._created.items() if ids}
+        self.change_set.save()
+        derived.refresh(changes, self._created, before_papers)
+
+    def drop_unused(self, things: derived.Things) -> None:
+        """Authors, venues and topics that imports made, and that nothing needs any more."""
+        for model, ids in things.items():
+            while unused := derived.unused(model, ids):
+                ids = derived.parents_of(model, unused)
+                self.delete(model, unused)
+
+    def _changes(self) -> Iterator[Change]:
+        for model, states in self._before.items():
+            now = snapshot(model, states)
+            for id_, before in states.items():
+                after = now.get(id_)
+                if before is None and after:  # Undo has brought it back.
+                    self._created[model].add(id_)
+                elif before and before != after:
+                    fields = [name for name in before if after is None or before[name] != after[name]]
+                    yield Change(
+                        change_set=self.change_set,
+                        model=_name(model),
+                        object_id=id_,
+                        before={name: before[name] for name in fields},
+                        after=after and {name: after[name] for name in fields},
+                    )
+
+
+def _name(model: type[Model]) -> str:
+    return model.__name__.lower()
+
+
+@contextmanager
+def writing(
+    kind: ChangeSet.Kind, summary: str, user: User | None = None, *, expected_state: str | None = None
+) -> Iterator[Writer]:
+    """One transaction that records a change set, updates the search index and the counts, and raises the revision.
+
+    A plan made outside passes the `Catalogue.state` that it was made for.
+    """
+    with transaction.atomic():
+        # The lock on this row makes PostgreSQL's writers take turns, as SQLite's always do.
+        catalogue, _ = Catalogue.objects.select_for_update().get_or_create(pk=1)
+        if expected_state not in (None, catalogue.state):
+            raise CatalogueChangedError
+        writer = Writer(ChangeSet.objects.create(kind=kind, summary=summary, user=user))
+        yield writer
+        writer._finish()
+        Catalogue.objects.update(revision=F("revision") + 1, changed_at=timezone.now())

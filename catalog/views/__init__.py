@@ -1,0 +1,1 @@
+"""The public pages. A view parses the request, calls one function and renders."""

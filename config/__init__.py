@@ -1,0 +1,1 @@
+"""Settings from the environment, the root URLs, WSGI and the `pubshelf` command."""
