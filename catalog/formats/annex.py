@@ -101,6 +101,9 @@ def split_annex(texts: Iterable[str]) -> tuple[dict[str, str], list[str]]:
 
 def apply_annex(draft: Draft, annex: Mapping[str, str]) -> None:
     """Last of all. A title, name or keyword that someone has since edited in the file outranks its annex."""
+    if not annex:
+        return
+    draft.settle()
     names = {role: list(getattr(draft, role)) for role in _ROLES}
     for label, value in annex.items():
         head, _, tail = label.partition(".")
@@ -108,9 +111,8 @@ def apply_annex(draft: Draft, annex: Mapping[str, str]) -> None:
             _restore_names(names[head], tail, parse_json_value(value))
         elif not _apply(draft, head, tail, tidy(value)):
             draft.keep(PREFIX + label, value)
-    if annex:
-        for role in _ROLES:
-            setattr(draft, role, replace(getattr(draft, role), names=tuple(names[role])))
+    for role in _ROLES:
+        setattr(draft, role, replace(getattr(draft, role), names=tuple(names[role])))
 
 
 def _apply(draft: Draft, head: str, tail: str, value: str) -> bool:
@@ -127,8 +129,7 @@ def _apply(draft: Draft, head: str, tail: str, value: str) -> bool:
             exact = RichText.from_html(value)
             shown = _words(getattr(draft, head).as_plain())
             if shown in (_words(exact.as_plain()), _words(RichText.from_html(exact.as_plain()).as_plain())):
-                setattr(draft, head, exact)
-                draft.from_dblp &= head != "title"
+                setattr(draft, head, exact.on_one_line() if head == "title" else exact)
         case "keywords" if isinstance(keywords := parse_json_value(value), list):
             if set(folded_words(" ".join(draft.keywords))) == set(folded_words(" ".join(map(str, keywords)))):
                 draft.keywords = []
@@ -154,7 +155,7 @@ def _apply(draft: Draft, head: str, tail: str, value: str) -> bool:
 
 
 def _words(text: str) -> str:
-    return "".join(text.split())
+    return "".join(text.split()).rstrip(".")
 
 
 def _letters(names: Iterable[Name]) -> set[str]:

@@ -2,8 +2,25 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
+from typing import TypeVar
 
+from catalog.bibliography.limits import MAX_RECORDS
 from catalog.bibliography.record import Record
+
+T = TypeVar("T")
+
+
+class ImportTooLargeError(Exception):
+    """The import as a whole is past a stated limit."""
+
+
+def within_record_limit(records: Iterable[T]) -> list[T]:
+    """Readers count their records before they interpret any, so that a refusal is quick."""
+    counted = list(islice(records, MAX_RECORDS + 1))
+    if len(counted) > MAX_RECORDS:
+        raise ImportTooLargeError(f"An import may hold {MAX_RECORDS:,} records. Import these files in parts.")
+    return counted
 
 
 class UnreadableFileError(Exception):

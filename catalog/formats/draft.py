@@ -25,6 +25,7 @@ _IDENTIFIERS: dict[str, tuple[Callable[[str], str], str]] = {
     "pmid": (identifiers.parse_pmid, "a PubMed id"),
     "dblp_key": (identifiers.parse_dblp_key, "a dblp key"),
 }
+_NAMED_IDENTIFIERS = {"doi": identifiers.doi_in_text, "arxiv": identifiers.find_arxiv_id, "pmid": identifiers.find_pmid}
 _UNPLACED_TYPES = (PaperType.ARTICLE, PaperType.MISC, PaperType.UNPUBLISHED, PaperType.PREPRINT)
 _NO_DATE = re.compile(r"n\.? ?d\.?|s\.? ?d\.?|undated|unknown|n/?a|0+|[-?/]+", re.IGNORECASE)
 
@@ -53,6 +54,7 @@ class Draft:
     crossref: str = ""
     from_dblp: bool = False  # dblp, like PubMed, ends every title with a full stop.
     is_container: bool = False
+    is_settled: bool = False
     values: dict[str, str] = field(default_factory=dict)
     links: list[Link] = field(default_factory=list)
     keywords: list[str] = field(default_factory=list)
@@ -110,6 +112,12 @@ class Draft:
         name = "issn" if identifiers.find_issns(text) else "isbn"
         self.values[name] = ", ".join(filter(None, (self.values.get(name), tidy(checked(text)))))
 
+    def find_identifiers_in(self, text: str) -> None:
+        """In a note or the like, where each is called by its name."""
+        for name, find in _NAMED_IDENTIFIERS.items():
+            if value := find(text):
+                self.values.setdefault(name, value)
+
     def add_links(self, text: str, kind: LinkKind = LinkKind.WEB, *, came_as: str = "url") -> None:
         """Anything but an http or https address, such as a local path, is kept as a private field."""
         addresses = web_addresses(tidy(checked(text)))
@@ -130,29 +138,36 @@ class Draft:
             name = field_name(name)
             self.extras[name] = checked(f"{self.extras[name]}; {value}") if name in self.extras else value
 
-    def record(self) -> Record:
+    def settle(self) -> None:
+        """Draw the conclusions that need all the values. Whatever is set afterwards stands as it is."""
+        if self.is_settled:
+            return
+        self.is_settled = True
         checked(self.title.markup)
         checked(self.abstract.markup)
         self._find_identifiers()
         self._settle_type()
-        title = self.title.on_one_line()
+        self.title = self.title.on_one_line()
         if self.from_dblp:
-            title = title.without_full_stop()
-        if not title:
-            raise BadValueError("It has no title.")
-        if self.type in VOLUME_TYPES and self.values.get("container") == title.as_plain():
+            self.title = self.title.without_full_stop()
+        if self.type in VOLUME_TYPES and self.values.get("container") == self.title.as_plain():
             del self.values["container"]
-        status = self._settle_status()
+        self._settle_status()
+
+    def record(self) -> Record:
+        self.settle()
+        if not self.title:
+            raise BadValueError("It has no title.")
         return Record(
             **self.values,  # type: ignore[arg-type]
             key=tidy(self.key),
             type=self.type,
-            title=title,
+            title=self.title,
             abstract=self.abstract,
             authors=self.authors,
             editors=self.editors,
             date=self.date,
-            status=status,
+            status=self.status or Status.PUBLISHED,
             container_is_derived=self.container_is_derived,
             selected=self.selected,
             hidden=self.hidden,
@@ -171,15 +186,14 @@ class Draft:
                 found += [("arxiv", identifiers.find_arxiv_id(link.url)), ("pmid", identifiers.find_pmid(link.url))]
             else:
                 del found[-2]  # The DOI of the paper's data or code is not the paper's.
-        for name in ("note", "howpublished", "container", "pages", "doi"):
-            if text := values.get(name):
-                found += [("doi", identifiers.doi_in_text(text)), ("arxiv", identifiers.find_arxiv_id(text))]
-                found.append(("pmid", identifiers.find_pmid(text)))
         if values.get("volume", "").startswith("abs/"):
             found.append(("arxiv", identifiers.parse_arxiv_id(values["volume"])))
         for name, value in found:
             if value:
                 values.setdefault(name, value)
+        for name in ("note", "howpublished", "container", "pages", "doi"):
+            if text := values.get(name):
+                self.find_identifiers_in(text)
 
     def _settle_type(self) -> None:
         if self.type not in _UNPLACED_TYPES:
@@ -195,7 +209,7 @@ class Draft:
             self.type = PaperType.PREPRINT
             self.values.setdefault("container", server)
 
-    def _settle_status(self) -> Status:
+    def _settle_status(self) -> None:
         """A field that only says "in press" gives way to the status, so that it cannot go stale."""
         status = self.status
         for name in ("note", "container", "volume", "pages", "howpublished"):
@@ -204,7 +218,7 @@ class Draft:
                 status = status or said
                 if status_named(text) == status:
                     del self.values[name]
-        return status or Status.PUBLISHED
+        self.status = status
 
 
 def field_name(label: str) -> str:

@@ -13,20 +13,21 @@ from catalog.bibliography.record import PART_TYPES, VOLUME_TYPES, PaperType, Rec
 from catalog.bibliography.richtext import RichText
 
 from .annex import annex_after, annex_lines, apply_annex, split_annex
-from .contract import Document, Reading, UnreadableFileError
+from .contract import Document, Reading, UnreadableFileError, within_record_limit
 from .draft import Draft, read_record
 from .fields import (
     ISSUED_BY_INSTITUTION,
     Block,
     Fields,
+    comes_before_bibtex,
+    has_bibtex,
     listed_names,
     names_to_list,
     plain,
     set_standard_numbers,
     set_year_and_date,
-    thesis_type,
-    type_in,
 )
+from .type_names import thesis_type, type_in, type_named
 
 _TAG = r"[A-Z0-9@&!#$()*+<=>?\[\]^~/]"
 _TAGGED_LINE = re.compile(rf"[ \t]*%({_TAG}|[a-z])(?:[ \t\xa0]+(.*)|$)")
@@ -35,7 +36,6 @@ _LINE_OF = {tag: re.compile(rf"^[ \t]*%[{tag}][ \t\xa0]+\S", re.MULTILINE) for t
 _RUN_TOGETHER = re.compile(r"\s*%[0AT] .*\s%[ATD] ")
 _ADJACENT_TAGS = re.compile(r"^[ \t]*%.*\n[ \t]*%", re.MULTILINE)
 _PROSE_TAGS = ("X", "Z")
-_BIBTEX_ENTRY = re.compile(r"^[ \t]*@\w+[ \t]*[{(]", re.MULTILINE)
 
 _TYPE_NAMES = {
     PaperType.ARTICLE: "Journal Article",
@@ -51,17 +51,6 @@ _TYPE_NAMES = {
     PaperType.BOOKLET: "Pamphlet",
     PaperType.UNPUBLISHED: "Unpublished Work",
     PaperType.MISC: "Generic",
-}
-_TYPES = {name.lower(): type_ for type_, name in _TYPE_NAMES.items()} | {
-    **dict.fromkeys(["magazine article", "newspaper article", "electronic article", "article"], PaperType.ARTICLE),
-    **dict.fromkeys(["edited book", "electronic book"], PaperType.BOOK),
-    **dict.fromkeys(["electronic book section", "book chapter", "encyclopedia"], PaperType.INCOLLECTION),
-    **dict.fromkeys(["government document", "standard", "working paper"], PaperType.TECHREPORT),
-    "dissertation": PaperType.PHDTHESIS,
-    "manuscript": PaperType.UNPUBLISHED,
-    "preprint": PaperType.PREPRINT,
-}
-_TYPE_NAMES |= {
     PaperType.PREPRINT: "Journal Article",
     PaperType.INBOOK: "Book Section",
     PaperType.MASTERSTHESIS: "Thesis",
@@ -84,14 +73,14 @@ def recognises(document: Document) -> bool:
     """In BibTeX, `%T` opens a comment, so a file with entries in it is not taken for this format."""
     text = document.text
     first = next(filter(None, (_LINE_OF[tag].search(text) for tag in ("0", "T", "ADJB"))), None)
-    if first is None or (_BIBTEX_ENTRY.search(text) and not _LINE_OF["0"].search(text)):
+    if first is None or (has_bibtex(text) and not comes_before_bibtex(_LINE_OF["0"].search(text))):
         return False
     has_lines = sum(bool(pattern.search(text)) for pattern in _LINE_OF.values()) > 1
     return has_lines or bool(_RUN_TOGETHER.match(text, first.start(), first.start() + 100_000))
 
 
 def read(document: Document) -> Iterator[Reading]:
-    blocks = list(_blocks(document.text))
+    blocks = within_record_limit(_blocks(document.text))
     if not blocks:
         raise UnreadableFileError("No EndNote record was found. Each line of one opens with a tag such as %T.")
     for block in blocks:
@@ -192,7 +181,7 @@ def _fill(fields: Fields, draft: Draft) -> None:
 
 def _type(fields: Fields, draft: Draft) -> PaperType:
     name = tidy(fields.take_one("0"))
-    type_ = _TYPES.get(name.lower())
+    type_ = type_named(name)
     if not name:
         if "J" in fields:
             return PaperType.ARTICLE

@@ -1,7 +1,7 @@
 """A record as labelled values. A reader takes those that it understands, and the rest are kept as private fields."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from catalog.bibliography.folding import tidy
@@ -15,8 +15,7 @@ from .draft import Draft, checked
 
 ISSUED_BY_INSTITUTION = THESIS_TYPES | {PaperType.TECHREPORT}
 
-_BELOW_DOCTORATE = re.compile(r"master|bachelor|diplom|magister|\b[MB]\.? ?(?:Sc|S|A|Eng)\b", re.IGNORECASE)
-_CONFERENCE = re.compile(r"\b(?:conference|proceedings of|proc\.|symposium|workshop|congress)", re.IGNORECASE)
+_BIBTEX_ENTRY = re.compile(r"^[ \t]*@\w+[ \t]*[{(]", re.MULTILINE)
 _LIST_OF_NAMES = re.compile(r";|\sand\s")
 
 
@@ -29,6 +28,9 @@ class Fields:
 
     def __contains__(self, label: str) -> bool:
         return label in self._values
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._values)
 
     def peek(self, label: str) -> list[str]:
         return self._values.get(label, [])
@@ -88,6 +90,15 @@ class Block:
         return Fields((tag, "\n".join(lines)) for tag, lines in self.tagged)
 
 
+def comes_before_bibtex(found: re.Match[str] | None) -> bool:
+    """A line of another format may stand in a BibTeX file, pasted into a note, and then proves nothing."""
+    return found is not None and not _BIBTEX_ENTRY.search(found.string, 0, found.start())
+
+
+def has_bibtex(text: str) -> bool:
+    return bool(_BIBTEX_ENTRY.search(text))
+
+
 def plain(text: str) -> str:
     """A value for a field without markup, from an exporter that may have left HTML in it."""
     return RichText.from_html(text).as_plain() if "<" in text else decode_entities(text)
@@ -136,12 +147,10 @@ def set_standard_numbers(draft: Draft, texts: Iterable[str]) -> None:
             draft.set_standard_number(text)
 
 
-def thesis_type(genre: str) -> PaperType:
-    return PaperType.MASTERSTHESIS if _BELOW_DOCTORATE.search(genre) else PaperType.PHDTHESIS
-
-
-def type_in(container: str) -> PaperType:
-    """For a record that names where it appeared, but not what it is."""
-    if not container:
-        return PaperType.MISC
-    return PaperType.INPROCEEDINGS if _CONFERENCE.search(container) else PaperType.ARTICLE
+def joined_pages(first: str, last: str) -> str:
+    """Some exporters put the whole range in the first."""
+    return (
+        f"{first}–{last}"
+        if first and last and last != first and not re.search("[-–]" + re.escape(last), first)
+        else first or last
+    )

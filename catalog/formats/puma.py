@@ -11,7 +11,11 @@ _BIBTEX_START = re.compile(r"^[ \t]*@[A-Za-z]+[ \t]*\{[^\s,{}]*,\s*[\w-]+\s*=", 
 
 
 def recognises(document: Document) -> bool:
-    return bool(_ENDNOTE_START.search(document.text) and _BIBTEX_START.search(document.text))
+    """EndNote text inside a BibTeX entry is only a note of that entry."""
+    start = _ENDNOTE_START.search(document.text)
+    if start is None or not _BIBTEX_START.search(document.text):
+        return False
+    return document.text.count("{", 0, start.start()) == document.text.count("}", 0, start.start())
 
 
 def read(document: Document) -> list[Reading]:

@@ -6,14 +6,11 @@ from dataclasses import dataclass, field
 
 from charset_normalizer import from_bytes
 
-from catalog.bibliography.limits import MAX_IMPORT_BYTES, MAX_RECORDS
+from catalog.bibliography.limits import MAX_IMPORT_BYTES
 
-from .contract import Document, Format, Reading, UnreadableFileError, failure
+from .contract import Document, Format, Reading, UnreadableFileError, failure, within_record_limit
+from .contract import ImportTooLargeError as ImportTooLargeError
 from .table import READABLE
-
-
-class ImportTooLargeError(Exception):
-    """The import as a whole is past a stated limit."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,8 +47,7 @@ def read_files(files: Sequence[InputFile], *, format_name: str = "", encoding: s
         assert format_.read
         for (_, result), readings in zip(pairs, format_.read([document for document, _ in pairs]), strict=True):
             result.format, result.readings = format_.name, readings
-    if sum(len(result.readings) for result in results) > MAX_RECORDS:
-        raise ImportTooLargeError(f"An import may hold {MAX_RECORDS:,} records. Import these files in parts.")
+    within_record_limit(reading for result in results for reading in result.readings)
     return results
 
 

@@ -2,10 +2,73 @@
 
 from functools import partial
 
-from . import bibtex, d2r, endnote, puma
+from . import bibtex, csl, d2r, dblp_xml, endnote, medline, puma, ris
 from .contract import Format, one_by_one
+from .rdf import syntaxes as rdf
+from .sheets import csv_text, xlsx
 
 FORMATS = (
+    Format(
+        name="xlsx",
+        label="Excel workbooks (xlsx)",
+        extension="xlsx",
+        media_type="application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+        recognises=xlsx.recognises,
+        read=one_by_one(xlsx.read),
+        write=xlsx.write,
+    ),
+    Format(name="dblp-xml", label="dblp XML", recognises=dblp_xml.recognises, read=one_by_one(dblp_xml.read)),
+    Format(
+        name="rdfxml",
+        label="RDF/XML",
+        extension="rdf",
+        media_type="application/rdf+xml",
+        recognises=rdf.recognises_rdfxml,
+        read=one_by_one(rdf.read_rdfxml),
+    ),
+    Format(
+        name="ntriples",
+        label="N-Triples",
+        extension="nt",
+        media_type="application/n-triples",
+        recognises=rdf.recognises_ntriples,
+        read=one_by_one(rdf.read_turtle),
+    ),
+    Format(
+        name="turtle",
+        label="Turtle",
+        extension="ttl",
+        media_type="text/turtle",
+        recognises=rdf.recognises_turtle,
+        read=one_by_one(rdf.read_turtle),
+    ),
+    Format(
+        name="jsonld",
+        label="JSON-LD",
+        extension="jsonld",
+        media_type="application/ld+json",
+        recognises=rdf.recognises_jsonld,
+        read=one_by_one(rdf.read_jsonld),
+    ),
+    Format(
+        name="csl-json",
+        label="CSL-JSON",
+        extension="json",
+        media_type="application/vnd.citationstyles.csl+json",
+        recognises=csl.recognises,
+        read=one_by_one(csl.read),
+        write=csl.write,
+    ),
+    Format(
+        name="ris",
+        label="RIS",
+        extension="ris",
+        media_type="application/x-research-info-systems",
+        recognises=ris.recognises,
+        read=one_by_one(ris.read),
+        write=ris.write,
+    ),
+    Format(name="medline", label="PubMed/MEDLINE", recognises=medline.recognises, read=one_by_one(medline.read)),
     Format(name="puma", label="PUMA pages", recognises=puma.recognises, read=one_by_one(puma.read)),
     Format(
         name="endnote",
@@ -17,6 +80,15 @@ FORMATS = (
         write=endnote.write,
     ),
     Format(name="d2r", label="D2R pages", recognises=d2r.recognises, read=one_by_one(d2r.read)),
+    Format(
+        name="csv",
+        label="CSV",
+        extension="csv",
+        media_type="text/csv",
+        recognises=csv_text.recognises,
+        read=one_by_one(csv_text.read),
+        write=csv_text.write,
+    ),
     Format(
         name="bibtex",
         label="BibTeX",

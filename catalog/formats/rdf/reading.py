@@ -13,10 +13,10 @@ from catalog.bibliography.record import PART_TYPES, TEXT_FIELDS, VOLUME_TYPES, P
 from catalog.bibliography.richtext import RichText
 
 from ..annex import PREFIX, apply_annex
-from ..contract import Reading
+from ..contract import Reading, within_record_limit
 from ..dblp_keys import venue_name
 from ..draft import Draft, read_record
-from ..fields import Fields
+from ..fields import Fields, joined_pages
 from .bylines import AUTHORS, EDITORS, byline_in
 from .things import TITLES, Thing
 from .vocabulary import CLASSES, IDENTIFIER_LABELS, TEXT_PROPERTIES, term
@@ -61,10 +61,9 @@ def read_graph(graph: Graph) -> Iterator[Reading]:
     root = Thing(graph, term("rdf:nil"), {})
     subjects = dict.fromkeys(subject for subject, _, _ in graph)
     referred_to = {node for name in (*_VOLUMES, *_VENUES) for node in graph.objects(None, term(name))}
-    for thing in map(root.other, subjects):
-        if _is_publication(thing, referred_to):
-            is_container = thing.node in referred_to and not thing.all(*AUTHORS)
-            yield read_record(partial(_fill, thing, is_container), line=None, text=_as_text(thing))
+    for thing in within_record_limit(each for each in map(root.other, subjects) if _is_publication(each, referred_to)):
+        is_container = thing.node in referred_to and not thing.all(*AUTHORS)
+        yield read_record(partial(_fill, thing, is_container), line=None, text=_as_text(thing))
 
 
 def _is_publication(thing: Thing, referred_to: set[Node]) -> bool:
@@ -96,8 +95,8 @@ def _fill(paper: Thing, is_container: bool, draft: Draft) -> None:
     draft.type = next((type_ for name, type_ in _TYPES.items() if name in paper.classes), PaperType.MISC)
     _identify(paper, fields, draft)
     dblp_key = draft.values.get("dblp_key", "")
-    own_pages = {page.iri for page in paper.all("foaf:isPrimaryTopicOf")}
-    draft.from_dblp = bool(dblp_key) and not own_pages
+    is_our_own = "/resource/papers/" in paper.iri and "foaf:isPrimaryTopicOf" in paper.properties
+    draft.from_dblp = bool(dblp_key) and not is_our_own
     draft.title = RichText.from_plain(fields.take_one(*TITLES) or paper.text("rdfs:label"))
     draft.abstract = RichText.from_plain(fields.take_one("swrc:abstract", "dcterms:abstract", "bibo:abstract"))
     draft.authors = byline_in(paper, AUTHORS, dblp_key)
@@ -106,16 +105,17 @@ def _fill(paper: Thing, is_container: bool, draft: Draft) -> None:
     draft.set_date(fields.take_one(*_YEARS) or fields.take_one(*_DATES), month)
     if draft.date and any(date.startswith(str(draft.date.year)) for name in _DATES for date in fields.peek(name)):
         draft.set_date(fields.take_one(*_DATES))
-    if first_page := fields.take_one("bibo:pageStart", "prism:startingPage"):
-        fields.put_back("bibo:pages", [f"{first_page}–{fields.take_one('bibo:pageEnd', 'prism:endingPage')}"])
     for name, choices in (TEXT_PROPERTIES | {"container": _CONTAINERS}).items():
         draft.set(name, fields.take_one(*choices.split()))
-    _place(paper, draft)
-    draft.add_keywords(fields.take("dc:subject", "dcterms:subject"))
+    first_page = fields.take_one("bibo:pageStart", "prism:startingPage")
+    draft.set("pages", joined_pages(first_page, fields.take_one("bibo:pageEnd", "prism:endingPage")))
+    if not is_our_own:
+        _place(paper, draft)
     for text in fields.take("swrc:keywords"):
-        draft.add_keywords(split_keywords(text, by_space="bibsonomy" in paper.iri or "puma" in paper.iri))
-    _link(paper, draft, own_pages)
-    if own_pages:
+        draft.add_keywords(split_keywords(text, by_space="/uri/bibtex/" in paper.iri))  # BibSonomy's address.
+    draft.add_keywords(fields.take("dc:subject", "dcterms:subject"))
+    _link(paper, draft)
+    if is_our_own:
         fields.take("dcterms:bibliographicCitation")
     annex = _extra_fields(paper, draft)
     fields.keep_rest(draft, names={"dcterms:bibliographicCitation": "biburl"})
@@ -157,8 +157,6 @@ def _place(paper: Thing, draft: Draft) -> None:
     if series and series.is_literal:
         draft.set("series", series.label)
         series = None
-    if paper.first("foaf:isPrimaryTopicOf") and paper.text("dc:identifier"):
-        return  # Pubshelf's own: its venues are series, and the title as printed has been read.
     if volume and draft.type in PART_TYPES:
         draft.editors = draft.editors or byline_in(volume, EDITORS, "")
         for name in ("publisher", "series", "isbn"):
@@ -185,16 +183,20 @@ def _venue_key(place: Thing) -> str:
     return _dblp_key(place)
 
 
-def _link(paper: Thing, draft: Draft, own_pages: set[str]) -> None:
-    """An address that only spells out an identifier is no link: the writer adds those for every paper."""
+def _link(paper: Thing, draft: Draft) -> None:
+    """Sorted, since a graph has no order and every syntax should give the same Record."""
+    own_pages = {page.iri for page in paper.all("foaf:isPrimaryTopicOf")}
     for name, kind in _LINKS.items():
-        for value in paper.all(name):
-            address = value.iri or value.label
-            doi = identifiers.doi_in_url(address) if kind != LinkKind.SEE_ALSO else ""
-            if doi and draft.values.setdefault("doi", doi).lower() == doi.lower():
-                continue
-            if address not in own_pages and address != identifiers.dblp_url(draft.values.get("dblp_key", "")):
-                draft.add_links(address, kind, came_as=name)
+        for address in sorted({value.iri or value.label for value in paper.all(name)} - own_pages):
+            add_link(draft, address, kind)
+
+
+def add_link(draft: Draft, address: str, kind: LinkKind) -> None:
+    """An address that only spells out an identifier is no link: the writer adds those for every paper."""
+    doi = identifiers.doi_in_url(address) if kind != LinkKind.SEE_ALSO else ""
+    is_the_doi = doi and draft.values.setdefault("doi", doi).lower() == doi.lower()
+    if not is_the_doi and address != identifiers.dblp_url(draft.values.get("dblp_key", "")):
+        draft.add_links(address, kind)
 
 
 def _extra_fields(paper: Thing, draft: Draft) -> dict[str, str]:

@@ -1,0 +1,189 @@
+"""From CSL items, alone, in a list or in the envelope of Crossref's API, to Readings."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import partial
+
+from catalog.bibliography.identifiers import doi_in_url, parse_orcid
+from catalog.bibliography.keywords import split_keywords
+from catalog.bibliography.name_parsing import organisation, parse_name, person
+from catalog.bibliography.names import Byline, Name, Order
+from catalog.bibliography.record import PaperType, Status
+from catalog.bibliography.richtext import RichText, decode_entities
+
+from ..annex import apply_annex
+from ..contract import Document, Reading, UnreadableFileError, failure, within_record_limit
+from ..draft import Draft, read_record
+from ..fields import ISSUED_BY_INSTITUTION, Fields, plain
+from ..json_text import parse_json
+from ..type_names import thesis_type, type_in, type_named
+
+Item = Mapping[str, object]
+
+ANNEX_KEY = "pubshelf"
+# The first variable of each field is the one that is written.
+TEXT_VARIABLES = {
+    "series": "collection-title", "volume": "volume collection-number", "pages": "page article-number",
+    "chapter": "chapter-number", "edition": "edition edition-number", "version": "version", "genre": "genre degree",
+    "address": "publisher-place publisher-location", "language": "language", "doi": "DOI", "pmid": "PMID",
+}  # fmt: skip
+
+_TELLING_KEY = re.compile(r'"(?:title|DOI|issued|author|message-type)"\s*:')
+_DATES = ("issued", "published", "published-print", "published-online", "posted", "approved")
+# Crossref's own bookkeeping changes from day to day, and the works that a paper cites are not about it.
+_BOOKKEEPING = frozenset(
+    "indexed created deposited score member prefix reference reference-count references-count is-referenced-by-count "
+    "content-domain update-policy link resource assertion isbn-type issn-type journal-issue".split()
+)
+_STRUCTURED = _BOOKKEEPING | {"author", "editor", "custom", *_DATES}
+_SERIES = re.compile(
+    r"lecture notes|communications in|advances in|studies in|series|ifip|proceedings in", re.IGNORECASE
+)
+_INVERTED_NAME = re.compile(r"[^\s,]+, (?!Inc|Ltd|LLC)[^\s,]+(?: \w\.?)*")
+_OTHER_VARIABLES = {"title-short": "shorttitle", "shortTitle": "shorttitle", "note": "annote", "accessed": "urldate"}
+
+
+def recognises(document: Document) -> bool:
+    start = document.text.lstrip()
+    is_json = re.match(r'(?:\[\s*)?\{\s*"', start) and _TELLING_KEY.search(start)
+    return bool(is_json or re.fullmatch(r"\[\s*\]\s*", start))
+
+
+def read(document: Document) -> list[Reading]:
+    data = parse_json(document.text)
+    for wrapper in ("message", "items", "references"):
+        if isinstance(data, dict) and "title" not in data and isinstance(data.get(wrapper), dict | list):
+            data = data[wrapper]
+    items = within_record_limit(data if isinstance(data, list) else [data])
+    if not items:
+        raise UnreadableFileError("The JSON holds no publication.")
+    return list(map(read_item, items))
+
+
+def read_item(item: object) -> Reading:
+    if not isinstance(item, dict):
+        return failure("It is not a CSL item, which is an object with a title.", text=_json(item))
+    text = _json({name: value for name, value in item.items() if name not in _BOOKKEEPING})
+    return read_record(partial(fill, item), line=None, text=text)
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False).encode(errors="replace").decode()  # JSON can spell half a character.
+
+
+def fill(item: Item, draft: Draft) -> None:
+    fields = Fields((name, text) for name, value in item.items() if name not in _STRUCTURED for text in _texts(value))
+    custom = _mapping(item.get("custom"))
+    key = fields.take_one("citation-key", "id")
+    draft.key = "" if "://" in key or key.isdigit() else key
+    draft.authors, draft.editors = _byline(item.get("author")), _byline(item.get("editor"))
+    if custom.get("order-uncertain") is True:
+        draft.authors = replace(draft.authors, order=Order.UNCERTAIN)
+    title, subtitle = fields.take_one("title"), fields.take_one("subtitle")
+    if subtitle.lower() not in title.lower():
+        title = f"{title}{' ' if title.endswith(('?', '!', ':')) else ': '}{subtitle}"
+    draft.title = RichText.from_html(title)
+    draft.abstract = RichText.from_html(re.sub(r"<jats:title>Abstract</jats:title>", "", fields.take_one("abstract")))
+    for name in _DATES:
+        draft.set_date(_date(item.get(name)), came_as=name)
+        if draft.date:
+            break
+    _place(fields, draft)
+    fields.move(draft, TEXT_VARIABLES | {"number": "issue number"})
+    for text in fields.take("ISBN", "ISSN"):
+        draft.set_standard_number(text)
+    draft.set_status(fields.take_one("status"))
+    if any(_mapping(update).get("type") == "retraction" for update in _list(item.get("updated-by"))):
+        draft.status = Status.RETRACTED
+    for address in fields.take("URL"):
+        if not doi_in_url(address) or doi_in_url(address).lower() != draft.values.get("doi", "").lower():
+            draft.add_links(address)
+    for text in fields.take("keyword"):
+        draft.add_keywords(split_keywords(plain(text)))
+    draft.add_keywords(map(plain, fields.take("categories")))
+    for text in (*fields.peek("note"), draft.values.get("number", "")):
+        draft.find_identifiers_in(text)
+    if "paper" in custom:  # Ours is a note for print. Zotero's is its private Extra field.
+        fields.move(draft, {"note": "note"})
+    else:
+        fields.put_back("custom", _texts(custom))
+    fields.keep_rest(draft, "csl-", _OTHER_VARIABLES)
+    apply_annex(
+        draft, {label: text for label, text in _mapping(custom.get(ANNEX_KEY)).items() if isinstance(text, str)}
+    )
+
+
+def _place(fields: Fields, draft: Draft) -> None:
+    """The type, and where the work appeared."""
+    containers = fields.take("container-title")
+    if len(containers) > 1:  # Crossref gives a chapter's series and book, in either order.
+        containers.sort(key=lambda title: not _SERIES.search(title))
+        fields.put_back("collection-title", containers[:-1])
+    container = containers[-1] if containers else ""
+    name = fields.take_one("type")
+    # To CSL, a bare "article" is one outside any journal.
+    type_ = type_named(name) if name not in ("article", "") else type_in(container)
+    if type_ is None:
+        draft.keep("csl-type", name)
+    draft.type = type_ or PaperType.MISC
+    if draft.type == PaperType.PHDTHESIS:
+        draft.type = thesis_type(" ".join(fields.peek("genre") + fields.peek("degree")))
+    if not container and draft.type == PaperType.INPROCEEDINGS:
+        container = fields.take_one("event-title", "event")
+    if not container and draft.type == PaperType.PREPRINT:
+        container = fields.take_one("institution")
+    draft.set("container", plain(container))
+    if draft.type in ISSUED_BY_INSTITUTION:
+        fields.move(draft, {"institution": "institution publisher"})
+    fields.move(draft, {"publisher": "publisher"})
+
+
+def _mapping(value: object) -> Item:
+    return value if isinstance(value, dict) else {}
+
+
+def _list(value: object) -> list[object]:
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def _texts(value: object) -> Iterator[str]:
+    """Any value as text. Crossref wraps titles in lists, and names in objects."""
+    for each in _list(value):
+        if isinstance(each, dict):
+            if any(each.values()):
+                yield plain(str(each.get("name") or each.get("URL") or "")) or _date(each) or _json(each)
+        elif each is not None:
+            yield each if isinstance(each, str) else _json(each)
+
+
+def _date(value: object) -> str:
+    if not isinstance(value, dict):
+        return value if isinstance(value, str) else ""
+    ranges = _list(value.get("date-parts"))
+    parts = _list(ranges[0]) if ranges and isinstance(ranges[0], list) else ranges
+    numbers = "-".join(str(part) for part in parts[:3] if part)
+    return numbers or str(value.get("raw") or value.get("literal") or value.get("edtf") or "")
+
+
+def _byline(value: object) -> Byline:
+    entries = _list(value)
+    and_others = bool(entries) and entries[-1] in ({"literal": "others"}, {"family": "others"}, {"literal": "et al."})
+    names = tuple(filter(None, map(_name, entries[:-1] if and_others else entries)))
+    return Byline(names, and_others and bool(names))
+
+
+def _name(entry: object) -> Name | None:
+    if isinstance(entry, str):
+        return parse_name(decode_entities(entry))
+    parts = {part: decode_entities(text) for part, text in _mapping(entry).items() if isinstance(text, str)}
+    family = " ".join(filter(None, map(parts.get, ("dropping-particle", "non-dropping-particle", "family"))))
+    whole = parts.get("literal") or parts.get("name", "")
+    if _mapping(entry).get("isInstitution") in (True, "true", "1"):
+        name = organisation(whole or family)
+    elif family or parts.get("given"):
+        name = person(family, parts.get("given", ""), parts.get("suffix", ""))
+    else:  # DataCite gives people as one string too.
+        name = parse_name(whole) if _INVERTED_NAME.fullmatch(whole) else organisation(whole)
+    return replace(name, orcid=parse_orcid(parts["ORCID"])) if name and "ORCID" in parts else name

@@ -1,0 +1,76 @@
+"""The headers of Zotero, Scopus, Web of Science, Google Scholar and hand-kept sheets, and our own."""
+
+import re
+from collections.abc import Sequence
+
+from catalog.bibliography.folding import folded_words
+from catalog.bibliography.links import LINK_FIELDS, LinkKind
+
+# Each column's headers in order of preference. Pubshelf writes the first.
+WRITTEN = {
+    "key": "Citation key|BibTeX key|Cite key",
+    "type": "Item type|Document type|Publication type|Entry type|Type|Kind|Typ",
+    "authors": "Author full names|Authors|Author|Author names|Creators|Autoren|Autor|Auteurs|Autores",
+    "title": "Title|Article title|Document title|Paper title|Item title|Titel|Titre|Titulo|Paper",
+    "container": "Published in|Publication title|Source title|Journal|Book title|Conference|Publication|Venue"
+    "|Journal/Conference|Conference/Journal|Journal name|Proceedings|Conference name|Zeitschrift|Source",
+    "year": "Year|Publication year|Year of publication|Jahr|Annee|Ano",
+    "date": "Date|Publication date|Published|Datum",
+    "status": "Status|Publication stage",
+    "volume": "Volume|Vol|Band",
+    "number": "Issue|Number|No|Heft",
+    "pages": "Pages|Page|pp|Page range|Seiten",
+    "doi": "DOI|DOI link",
+    "editors": "Editors|Editor|Herausgeber",
+    "publisher": "Publisher|Verlag",
+    "address": "Place|Address|Location",
+    "series": "Series|Series title",
+    "edition": "Edition",
+    "chapter": "Chapter",
+    "version": "Version",
+    "institution": "Institution|School|University",
+    "organization": "Organization|Organisation",
+    "genre": "Genre|Type",
+    "howpublished": "How published",
+    "venue_abbreviation": "Venue abbreviation|Abbr",
+    "language": "Language|Language of original document",
+    "isbn": "ISBN|ISBNs",
+    "issn": "ISSN",
+    "arxiv": "arXiv|arXiv id",
+    "pmid": "PubMed id|PMID",
+    "dblp_key": "dblp key",
+    "keywords": "Keywords|Author keywords|Manual tags|Tags|Topics",
+    "award": "Award",
+    "note": "Printed note",
+    "abstract": "Abstract|Abstract note",
+}
+ANNEX = "Pubshelf annex"
+LINKS = {kind: next(name for name in LINK_FIELDS if LINK_FIELDS[name] == kind) for kind in LinkKind}
+CONTINUED = " (continued)"
+
+_ONLY_READ = {
+    "month": "Month|Monat",
+    "first_page": "Page start|Start page|First page",
+    "last_page": "Page end|End page|Last page",
+    "article_number": "Art. No.|Article number",
+    "annex": ANNEX,
+    "extra": "Extra",
+}
+
+
+def label_of(header: str) -> str:
+    """The same for any case, spacing or punctuation, and without a remark in brackets such as `Author(s)`."""
+    header = header[:200]
+    return "".join(folded_words(re.sub(r"\([^()]*\)", "", header) or header))
+
+
+LABELS = {name: " ".join(map(label_of, headers.split("|"))) for name, headers in (WRITTEN | _ONLY_READ).items()}
+LINK_LABELS = LINK_FIELDS | {"pdflink": LinkKind.PDF, "linkattachments": LinkKind.WEB, "articleurl": LinkKind.WEB}
+_KNOWN = {label for labels in LABELS.values() for label in labels.split()} | set(LINK_LABELS)
+_TITLES = set(LABELS["title"].split())
+
+
+def known_headers(cells: Sequence[str]) -> int:
+    """How many of a row's cells are headers that Pubshelf knows, or 0 where none is the title's."""
+    labels = {label_of(cell) for cell in cells[:500] if cell}
+    return len(labels & _KNOWN) if labels & _TITLES else 0

@@ -1,0 +1,77 @@
+"""CSV with commas, semicolons, tabs or bars between the cells."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain, islice
+
+from catalog.bibliography.limits import MAX_IMPORT_BYTES
+from catalog.bibliography.record import Record
+
+from ..contract import Document, Reading, UnreadableFileError
+from ..fields import comes_before_bibtex
+from .rows import HEADER, HEADER_SEARCH_ROWS, NO_HEADER, Row, filled_rows, header_among, read_rows, rows_of
+
+# A cell that is too long fails its own record. The module's limit would lose the place in the file.
+csv.field_size_limit(MAX_IMPORT_BYTES)
+
+_MAX_BROKEN_ROWS = 100
+_HEAD_CHARS = 50_000
+# A spreadsheet shows a cell that opens with an apostrophe as text, and does not run it.
+_FORMULA = re.compile(r"'*[=+@-]")
+
+
+def recognises(document: Document) -> bool:
+    """A BibTeX value that lists "title, year" is no header."""
+    first_cell = re.search(r"[,;\t|]", document.text)
+    return comes_before_bibtex(first_cell) and bool(_delimiter(document.text))
+
+
+def _delimiter(text: str) -> str:
+    """The one that gives the header with the most known columns."""
+    head = text[:_HEAD_CHARS]
+    counts = {each: header_among(filled_rows(islice(_rows(head, each), HEADER_SEARCH_ROWS)))[0] for each in ",;\t|"}
+    return max(counts, key=counts.__getitem__) if any(counts.values()) else ""
+
+
+def read(document: Document) -> list[Reading]:
+    delimiter = _delimiter(document.text)
+    if not delimiter:
+        raise UnreadableFileError(NO_HEADER)
+    rows = filled_rows(_rows(document.text, delimiter))
+    header, *body = rows[header_among(rows)[1] :]
+    too_wide = f"It has more cells than the header. Put quotation marks round a value that holds “{delimiter}”."
+    body = [replace(row, problem=too_wide) if any(row.cells[len(header.cells) :]) else row for row in body]
+    if readings := read_rows([header, *body]):
+        return readings
+    raise UnreadableFileError("The sheet has a header, but no rows below it.")
+
+
+def _rows(text: str, delimiter: str) -> Iterator[Row]:
+    """A stray quotation mark fails its own row, and does not swallow those that follow."""
+    lines = io.StringIO(text).readlines()
+    start = 0
+    for _ in range(_MAX_BROKEN_ROWS):
+        offset = start
+        reader = csv.reader(islice(lines, offset, None), delimiter=delimiter, strict=True, skipinitialspace=True)
+        try:
+            for cells in reader:
+                yield Row(start + 1, [cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in cells])
+                start = offset + reader.line_num
+        except csv.Error:
+            problem = "A quotation mark in this row is not closed, or stands inside a value without being doubled."
+            yield Row(start + 1, [lines[start].strip()], problem)
+            start += 1
+        else:
+            return
+    yield Row(start + 1, [], f"After {_MAX_BROKEN_ROWS} rows with stray quotation marks, the rest was not read.")
+
+
+def write(records: Iterable[Record]) -> Iterator[str]:
+    yield "\ufeff"  # Without it, Excel does not read UTF-8.
+    for cells in chain([list(HEADER)], rows_of(records)):
+        line = io.StringIO()
+        csv.writer(line).writerow(f"'{cell}" if _FORMULA.match(cell) else cell for cell in cells)
+        yield line.getvalue()

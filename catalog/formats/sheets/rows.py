@@ -1,0 +1,166 @@
+"""From a sheet's rows to Readings, and from Records to rows."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from catalog.bibliography.folding import tidy
+from catalog.bibliography.keywords import split_keywords
+from catalog.bibliography.links import MACHINE_KINDS
+from catalog.bibliography.name_parsing import parse_byline
+from catalog.bibliography.names import Byline
+from catalog.bibliography.record import TEXT_FIELDS, PaperType, Record
+from catalog.bibliography.richtext import RichText, decode_entities
+
+from ..annex import annex_after, annex_lines, apply_annex, split_annex
+from ..contract import Reading, failure, within_record_limit
+from ..draft import Draft, read_record
+from ..fields import ISSUED_BY_INSTITUTION, Fields, joined_pages, set_year_and_date
+from ..type_names import thesis_type, type_in, type_named
+from .columns import ANNEX, CONTINUED, LABELS, LINK_LABELS, LINKS, WRITTEN, known_headers, label_of
+
+HEADER_SEARCH_ROWS = 50
+NO_HEADER = "No header row was found. It needs a column named Title, and another such as Authors or Year."
+
+_WRITTEN_LINKS = {kind: name for kind, name in LINKS.items() if kind not in MACHINE_KINDS}
+HEADER = (
+    *("Authors" if name == "authors" else headers.partition("|")[0] for name, headers in WRITTEN.items()),
+    *(name.upper() if name in ("url", "pdf") else name.capitalize() for name in _WRITTEN_LINKS.values()),
+    ANNEX,
+)
+_TEXT_LABELS = {name: labels for name, labels in LABELS.items() if name in TEXT_FIELDS}
+_SCOPUS_NOISE = re.compile(r" \(\d{5,}\)|^\[No \w+(?: name)? available\]$")
+_DATE_IN_PLACE_OF_RANGE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[-. ]+(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)")
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    line: int
+    cells: Sequence[str]
+    problem: str = ""
+
+
+class Sheet:
+    """The meaning of the cells below one header."""
+
+    def __init__(self, header: Sequence[str]) -> None:
+        self.header = [tidy(cell)[:100] or f"column {number}" for number, cell in enumerate(header, 1)]
+        self.labels = [label_of(cell) or cell for cell in self.header]
+        self.headers_by_label = dict(zip(self.labels, self.header, strict=True))
+        # Programs put the family name first. People type "Ilka Marsland, Hugh Drummelow".
+        self.is_typed = "itemtype" not in self.labels
+        self.unused: dict[str, None] = {}
+        if "itemtype" not in self.labels and self.labels[0] in ("no", "number"):
+            self.labels[0] = "row-number"  # In the first column, it counts the rows.
+
+    def fill(self, cells: Sequence[str], draft: Draft) -> None:
+        fields = Fields(self._labelled(cells))
+
+        def take(name: str) -> str:
+            return fields.take_one(*LABELS[name].split())
+
+        annex, _ = split_annex(fields.take_lines(LABELS["annex"]))
+        draft.key = take("key")
+        draft.title = RichText.from_html(take("title"))
+        draft.abstract = RichText.from_html(_SCOPUS_NOISE.sub("", take("abstract")))
+        if "authorfullnames" in fields:
+            fields.take("authors")
+        draft.authors, draft.editors = self._byline(take("authors"), draft), self._byline(take("editors"), draft)
+        year = re.sub(r"^([12])[,. '’\xa0\u202f]?(\d{3})(?:[.,]0+)?$", r"\1\2", take("year"))
+        set_year_and_date(draft, year, take("date") or take("month"))
+        draft.set_status(re.sub(r"^Article |^Final$", "", take("status")))
+        _set_type(take("type"), fields, draft)
+        if not self.is_typed and draft.type in ISSUED_BY_INSTITUTION:
+            fields.move(draft, {"institution": "institution publisher"})
+        fields.move(draft, _TEXT_LABELS)
+        if "pages" not in draft.values:
+            draft.set("pages", joined_pages(take("first_page"), take("last_page")) or take("article_number"))
+        for label, kind in LINK_LABELS.items():
+            for text in fields.take(label):
+                draft.add_links(text, kind, came_as=label)
+        draft.add_keywords(split_keywords(decode_entities(take("keywords"))))
+        for text in fields.peek("extra"):
+            draft.find_identifiers_in(text)
+        self.unused |= dict.fromkeys(self.headers_by_label.get(label, self.header[0]) for label in fields)
+        fields.keep_rest(draft, names=self.headers_by_label)
+        apply_annex(draft, annex)
+
+    def _labelled(self, cells: Sequence[str]) -> Iterator[tuple[str, str]]:
+        values: list[list[str]] = []
+        for label, header, cell in zip(self.labels, self.header, cells, strict=False):
+            if header.endswith(CONTINUED) and values:
+                values[-1].append(cell)
+            else:
+                values.append([label, cell])
+        return ((label, "".join(pieces)) for label, *pieces in values)
+
+    def _byline(self, text: str, draft: Draft) -> Byline:
+        return parse_byline(decode_entities(_SCOPUS_NOISE.sub("", text)), typed=self.is_typed, note=draft.note)
+
+    def read(self, row: Row) -> Reading:
+        text = "\n".join(f"{header}: {cell}" for header, cell in zip(self.header, row.cells, strict=False) if cell)
+        if row.problem:
+            return failure(row.problem, line=row.line, text=text)
+        reading = read_record(partial(self.fill, row.cells), line=row.line, text=text)
+        for name in ("pages", "number", "volume") if reading.record else ():
+            if _DATE_IN_PLACE_OF_RANGE.match(value := getattr(reading.record, name).replace("–", "-")):
+                reading.messages.append(f"The spreadsheet seems to have turned its {name} into a date: “{value}”.")
+        return reading
+
+
+def _set_type(name: str, fields: Fields, draft: Draft) -> None:
+    named = type_named(name)
+    if named is None:
+        draft.keep("type-as-written", name)
+        container = next((text for label in LABELS["container"].split() for text in fields.peek(label)), "")
+        named = type_in(container)
+        if "journal" not in fields and ("conference" in fields or "proceedings" in fields):
+            named = PaperType.INPROCEEDINGS
+    elif named == PaperType.PHDTHESIS:
+        named = thesis_type(" ".join(fields.peek("genre") + fields.peek("type")))
+    elif named == PaperType.MASTERSTHESIS and name[0] in "BbDd":  # A bachelor's thesis keeps its own label.
+        fields.put_back("genre", [name])
+    draft.type = named
+
+
+def header_among(rows: Sequence[Row]) -> tuple[int, int]:
+    """The number of known headers in the header row, and its index. There is none where that number is 0."""
+    counts = [known_headers(row.cells) for row in rows[:HEADER_SEARCH_ROWS]]
+    index = next((index for index, count in enumerate(counts) if count > 1), None)
+    return (0, 0) if index is None else (counts[index], index)
+
+
+def read_rows(rows: Sequence[Row]) -> list[Reading]:
+    """The first row is the header. Where a page break repeats it, it is no record."""
+    sheet = Sheet(rows[0].cells)
+    readings = [sheet.read(row) for row in rows[1:] if row.cells != rows[0].cells]
+    if sheet.unused:
+        names = ", ".join(header for header in sheet.header if header in sheet.unused)
+        readings[0].messages.append(f"These columns were not used, and are kept as private fields: {names}.")
+    return readings
+
+
+def filled_rows(rows: Iterable[Row]) -> list[Row]:
+    return within_record_limit(row for row in rows if row.problem or any(map(str.strip, row.cells)))
+
+
+def rows_of(records: Iterable[Record]) -> Iterator[list[str]]:
+    """In the order of HEADER."""
+    sheet = Sheet(HEADER)
+    for record in records:
+        special = {
+            "authors": _names(record.authors),
+            "editors": _names(record.editors),
+            "title": record.title.as_plain(),
+            "abstract": record.abstract.as_plain(),
+            "keywords": "; ".join(record.keywords),
+        }
+        cells = [special[name] if name in special else str(getattr(record, name) or "") for name in WRITTEN]
+        cells += [" ".join(link.url for link in record.links if link.kind == kind) for kind in _WRITTEN_LINKS]
+        yield [*cells, "\n".join(annex_lines(annex_after(record, partial(sheet.fill, cells))))]
+
+
+def _names(byline: Byline) -> str:
+    names = [f"{{{name}}}" if name.is_organisation else name.inverted for name in byline]
+    return "; ".join([*names, "others"] if byline.and_others else names)

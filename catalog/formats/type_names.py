@@ -1,0 +1,49 @@
+"""The words for kinds of publication in EndNote, Zotero, CSL, Crossref, Scopus, ORCID and hand-kept sheets."""
+
+import re
+
+from catalog.bibliography.folding import folded_words
+from catalog.bibliography.record import PaperType
+
+_NAMES = {
+    PaperType.ARTICLE: "journal journalarticle journalpaper articlejournal articlemagazine articlenewspaper "
+    "magazinearticle newspaperarticle newsletterarticle electronicarticle articleinpress review reviewarticle "
+    "reviewbook bookreview letter editorial erratum note shortsurvey datapaper",
+    PaperType.INPROCEEDINGS: "conference conferencepaper paperconference proceedingsarticle proceedingspaper workshop "
+    "workshoppaper conferenceabstract conferenceposter poster",
+    PaperType.PREPRINT: "postedcontent arxiv",
+    PaperType.BOOK: "editedbook electronicbook monograph referencebook bookset",
+    PaperType.INCOLLECTION: "chapter bookchapter booksection bookpart electronicbooksection encyclopedia "
+    "encyclopediaarticle encyclopediaentry entry entryencyclopedia entrydictionary dictionaryentry referenceentry",
+    PaperType.PROCEEDINGS: "conferenceproceedings editedvolume journalissue",
+    PaperType.PHDTHESIS: "thesis dissertation dissertationthesis phd doctoralthesis",
+    PaperType.MASTERSTHESIS: "masterthesis mscthesis bachelorthesis bachelorsthesis bscthesis diplomathesis",
+    PaperType.TECHREPORT: "report technicalreport workingpaper governmentdocument standard deliverable",
+    PaperType.SOFTWARE: "computerprogram code",
+    PaperType.DATASET: "data database",
+    PaperType.BOOKLET: "pamphlet",
+    PaperType.UNPUBLISHED: "manuscript unpublishedwork",
+    PaperType.MISC: "generic document other miscellaneous",
+}
+_TYPES = {name: type_ for type_ in PaperType for name in (type_.value, *_NAMES.get(type_, "").split())}
+_BELOW_DOCTORATE = re.compile(r"master|bachelor|diplom|magister|\b[MB]\.? ?(?:Sc|S|A|Eng)\b", re.IGNORECASE)
+_CONFERENCE = re.compile(
+    r"\b(?:conference|symposium|workshop|congress|proceedings$|proceedings of the (?:\d|[A-Za-z]+(?:th|st|nd|rd)\b))",
+    re.IGNORECASE,
+)
+
+
+def type_named(text: str) -> PaperType | None:
+    """In any case, and however its words are joined."""
+    return _TYPES.get("".join(folded_words(text[:100])))
+
+
+def thesis_type(genre: str) -> PaperType:
+    return PaperType.MASTERSTHESIS if _BELOW_DOCTORATE.search(genre) else PaperType.PHDTHESIS
+
+
+def type_in(container: str) -> PaperType:
+    """For a record that names where it appeared, but not what it is."""
+    if not container:
+        return PaperType.MISC
+    return PaperType.INPROCEEDINGS if _CONFERENCE.search(container) else PaperType.ARTICLE
