@@ -1,0 +1,55 @@
+"""A bibliography file on the web, in any format that can be imported."""
+
+import re
+
+import httpx
+
+from catalog.formats.contract import ImportTooLargeError
+from catalog.formats.reading import InputFile, read_files
+
+from .addresses import web_url
+from .client import Client
+from .contract import Harvest, ServiceError, State
+from .replies import get_if_changed
+
+_PAUSE = 1
+_ACCEPT = "application/x-bibtex, text/plain;q=0.9, */*;q=0.8"
+_FILE_PAGE = re.compile(r"^(https://github\.com/[^/]+/[^/]+|https?://[^?#]+?/-)/blob/")
+_BIBSONOMY_LIST = re.compile(r"/(?:bib|endnote|csl|swrc|layout/[\w-]+)/(?:group|user|tag|author|search|cv)/")
+_BIBSONOMY_DEFAULT_ITEMS = 20
+_BIBSONOMY_MAX_ITEMS = 1000
+
+
+def file_address(address: str) -> str:
+    """People copy the address of GitHub's or GitLab's page about a file, and mean the file."""
+    return _FILE_PAGE.sub(r"\1/raw/", address.strip())
+
+
+def fetch(client: Client, address: str, state: State) -> Harvest:
+    url = web_url(file_address(address))
+    data, state = get_if_changed(client, str(url), state, accept=_ACCEPT, is_typed=True, pause=_PAUSE)
+    if data is None:
+        return Harvest([], state, list(state.get("warnings", ())))
+    try:
+        (file,) = read_files([InputFile(url.path.rpartition("/")[2], data)])
+    except ImportTooLargeError as error:
+        raise ServiceError(str(error)) from error
+    if not any(reading.record for reading in file.readings):
+        cause = next((message for reading in file.readings for message in reading.messages), "It has no entries.")
+        raise ServiceError(f"Nothing could be read from the file at {url.host}. {cause}")
+    warnings = [*file.notes, *_cut_short(url, len(file.readings))]
+    return Harvest(file.readings, {**state, "warnings": warnings}, warnings)
+
+
+def _cut_short(url: httpx.URL, count: int) -> list[str]:
+    """BibSonomy and PUMA give no sign that a list goes on, so one that is exactly full is suspect."""
+    items = url.params.get("items", "")
+    limit = min(int(items), _BIBSONOMY_MAX_ITEMS) if re.fullmatch(r"[0-9]{1,9}", items) else _BIBSONOMY_DEFAULT_ITEMS
+    if count != limit or not _BIBSONOMY_LIST.search(url.path):
+        return []
+    remedy = f"Put items={_BIBSONOMY_MAX_ITEMS} in the address's query"
+    if limit == _BIBSONOMY_MAX_ITEMS:
+        remedy = "Follow it in parts, such as by tag"
+    return [
+        f"BibSonomy and PUMA stop at {limit:,} items here, and the reply is full, so papers may be missing. {remedy}."
+    ]

@@ -1,0 +1,27 @@
+"""A DOI's record, by content negotiation. doi.org redirects to Crossref, DataCite or another registry."""
+
+from dataclasses import replace
+from urllib.parse import quote
+
+from catalog.formats import csl
+from catalog.formats.contract import Reading
+
+from .client import Client
+from .contract import NotFoundError
+from .replies import json_object
+
+_CSL = "application/vnd.citationstyles.csl+json"
+
+
+def fetch(client: Client, doi: str) -> Reading:
+    # A "/../" in a DOI must not climb out of the resolver's path.
+    path = quote(doi, safe="" if "/." in doi else "/")
+    try:
+        reply = client.get(f"{client.settings.doi_url.rstrip('/')}/{path}", headers={"Accept": _CSL})
+    except NotFoundError as error:
+        raise NotFoundError(
+            f"No record was found for the DOI {doi}. Check it for typing mistakes. A new DOI can take some days, "
+            "and some registries give no records: then import the publisher's BibTeX."
+        ) from error
+    reading = csl.read_item({"DOI": doi} | json_object(reply, "the DOI's registry"))
+    return replace(reading, key=reading.key or doi)

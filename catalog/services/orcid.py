@@ -1,0 +1,155 @@
+"""A person's works from ORCID's public API, version 3.0.
+
+The list holds summaries without authors, in a group for each work. Details are fetched in batches, and only for the
+groups that are new or changed.
+"""
+
+import hashlib
+import json
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from catalog.bibliography.identifiers import parse_orcid
+from catalog.bibliography.name_parsing import parse_name
+from catalog.bibliography.names import Byline, Name
+from catalog.bibliography.record import TEXT_FIELDS, PaperType, Record
+from catalog.bibliography.richtext import RichText
+from catalog.formats import bibtex
+from catalog.formats.contract import Document, Reading
+from catalog.formats.draft import Draft, read_record
+from catalog.formats.fields import ISSUED_BY_INSTITUTION, plain
+from catalog.formats.type_names import type_named
+
+from .client import Client
+from .contract import Harvest, NotFoundError, ServiceError, State
+from .replies import garbled, json_object
+
+BATCH_SIZE = 50
+
+_DATE_PARTS = ("year", "month", "day")
+_OWN_IDENTIFIERS = ("doi", "arxiv", "pmid")
+
+
+def fetch(client: Client, orcid_id: str, state: State) -> Harvest:
+    if not (orcid := parse_orcid(orcid_id)):
+        raise ServiceError(f"“{orcid_id[:80]}” is not an ORCID iD, such as 0000-0002-1825-0097. Check its digits.")
+    address = f"{client.settings.orcid_url.rstrip('/')}/v3.0/{orcid}/works"
+    try:
+        groups = {code: group for group in _list_at(client, address, "group") if (code := _preferred_code(group))}
+    except NotFoundError as error:
+        raise NotFoundError(f"ORCID has no record {orcid}. Check its digits.") from error
+    stamps = {code: _stamp(group) for code, group in groups.items()}
+    known = state.get("works", {})
+    changed = [code for code in groups if known.get(code) != stamps[code]]
+    works = {}
+    for start in range(0, len(changed), BATCH_SIZE):
+        for entry in _list_at(client, f"{address}/{','.join(changed[start : start + BATCH_SIZE])}", "bulk"):
+            works[_text(entry, "work", "put-code")] = _at(entry, "work")
+    missing = {code for code in changed if code not in works}
+    warnings = [f"ORCID gave no details for {len(missing)} of the works. The next check asks again."] if missing else []
+    if not groups:
+        warnings.append("This ORCID record has no public works. Its owner chooses which are visible to everyone.")
+    return Harvest(
+        [_reading(works[code], groups[code]) for code in changed if code in works],
+        {"works": {code: stamp for code, stamp in stamps.items() if code not in missing}},
+        warnings,
+    )
+
+
+def _list_at(client: Client, address: str, name: str) -> list[Any]:
+    found = json_object(client.get(address, headers={"Accept": "application/json"}), "ORCID").get(name)
+    if not isinstance(found, list):
+        raise garbled("ORCID")
+    return found
+
+
+def _at(data: Any, *path: str) -> Any:
+    """ORCID has null for any part that is missing."""
+    for name in path:
+        data = data.get(name) if isinstance(data, dict) else None
+    return data
+
+
+def _text(data: Any, *path: str) -> str:
+    found = _at(data, *path)
+    return found if isinstance(found, str) else ""
+
+
+def _items(data: Any, *path: str) -> list[Any]:
+    found = _at(data, *path)
+    return found if isinstance(found, list) else []
+
+
+def _preferred_code(group: Any) -> str:
+    """Several sources may describe one work. The highest display index marks the one that its owner prefers."""
+    ranked = [
+        (_text(summary, "display-index").zfill(12), code)
+        for summary in _items(group, "work-summary")
+        if (code := _text(summary, "put-code")).isdigit()
+    ]
+    return max(ranked, key=lambda pair: pair[0])[1] if ranked else ""
+
+
+def _stamp(group: Any) -> str:
+    dates = [_text(summary, "last-modified-date", "value") for summary in _items(group, "work-summary")]
+    return hashlib.blake2b(json.dumps(sorted(dates)).encode(), digest_size=6).hexdigest()
+
+
+def _reading(work: Any, group: Any) -> Reading:
+    reading = read_record(partial(_fill, work, group), line=None, text=json.dumps(work))
+    return replace(reading, key=_text(work, "put-code"))
+
+
+def _fill(work: Any, group: Any, draft: Draft) -> None:
+    kind = _text(work, "type")
+    draft.type = type_named(kind) or PaperType.MISC
+    if draft.type == PaperType.MISC:
+        draft.keep("orcid-type", kind)
+    container = plain(_text(work, "journal-title", "value"))
+    title, subtitle = (_text(work, "title", part, "value").strip() for part in ("title", "subtitle"))
+    # Some sources repeat the journal as the subtitle.
+    draft.title = RichText.from_html(title if subtitle in title or subtitle == container else f"{title}: {subtitle}")
+    draft.abstract = RichText.from_html(_text(work, "short-description"))
+    draft.set_date("-".join(filter(None, (_text(work, "publication-date", part, "value") for part in _DATE_PARTS))))
+    draft.set("institution" if draft.type in ISSUED_BY_INSTITUTION else "container", container)
+    draft.set("language", _text(work, "language-code"))
+    draft.authors, draft.editors = _byline(work, editors=False), _byline(work, editors=True)
+    for identifier in (*_items(work, "external-ids", "external-id"), *_items(group, "external-ids", "external-id")):
+        name, value = _text(identifier, "external-id-type"), _text(identifier, "external-id-value")
+        # A chapter is "part-of" a book, and the book's DOI is not its own.
+        is_own = _text(identifier, "external-id-relationship") == "self"
+        if name not in draft.values and (name in ("isbn", "issn") or (is_own and name in _OWN_IDENTIFIERS)):
+            draft.set(name, value)
+    draft.add_links(_text(work, "url", "value"))
+    if cited := _cited(work):
+        _complete(draft, cited)
+
+
+def _byline(work: Any, *, editors: bool) -> Byline:
+    """A person with several roles is listed once for each."""
+    names: dict[Name, None] = {}
+    for contributor in _items(work, "contributors", "contributor"):
+        name = parse_name(plain(_text(contributor, "credit-name", "value")))
+        if name and (_text(contributor, "contributor-attributes", "contributor-role") == "editor") == editors:
+            names[replace(name, orcid=parse_orcid(_text(contributor, "contributor-orcid", "path")))] = None
+    return Byline(tuple(names))
+
+
+def _cited(work: Any) -> Record | None:
+    if _text(work, "citation", "citation-type") != "bibtex":
+        return None
+    (readings,) = bibtex.read([Document("ORCID", _text(work, "citation", "citation-value"))])
+    return readings[0].record if readings else None
+
+
+def _complete(draft: Draft, cited: Record) -> None:
+    """ORCID has no fields for volume or pages, and often lists few of the authors. An attached BibTeX entry has all."""
+    draft.authors = max(draft.authors, cited.authors, key=len)
+    draft.editors = max(draft.editors, cited.editors, key=len)
+    draft.date = draft.date or cited.date
+    if draft.type == PaperType.MISC:
+        draft.type = cited.type
+    for name in TEXT_FIELDS:
+        if name not in draft.values:
+            draft.set(name, getattr(cited, name))
