@@ -1,9 +1,59 @@
+"""The `pubshelf` command: Django's, with a catalogue under it and plain words for a machine's faults."""
+
 import os
+import signal
 import sys
 
-from django.core.management import execute_from_command_line
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import BaseCommand, CommandError, ManagementUtility, get_commands
+from django.db import DatabaseError
+
+from catalog import __version__
+from catalog.operations.troubles import trouble_behind
+
+_NEED_NO_CATALOGUE = set(
+    "check collectstatic compilemessages diffsettings findstatic makemessages makemigrations optimizemigration "
+    "sendtestemail spectacular squashmigrations startapp startproject test".split()
+)
+
+
+class Pubshelf(ManagementUtility):
+    def fetch_command(self, subcommand: str) -> BaseCommand:
+        command = super().fetch_command(subcommand)
+        wants_help = self.argv[1] == "help" or {"-h", "--help"}.intersection(self.argv)
+        # Pubshelf's own commands open the catalogue themselves, since some of them may create it.
+        if get_commands()[subcommand] != "catalog" and subcommand not in _NEED_NO_CATALOGUE and not wants_help:
+            from catalog.operations.catalogue import open_catalogue
+
+            open_catalogue()
+        return command
+
+    def main_help_text(self, commands_only: bool = False) -> str:
+        if commands_only:
+            return super().main_help_text(commands_only)
+        names = sorted(name for name, app in get_commands().items() if app == "catalog")
+        lines = [f"  {name:<12}{ManagementUtility.fetch_command(self, name).help}" for name in names]
+        more = "`pubshelf COMMAND --help` says more. Django's commands work too: see `pubshelf help --commands`."
+        return "\n".join(["Usage: pubshelf COMMAND", "", *lines, "", more])
 
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
-    execute_from_command_line(sys.argv)
+    if sys.argv[1:] in (["--version"], ["version"]):
+        print(__version__)
+        return
+    try:
+        settings.INSTALLED_APPS  # noqa: B018 - Django would keep quiet about a bad setting, and fail later.
+        Pubshelf().execute()
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
+    except BrokenPipeError:  # As in `pubshelf export | head`. Python flushes once more on its way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except (CommandError, ImproperlyConfigured, DatabaseError, OSError) as error:
+        if "--traceback" in sys.argv:
+            raise
+        trouble = trouble_behind(error)
+        print(f"{trouble.message} ({error})" if trouble else f"{type(error).__name__}: {error}", file=sys.stderr)
+        sys.exit(2)  # For `import`, 1 would say that most records went in.

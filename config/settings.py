@@ -1,11 +1,15 @@
 """Everything that can be set comes from the environment. docs/settings.md lists it."""
 
-import os
 import secrets
+from datetime import timedelta
 from pathlib import Path
+from urllib.parse import unquote
 
-import dj_database_url
 import django_stubs_ext
+
+from catalog.bibliography.limits import MAX_IMPORT_BYTES
+
+from . import environment
 
 django_stubs_ext.monkeypatch()
 
@@ -13,13 +17,46 @@ _ROOT = Path(__file__).resolve().parent.parent
 # A wheel carries the templates and static files inside the package.
 _ASSETS = _ROOT / "catalog" if (_ROOT / "catalog" / "templates").is_dir() else _ROOT
 
-DATA_DIR = Path(os.environ.get("PUBSHELF_DATA_DIR") or "pubshelf-data").resolve()
-BASE_URL = os.environ.get("PUBSHELF_BASE_URL", "")
+DATA_DIR = Path(environment.text("PUBSHELF_DATA_DIR", "pubshelf-data")).expanduser().resolve()
+BACKUP_DIR = DATA_DIR / "backups"
+DAILY_BACKUPS = environment.number("PUBSHELF_DAILY_BACKUPS", 5)
 
-SECRET_KEY_FILE = DATA_DIR / "secret-key"
-SECRET_KEY = SECRET_KEY_FILE.read_text().strip() if SECRET_KEY_FILE.exists() else secrets.token_urlsafe(50)
 DEBUG = False
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+SECRET_KEY_FILE = DATA_DIR / "secret-key"
+SECRET_KEY = environment.text("PUBSHELF_SECRET_KEY")
+SECRET_KEY_IS_GIVEN = bool(SECRET_KEY)
+if not SECRET_KEY_IS_GIVEN:  # A new key is saved when the catalogue is opened.
+    SECRET_KEY = SECRET_KEY_FILE.read_text().strip() if SECRET_KEY_FILE.exists() else secrets.token_urlsafe(50)
+
+# The public address, and all that follows from it.
+_base = environment.url("PUBSHELF_BASE_URL", "https", "http")
+_prefix = _base.path.rstrip("/")
+_origin = f"{_base.scheme}://{_base.netloc.lower()}" if _base.netloc else ""
+BASE_URL = f"{_origin}{_prefix}/" if _origin else ""
+FORCE_SCRIPT_NAME = unquote(_prefix) or None
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *environment.words("PUBSHELF_ALLOWED_HOSTS")]
+if _base.hostname:
+    ALLOWED_HOSTS.append(f"[{_base.hostname}]" if ":" in _base.hostname else _base.hostname)
+CSRF_TRUSTED_ORIGINS = [_origin] if _origin else []
+TRUSTED_PROXY = environment.text("PUBSHELF_TRUSTED_PROXY", "127.0.0.1")
+SESSION_COOKIE_NAME = "pubshelf_session"  # Another Django site may share the host.
+SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = f"{_prefix}/"
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _base.scheme == "https"
+SECURE_REDIRECT_EXEMPT = [r"(^|/)healthz$"]
+SECURE_HSTS_SECONDS = environment.number("PUBSHELF_HSTS_SECONDS", 3600) if SECURE_SSL_REDIRECT else 0
+# HSTS for all subdomains, and its preloading, are for the owner of a university's domain to decide.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+
+# Framing is left to X-Frame-Options, from which the embed is exempt.
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": ["'self'"],
+        "img-src": ["'self'", "data:"],
+        "object-src": ["'none'"],
+        "base-uri": ["'none'"],
+        "form-action": ["'self'"],
+    }
+}
 
 INSTALLED_APPS = [
     "catalog",
@@ -31,6 +68,7 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.sitemaps",
     "django.contrib.staticfiles",
+    "axes",
     "django_filters",
     "django_htmx",
     "django_tasks",
@@ -42,7 +80,11 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "catalog.operations.caching.CompressionMiddleware",
+    "catalog.operations.static.StaticFilesMiddleware",
+    # Above those that add headers: a 304's would replace the ones that a view had chosen for itself.
+    "catalog.operations.caching.RevisitMiddleware",
+    "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -50,12 +92,33 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "catalog.views.refusals.UploadLimitMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 
 ROOT_URLCONF = "config.urls"
 WSGI_APPLICATION = "config.wsgi.application"
-AUTH_USER_MODEL = "catalog.User"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+AUTH_USER_MODEL = "catalog.User"
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = "admin:login"
+LOGIN_REDIRECT_URL = "admin:index"
+PASSWORD_RESET_TIMEOUT = 24 * 60 * 60
+# One name from one address: a campus shares its address, and a stranger must not be able to lock an editor out.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_RESET_ON_SUCCESS = True
+AXES_ENABLE_RETRY_AFTER_HEADER = True
+AXES_LOCKOUT_TEMPLATE = "operations/locked_out.html"
+AXES_DISABLE_ACCESS_LOG = True
+AXES_ENABLE_ADMIN = False
 
 TEMPLATES = [
     {
@@ -72,39 +135,52 @@ TEMPLATES = [
     },
 ]
 
-DATABASES = (
-    {"default": dj_database_url.config()}
-    if os.environ.get("DATABASE_URL")
-    else {
-        "default": {
-            "ENGINE": "django.db.backends.sqlite3",
-            "NAME": DATA_DIR / "catalogue.sqlite3",
-            "CONN_MAX_AGE": None,
-            "OPTIONS": {
-                "transaction_mode": "IMMEDIATE",
-                "timeout": 20,
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
-            },
-        }
-    }
-)
+_lock_seconds = environment.number("PUBSHELF_LOCK_SECONDS", 20)
+DATABASES = {"default": environment.database("DATABASE_URL", DATA_DIR / "catalogue.sqlite3", _lock_seconds)}
 
 TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend"}}
 
-STATIC_URL = "/static/"
+STATIC_URL = f"{_prefix}/static/"
 STATICFILES_DIRS = [_ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
 MEDIA_ROOT = DATA_DIR / "files"
+STORAGES = {
+    "default": {
+        "BACKEND": environment.text("PUBSHELF_STORAGE", "django.core.files.storage.FileSystemStorage"),
+        "OPTIONS": environment.json_object("PUBSHELF_STORAGE_OPTIONS"),
+    },
+    "staticfiles": {"BACKEND": "catalog.operations.static.VersionedStorage"},
+}
 
-TIME_ZONE = "UTC"
+MAX_UPLOAD_BYTES = MAX_IMPORT_BYTES + 2**20  # The form round the files needs some room.
+DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_UPLOAD_BYTES  # Pasted text is an import too.
+DATA_UPLOAD_MAX_NUMBER_FILES = 1000
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 50_000  # A physics paper's form has thousands of authors.
+
+_mail = environment.url("PUBSHELF_MAIL_URL", "smtp", "smtp+starttls", "smtps")
+EMAIL_HOST = _mail.hostname or ""  # Empty where mail is not configured.
+EMAIL_USE_TLS, EMAIL_USE_SSL = _mail.scheme == "smtp+starttls", _mail.scheme == "smtps"
+EMAIL_PORT = _mail.port or (587 if EMAIL_USE_TLS else 465 if EMAIL_USE_SSL else 25)
+EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = unquote(_mail.username or ""), unquote(_mail.password or "")
+EMAIL_TIMEOUT = 30
+DEFAULT_FROM_EMAIL = environment.text("PUBSHELF_MAIL_FROM", f"pubshelf@{_base.hostname or 'localhost'}")
+
+TIME_ZONE = environment.time_zone("PUBSHELF_TIME_ZONE")
 LANGUAGE_CODE = "en-gb"
 FORMS_URLFIELD_ASSUME_HTTPS = True
 
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
+    "formatters": {"timed": {"format": "{asctime} {levelname} {message}", "style": "{"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "timed", "level": "WARNING"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    # What these complain of is in the import's report.
-    "loggers": {"bibtexparser": {"level": "CRITICAL"}, "rdflib": {"level": "CRITICAL"}},
+    "loggers": {
+        # What these complain of is in the import's report.
+        "bibtexparser": {"level": "CRITICAL"},
+        "rdflib": {"level": "CRITICAL"},
+        # Neither a visitor's wrong address nor a short queue is a fault.
+        "django.request": {"level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+    },
 }

@@ -9,3 +9,5 @@ urlpatterns = [
     path("", include("catalog.views.publishing_urls")),
     path("", include("catalog.views.page_urls")),
 ]
+
+handler500 = "catalog.views.refusals.server_error"

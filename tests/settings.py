@@ -1,8 +1,24 @@
+"""The real settings, in a scratch folder. With TEST_DATABASE_URL, the tests run on that PostgreSQL server."""
+
+import atexit
 import os
+import shutil
 import tempfile
 
+for name in [name for name in os.environ if name.startswith("PUBSHELF_")]:
+    del os.environ[name]
+os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
 os.environ["PUBSHELF_DATA_DIR"] = tempfile.mkdtemp(prefix="pubshelf-tests-")
+atexit.register(shutil.rmtree, os.environ["PUBSHELF_DATA_DIR"], ignore_errors=True)
 
-from config.settings import *  # noqa: F403
+from config.settings import *  # noqa: E402, F403
+from config.settings import DATA_DIR, DATABASES  # noqa: E402
+
+DATABASES["default"]["CONN_MAX_AGE"] = 0  # A live server's threads would keep the test database from being dropped.
+if not os.environ["DATABASE_URL"]:
+    # In memory, all threads would share one connection, and no lock would behave as it really does.
+    DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+WHITENOISE_AUTOREFRESH = True  # Or each test's client would list all static files first.

@@ -1,14 +1,113 @@
 """Finding, creating and migrating the catalogue that a command works on."""
 
+import pkgutil
+import sqlite3
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from django.apps import apps
 from django.conf import settings
-from django.core.management import call_command
+from django.core.management import CommandError, call_command, load_command_class
+from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
+from django.utils import timezone
+
+from catalog import __version__
+
+from .files import whole_or_not_at_all
+from .locks import exclusively
+
+Migrations = set[tuple[str, str]]  # Of app and name.
 
 
 def open_catalogue(*, create: bool = False) -> bool:
     """Make the catalogue ready for use, and say whether it is brand new."""
-    is_new = not settings.SECRET_KEY_FILE.exists()
-    if is_new:
-        settings.DATA_DIR.mkdir(parents=True, exist_ok=True)
-        settings.SECRET_KEY_FILE.write_text(settings.SECRET_KEY)
-    call_command("migrate", verbosity=0)
+    applied = applied_migrations()
+    if not create and not _holds_a_catalogue(applied):
+        raise CommandError(
+            f"There is no catalogue in {location()}. Set PUBSHELF_DATA_DIR or DATABASE_URL to where yours is, "
+            "or start one with `pubshelf serve`."
+        )
+    _refuse_newer(applied)
+    has_key = settings.SECRET_KEY_IS_GIVEN or settings.SECRET_KEY_FILE.exists()
+    if has_key and applied >= known_migrations():
+        _adopt_secret_key()
+        return False
+    with migrating() as is_new:
+        if known_migrations() - applied_migrations():  # Else another process has done it while this one waited.
+            call_command(load_command_class("django.core", "migrate"), verbosity=0, skip_checks=True)
     return is_new
+
+
+@contextmanager
+def migrating() -> Iterator[bool]:
+    """All that goes round a migration: the data folder, the lock, the secret key and a copy to go back to."""
+    settings.DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with exclusively("migration"):
+        applied = applied_migrations()
+        _refuse_newer(applied)
+        if not settings.SECRET_KEY_IS_GIVEN and not settings.SECRET_KEY_FILE.exists():
+            with whole_or_not_at_all(settings.SECRET_KEY_FILE) as draft:
+                draft.write_text(settings.SECRET_KEY)
+        _adopt_secret_key()
+        is_new = not _holds_a_catalogue(applied)
+        if not is_new and known_migrations() - applied:
+            print(f"Upgrading the catalogue in {location()} to Pubshelf {__version__}.", file=sys.stderr)
+            if connection.vendor == "sqlite":
+                print(f"The database as it was is kept in {_copy_database()}", file=sys.stderr)
+        yield is_new
+        if is_new and _holds_a_catalogue(applied_migrations()):
+            print(f"Created a catalogue in {location()}", file=sys.stderr)
+
+
+def location() -> str:
+    name = connection.settings_dict["NAME"]
+    return str(Path(name).parent) if connection.vendor == "sqlite" else f"the PostgreSQL database {name}"
+
+
+def applied_migrations() -> Migrations:
+    # To connect to SQLite is to create its file.
+    if connection.vendor == "sqlite" and not Path(connection.settings_dict["NAME"]).exists():
+        return set()
+    return set(MigrationRecorder(connection).applied_migrations())
+
+
+def known_migrations() -> Migrations:
+    """By their file names, since to load them would slow every command."""
+    return {
+        (app.label, module.name)
+        for app in apps.get_app_configs()
+        for module in pkgutil.iter_modules([str(Path(app.path) / "migrations")])
+    }
+
+
+def are_from_newer_release(migrations: Migrations) -> bool:
+    return _holds_a_catalogue(migrations - known_migrations())
+
+
+def _holds_a_catalogue(migrations: Migrations) -> bool:
+    return any(app == "catalog" for app, _ in migrations)
+
+
+def _refuse_newer(applied: Migrations) -> None:
+    if are_from_newer_release(applied):
+        raise CommandError(
+            f"The catalogue in {location()} has been used by a newer release than this one, {__version__}. "
+            "Nothing was changed. Upgrade Pubshelf to open it."
+        )
+
+
+def _adopt_secret_key() -> None:
+    """The file may be younger than this process's settings, when two processes start a catalogue at once."""
+    if not settings.SECRET_KEY_IS_GIVEN:
+        settings.SECRET_KEY = settings.SECRET_KEY_FILE.read_text().strip()
+
+
+def _copy_database() -> Path:
+    settings.BACKUP_DIR.mkdir(exist_ok=True)
+    target: Path = settings.BACKUP_DIR / f"before-{__version__}-{timezone.localtime():%Y%m%d-%H%M%S}.sqlite3"
+    with whole_or_not_at_all(target) as draft, closing(sqlite3.connect(draft)) as copy:
+        connection.connection.backup(copy)
+    return target

@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from . import accounts, health
+
+urlpatterns = [
+    path("healthz", health.healthz, name="healthz"),
+    path("admin/link/first-administrator/", accounts.first_administrator, name="first-administrator"),
+    path("admin/link/new-password/", accounts.new_password, name="new-password"),
+]

@@ -1,0 +1,61 @@
+"""Sending less: nothing where the visitor has the page already, and else compressed."""
+
+import hashlib
+import re
+from collections.abc import Callable
+from http import HTTPStatus
+from pathlib import Path
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponseBase, HttpResponseNotModified
+from django.middleware.gzip import GZipMiddleware
+from django.utils.cache import patch_cache_control
+from django.utils.http import parse_etags
+
+from catalog.models import Catalogue
+
+_TEXT = re.compile(r"text/|application/.*(json|xml|javascript|tex|n-triples|research-info|refer|openapi)|image/svg")
+# The headers by which one address gives different answers.
+_NEGOTIATED = ("Accept", "HX-Request", "HX-Target", "HX-Boosted", "HX-History-Restore-Request")
+
+
+class CompressionMiddleware(GZipMiddleware):
+    """Leaves alone what is compressed already (PDFs, pictures, office files), and parts of files."""
+
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        if response.status_code == HTTPStatus.PARTIAL_CONTENT or not _TEXT.match(response.get("Content-Type", "")):
+            return response
+        return super().process_response(request, response)
+
+
+class RevisitMiddleware:
+    """Every public answer follows from the catalogue's state, so one query decides on a 304 before any view runs."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
+        self.get_response = get_response
+        self._installation = (settings.BASE_URL, _last_change_of_assets())
+
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        if request.method not in ("GET", "HEAD") or request.path_info.startswith(("/admin/", "/healthz")):
+            return self.get_response(request)
+        if settings.SESSION_COOKIE_NAME in request.COOKIES:  # An editor, who may be shown more.
+            response = self.get_response(request)
+            patch_cache_control(response, private=True, no_cache=True)
+            return response
+        facts = (Catalogue.current().state, self._installation, [request.headers.get(name) for name in _NEGOTIATED])
+        tag = f'W/"{hashlib.sha256(repr(facts).encode()).hexdigest()[:24]}"'
+        if tag in parse_etags(request.headers.get("If-None-Match", "")):
+            return HttpResponseNotModified(headers={"ETag": tag})
+        response = self.get_response(request)
+        if response.status_code == HTTPStatus.OK and "no-store" not in response.get("Cache-Control", ""):
+            response["ETag"] = tag
+            response.setdefault("Cache-Control", "no-cache")  # Keep it, but ask each time: an edit shows at once.
+        return response
+
+
+def _last_change_of_assets() -> float:
+    """A group's own templates change the pages without a new release."""
+    folders = [*settings.TEMPLATES[0]["DIRS"], *settings.STATICFILES_DIRS]
+    return max(
+        (path.stat().st_mtime for folder in folders for path in Path(folder).rglob("*") if path.exists()), default=0
+    )

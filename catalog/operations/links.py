@@ -1,0 +1,41 @@
+"""One-time links. Their secret is in the query string, which neither Django nor waitress logs."""
+
+from datetime import timedelta
+from urllib.parse import urljoin
+
+from django.conf import settings
+from django.contrib.auth.tokens import default_token_generator
+from django.core import signing
+from django.urls import reverse
+
+from catalog.models import User
+
+_SALT = "first administrator"
+
+
+def has_administrator() -> bool:
+    return User.objects.filter(is_superuser=True).exists()
+
+
+def first_administrator_link(site_url: str) -> str:
+    return urljoin(site_url, reverse("first-administrator", query={"token": signing.dumps("", salt=_SALT)}))
+
+
+def may_create_administrator(token: str) -> bool:
+    try:
+        signing.loads(token, salt=_SALT, max_age=timedelta(seconds=settings.PASSWORD_RESET_TIMEOUT))
+    except signing.BadSignature:
+        return False
+    return not has_administrator()
+
+
+def new_password_link(site_url: str, user: User) -> str:
+    token = f"{user.pk}-{default_token_generator.make_token(user)}"
+    return urljoin(site_url, reverse("new-password", query={"token": token}))
+
+
+def whose_password(token: str) -> User | None:
+    """A token is spent once the password has changed or its user has logged in."""
+    id_, _, proof = token.partition("-")
+    user = User.objects.filter(pk=id_, is_active=True).first() if id_.isdecimal() and len(id_) < 19 else None
+    return user if default_token_generator.check_token(user, proof) else None

@@ -1,0 +1,28 @@
+"""What the worker does every day of its own accord."""
+
+from datetime import timedelta
+
+from django.core.management import call_command
+from django.utils import timezone
+from django.utils.module_loading import import_string
+from django_tasks import task
+from django_tasks_db.models import DBTaskResult
+
+# To add a daily job, name its task here. It takes no arguments.
+DAILY = ("catalog.operations.schedule.tidy_up",)
+_FINISHED_TASKS_ARE_KEPT = timedelta(days=7)
+
+
+def enqueue_due() -> None:
+    """The queue's own rows tell when a task last ran, so a restart neither repeats nor skips one."""
+    recent = DBTaskResult.objects.filter(task_path__in=DAILY, enqueued_at__gt=timezone.now() - timedelta(days=1))
+    done = set(recent.values_list("task_path", flat=True))
+    for path in DAILY:
+        if path not in done:
+            import_string(path).using(priority=-1).enqueue()  # After whatever an editor waits for.
+
+
+@task()
+def tidy_up() -> None:
+    DBTaskResult.objects.filter(finished_at__lt=timezone.now() - _FINISHED_TASKS_ARE_KEPT).delete()
+    call_command("clearsessions")

@@ -1,0 +1,39 @@
+"""The web server of `pubshelf serve`."""
+
+import socket
+
+from django.conf import settings
+from django.core.management import CommandError
+from django.core.wsgi import get_wsgi_application
+from django.urls import get_resolver
+from waitress import create_server
+from waitress.server import BaseWSGIServer, MultiSocketServer
+
+
+def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family)
+    except (OSError, OverflowError) as error:
+        raise CommandError(
+            f"Cannot listen on {host}, port {port}: {error}. Choose another --host or --port."
+        ) from error
+
+
+def web_server(listener: socket.socket) -> BaseWSGIServer | MultiSocketServer:
+    get_resolver().check()  # Imports the views now, so that the first visitor does not wait for it.
+    return create_server(
+        get_wsgi_application(),
+        sockets=[listener],
+        threads=6,
+        connection_limit=500,
+        asyncore_use_poll=True,  # select() fails past 1,024 open files.
+        ident="Pubshelf",
+        url_prefix=settings.FORCE_SCRIPT_NAME or "",
+        # Behind a proxy that names no scheme, a redirect to https would never end.
+        url_scheme="https" if settings.SECURE_SSL_REDIRECT else "http",
+        trusted_proxy=settings.TRUSTED_PROXY,
+        trusted_proxy_headers={"x-forwarded-for", "x-forwarded-proto"},
+        # Up to here, an upload that is too large gets a page of ours that says so.
+        max_request_body_size=2 * settings.MAX_UPLOAD_BYTES,
+    )

@@ -1,0 +1,61 @@
+"""Where the one-time links lead."""
+
+from http import HTTPStatus
+
+from django.contrib.auth import login
+from django.contrib.auth.forms import SetPasswordForm, UserCreationForm
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+
+from catalog.admin.site import desk
+from catalog.models import User
+from catalog.operations import links
+from catalog.operations.locks import exclusively
+
+
+class AdministratorForm(UserCreationForm[User]):
+    class Meta(UserCreationForm.Meta):
+        model = User
+
+
+@never_cache
+def first_administrator(request: HttpRequest) -> HttpResponse:
+    with exclusively("first-administrator"):  # Or two requests at once could both use the link.
+        if not links.may_create_administrator(request.GET.get("token", "")):
+            advice = "While there is no administrator, “pubshelf serve” prints a new one each time it starts."
+            return _spent(request, advice)
+        form = AdministratorForm(request.POST or None, instance=User(is_staff=True, is_superuser=True))
+        if form.is_valid():
+            return _enter(request, form.save())
+    return _page(request, "Create the first administrator", form=form, button="Create and log in")
+
+
+@never_cache
+def new_password(request: HttpRequest) -> HttpResponse:
+    user = links.whose_password(request.GET.get("token", ""))
+    if user is None:
+        return _spent(request, "Whoever runs the server can make a new one with “pubshelf login-link”.")
+    form = SetPasswordForm(user, request.POST or None)
+    if form.is_valid():
+        return _enter(request, form.save())
+    return _page(request, f"A new password for {user.username}", form=form, button="Save and log in")
+
+
+def _enter(request: HttpRequest, user: User) -> HttpResponse:
+    login(request, user, backend="django.contrib.auth.backends.ModelBackend")
+    return redirect("admin:index")
+
+
+def _spent(request: HttpRequest, advice: str) -> HttpResponse:
+    response = _page(request, "This link has been used, or is too old", advice=advice)
+    response.status_code = HTTPStatus.FORBIDDEN
+    return response
+
+
+def _page(request: HttpRequest, title: str, **context: str | BaseForm) -> HttpResponse:
+    names = {"title": title, "site_title": desk.site_title, "site_header": desk.site_header}
+    response = render(request, "operations/link.html", names | context)
+    response["Referrer-Policy"] = "strict-origin"  # Keeps the token out of a proxy's log of the page's files.
+    return response

@@ -1,0 +1,48 @@
+"""Answers for what the server cannot take just now, or at all."""
+
+import sys
+from collections.abc import Callable
+from http import HTTPStatus
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.template.loader import render_to_string
+from django.views import defaults
+
+from catalog.bibliography.limits import MAX_IMPORT_BYTES
+from catalog.operations.troubles import trouble_behind
+
+_MAX_VISITOR_BYTES = 2**20
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """As Django's last resort, it also sees what middleware raises, such as a session that cannot be saved."""
+    trouble = trouble_behind(sys.exception())
+    if trouble is None:
+        return defaults.server_error(request)
+    response = _refusal(*trouble)
+    response["Retry-After"] = "30"
+    return response
+
+
+class UploadLimitMiddleware:
+    """Refuses before the body is read."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        length = request.headers.get("Content-Length", "")
+        size = int(length) if length.isdecimal() else 0
+        if size > settings.MAX_UPLOAD_BYTES:
+            message = f"An upload may hold {MAX_IMPORT_BYTES // 2**20} MB. Nothing was changed. Send it in parts."
+        elif size > _MAX_VISITOR_BYTES and not request.user.is_staff:
+            message = "Only an editor may send more than 1 MB. If you are one, log in again."
+        else:
+            return self.get_response(request)
+        return _refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, message)
+
+
+def _refusal(status: HTTPStatus, message: str) -> HttpResponse:
+    # Without the request, so that no context processor asks the database.
+    return HttpResponse(render_to_string("operations/refusal.html", {"message": message}), status=status)

@@ -1,0 +1,86 @@
+"""Reading settings from the environment. A bad value stops the program, and names its variable."""
+
+import json
+import os
+import zoneinfo
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+from urllib.parse import SplitResult, urlsplit
+
+import dj_database_url
+from django.core.exceptions import ImproperlyConfigured
+
+
+def text(name: str, default: str = "") -> str:
+    return os.environ.get(name, "").strip() or default
+
+
+def words(name: str) -> list[str]:
+    return text(name).replace(",", " ").split()
+
+
+def number(name: str, default: int) -> int:
+    value = text(name, str(default))
+    if not value.isdecimal():
+        raise ImproperlyConfigured(f"{name} must be a whole number, not {value!r}.")
+    return int(value)
+
+
+def json_object(name: str) -> dict[str, Any]:
+    try:
+        value = json.loads(text(name, "{}"))
+    except ValueError as error:
+        raise ImproperlyConfigured(f"{name} is not JSON: {error}.") from None
+    if not isinstance(value, dict):
+        raise ImproperlyConfigured(f"{name} must be a JSON object.")
+    return value
+
+
+def time_zone(name: str) -> str:
+    value = text(name, "UTC")
+    try:
+        zoneinfo.ZoneInfo(value)
+    except (zoneinfo.ZoneInfoNotFoundError, ValueError, OSError):
+        raise ImproperlyConfigured(f"{name} must be a time zone such as Europe/Berlin, not {value!r}.") from None
+    return value
+
+
+def url(name: str, *schemes: str) -> SplitResult:
+    """All its parts are empty where it is not set. The message leaves the value out: it may hold a password."""
+    try:
+        parts = urlsplit(text(name))
+        is_good = parts.scheme in schemes and parts.hostname and parts.port != 0 and not (parts.query or parts.fragment)
+    except ValueError:
+        is_good = False
+    if text(name) and not is_good:
+        starts = " or ".join(f"{scheme}://" for scheme in schemes)
+        raise ImproperlyConfigured(f"{name} must start with {starts} and a host, and have no ? or # in it.")
+    return parts
+
+
+def database(name: str, sqlite_file: Path, lock_seconds: int) -> dict[str, Any]:
+    if not text(name):
+        return {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": sqlite_file,
+            "CONN_MAX_AGE": None,
+            "OPTIONS": {
+                "transaction_mode": "IMMEDIATE",
+                "timeout": lock_seconds,
+                # Without the limit, the log stays as large as the largest import.
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA journal_size_limit=8388608",
+            },
+        }
+    advice = f"{name} must look like postgres://user:password@host/database, with special characters %-encoded."
+    try:
+        found: dict[str, Any] = dict(dj_database_url.parse(text(name), conn_max_age=600, conn_health_checks=True))
+    except ValueError:
+        raise ImproperlyConfigured(advice) from None
+    if found["ENGINE"] != "django.db.backends.postgresql":
+        raise ImproperlyConfigured(advice)
+    if not find_spec("psycopg"):
+        raise ImproperlyConfigured(f"{name} is set, but Pubshelf was installed without its `postgres` extra.")
+    options = found.setdefault("OPTIONS", {})
+    options["options"] = f"-c lock_timeout={max(lock_seconds * 1000, 1)} {options.get('options', '')}"  # 0 is for ever.
+    return found

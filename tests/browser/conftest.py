@@ -1,0 +1,62 @@
+"""`page` is a Chromium tab. Use it with pytest-django's `live_server`, or with a server of tests/processes.py."""
+
+import shutil
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """For a module at a time, since no other event loop can run in this thread while Playwright's does."""
+    program = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    if not program:
+        pytest.skip("there is no Chromium on PATH")
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")  # Django mistakes that loop for asynchronous code.
+        yield playwright.chromium.launch(executable_path=program, args=QUIET)
+
+
+@pytest.fixture
+def browser_faults():
+    """What would fail the test. A test that provokes an error checks this list and clears it."""
+    return []
+
+
+@pytest.fixture
+def new_page(browser, browser_faults):
+    """Opens a tab with Playwright's context options, such as `java_script_enabled=False` or a `viewport`."""
+    contexts = []
+
+    def is_outside(url):
+        return urlsplit(url).hostname not in ("localhost", "127.0.0.1", None)
+
+    def refuse(route):
+        browser_faults.append(f"a request to another host: {route.request.url}")
+        route.abort()
+
+    def note_error(message):
+        if message.type == "error" and not message.location["url"].endswith("/favicon.ico"):
+            browser_faults.append(f"{message.text} ({message.location['url']})")
+
+    def open_tab(**options):
+        context = browser.new_context(**options)
+        contexts.append(context)
+        context.set_default_timeout(20_000)
+        context.route(is_outside, refuse)
+        context.on("console", note_error)
+        context.on("weberror", lambda error: browser_faults.append(str(error.error)))
+        return context.new_page()
+
+    yield open_tab
+    for context in contexts:
+        context.close()
+    assert not browser_faults
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()
