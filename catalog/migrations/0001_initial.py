@@ -327,6 +327,9 @@ class Migration(migrations.Migration):
                 ("choices", models.JSONField(default=dict)),
                 ("report", models.JSONField(default=dict)),
                 ("planned_state", models.CharField(blank=True, max_length=100)),
+                ("host", models.CharField(blank=True, max_length=255)),
+                ("stage", models.CharField(blank=True, max_length=30)),
+                ("percent", models.PositiveSmallIntegerField(default=0)),
                 ("message", models.TextField(blank=True)),
                 (
                     "change_set",

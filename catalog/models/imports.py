@@ -26,6 +26,9 @@ class ImportJob(models.Model):
     choices = models.JSONField(default=dict)  # importing.choices.Choices
     report = models.JSONField(default=dict)  # importing.report, of the preview and then of the result.
     planned_state = models.CharField(max_length=100, blank=True)  # The catalogue's state when it was previewed.
+    host = models.CharField(max_length=255, blank=True)  # Where it is being worked on; empty while it waits in line.
+    stage = models.CharField(max_length=30, blank=True)
+    percent = models.PositiveSmallIntegerField(default=0)
     message = models.TextField(blank=True)
     change_set = models.OneToOneField(ChangeSet, models.SET_NULL, null=True, related_name="job")
 

@@ -50,9 +50,10 @@ def inherit(entries: Sequence[Entry]) -> None:
             if not key:
                 continue
             parent = by_key.get((entry.file, key.lower())) or by_key.get((None, key.lower()))
-            if parent is None:
+            if parent is None and relation == "crossref" and "title" in entry.fields:
+                entry.missing_parent = key  # An earlier or later import may have it.
+            elif parent is None:
                 entry.notes.append(f"Its {relation} “{key}” is not in this import, so nothing was inherited from it.")
-                entry.missing_parent = key if relation == "crossref" else ""
             elif parent in trail:
                 circle = trail[trail.index(parent) :]
                 for member in circle:

@@ -1,0 +1,107 @@
+"""Carrying out a Plan."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from catalog.bibliography.keywords import keyword_key
+from catalog.models import Container, Dismissal, Paper, Project, Received, Tombstone
+from catalog.store.bulk import chunks, insert, where_in
+from catalog.store.dismissals import DUPLICATE_PAPERS, subject_of
+from catalog.store.naming import create_named
+from catalog.store.saving import save_papers
+from catalog.store.ties import add_credits, add_projects
+from catalog.store.writing import Writer
+
+from .choices import Action
+from .matching import Work
+from .plan import Outcome, Plan, Row
+from .tagging import project_ids
+
+
+def apply_plan(writer: Writer, plan: Plan) -> None:
+    source_ids = _save_sources(writer, plan)
+    for work in plan.works:
+        work.origins = {name: source_ids.get(origin, origin) for name, origin in work.origins.items()}
+    writer.delete(Tombstone, plan.lifted)
+    save_papers(writer, plan.works)
+    _save_received(writer, [row for row in plan.rows if row.is_received], source_ids)
+    _save_containers(writer, [row for row in plan.rows if row.outcome == Outcome.CONTAINER and row.record])
+    _save_relations(plan.works)
+    _save_tags(writer, plan.works)
+    for row in plan.rows:
+        if row.action == Action.DIFFERENT and row.candidate and row.work and row.work is not row.candidate:
+            writer.save(Dismissal(kind=DUPLICATE_PAPERS, subject=subject_of(_id(row.work), _id(row.candidate))))
+
+
+def _id(work: Work | None) -> int:
+    assert work and work.id
+    return work.id
+
+
+def _save_sources(writer: Writer, plan: Plan) -> dict[int | str, int]:
+    """Gives each source's id by the one that stood in for it."""
+    decided = [row for row in plan.rows if row.action and row.fingerprint]
+    for planned in plan.sources:
+        own = [row for row in decided if row.source is planned]
+        left_out = set(planned.rules.left_out) - {row.fingerprint for row in own}
+        planned.rules.left_out = sorted(left_out | {row.fingerprint for row in own if row.action == Action.LEAVE_OUT})
+        if planned.source.pk is None or planned.source.rules != planned.rules.to_json():
+            planned.source.rules = planned.rules.to_json()
+            writer.save(planned.source)
+    return {planned.id: planned.source.pk for planned in plan.sources}
+
+
+def _save_received(writer: Writer, rows: Sequence[Row], source_ids: dict[int | str, int]) -> None:
+    writer.watch(Paper, (_id(row.work) for row in rows))
+    superseded = Received.objects.values_list("id", "was_merged")
+    was_merged = dict(where_in(superseded, "id", [row.supersedes for row in rows if row.supersedes]))
+    for chunk in chunks(was_merged):
+        Received.objects.filter(pk__in=chunk).delete()
+    insert(
+        Received,
+        (
+            {
+                "paper_id": _id(row.work),
+                "source_id": source_ids[row.source.id],
+                "key": row.reading.key[:200],
+                "fingerprint": row.fingerprint,
+                "record": row.record_json,
+                "text": row.reading.text.replace("\0", ""),
+                "was_merged": was_merged.get(row.supersedes or 0, False),
+            }
+            for row in rows
+        ),
+    )
+
+
+def _save_containers(writer: Writer, rows: Sequence[Row]) -> None:
+    records = {row.reading.key.lower()[:200]: row.record_json for row in rows}
+    for container in where_in(Container.objects.all(), "key", list(records)):
+        if container.record != (record := records.pop(container.key)):
+            container.record = record
+            writer.save(container)
+    created = Container.objects.bulk_create(Container(key=key, record=record) for key, record in records.items())
+    writer.created(Container, (container.pk for container in created))
+
+
+def _save_relations(works: Sequence[Work]) -> None:
+    for work in works:
+        others = {"published_version_id": work.published_version, "possible_duplicate_id": work.possible_duplicate}
+        if columns := {name: other.id for name, other in others.items() if isinstance(other, Work)}:
+            Paper.objects.filter(pk=work.id).update(**columns)
+
+
+def _save_tags(writer: Writer, works: Sequence[Work]) -> None:
+    papers_by_project, names = defaultdict(set), {}
+    for work in works:
+        for name in sorted(work.new_projects):
+            papers_by_project[keyword_key(name)].add(_id(work))
+            names.setdefault(keyword_key(name), name)
+    if names:
+        ids = project_ids()
+        new = {key: name for key, name in names.items() if key not in ids}
+        ids |= zip(
+            new, create_named(writer, Project, [*new.values()], ({"name": n} for n in new.values())), strict=True
+        )
+        add_projects(writer, [(paper, ids[key]) for key, papers in papers_by_project.items() for paper in papers])
+    add_credits(writer, [(_id(work), member) for work in works for member in work.new_credits])

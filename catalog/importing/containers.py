@@ -1,0 +1,35 @@
+"""Crossrefs between one import and another: a volume can come before its papers or after them."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from django.db.models.functions import Lower
+
+from catalog.bibliography.record import Record
+from catalog.bibliography.record_json import record_from_json
+from catalog.models import Container, Paper
+from catalog.store.bulk import where_in
+from catalog.store.records import stored_records
+
+_LENT = """editors date venue_abbreviation series volume number edition publisher institution organization address isbn
+    issn""".split()
+
+
+def stored_containers(keys: Iterable[str]) -> dict[str, Record]:
+    """By key in lower case."""
+    rows = where_in(Container.objects.values_list("key", "record"), "key", {key.lower() for key in keys})
+    return {key: record_from_json(record) for key, record in rows}
+
+
+def earlier_parents(keys: set[str]) -> dict[str, Record]:
+    """Containers, and volumes that are listed as papers, by key in lower case."""
+    papers = Paper.objects.annotate(lower_key=Lower("key")).values_list("id", flat=True)
+    listed = stored_records(list(where_in(papers, "lower_key", {key.lower() for key in keys})))
+    return {record.key.lower(): record for record in listed.values()} | stored_containers(keys)
+
+
+def completed(child: Record, parent: Record) -> Record:
+    lent = {name: getattr(child, name) or getattr(parent, name) for name in _LENT}
+    printed = "" if child.container_is_derived else child.container
+    container = printed or parent.container or parent.title.as_plain()
+    return replace(child, **lent, container=container, container_is_derived=False, crossref="")

@@ -1,0 +1,79 @@
+"""An import's inputs, kept with its job so that it can be planned again and its files downloaded."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.core.files.base import ContentFile
+
+from catalog.bibliography.folding import slug_of, tidy
+from catalog.bibliography.record_json import record_from_json, record_to_json
+from catalog.formats.contract import Reading
+from catalog.formats.reading import InputFile, read_files
+from catalog.models import ImportFile, ImportJob, Source
+
+from .plan import Batch
+
+PASTED_TEXT = "Pasted text"
+STANDARD_INPUT = "Standard input"
+
+
+@dataclass(frozen=True, slots=True)
+class Inputs:
+    """Files to read, and what services have answered."""
+
+    files: Sequence[InputFile] = ()
+    answers: Sequence[Batch] = ()
+    format: str = ""
+    encoding: str = ""
+
+    def read(self) -> list[Batch]:
+        return [
+            *(
+                Batch(
+                    tidy(file.name),
+                    file.readings,
+                    notes=file.notes,
+                    is_whole=file.name not in (PASTED_TEXT, STANDARD_INPUT),
+                )
+                for file in read_files(self.files, format_name=self.format, encoding=self.encoding)
+            ),
+            *self.answers,
+        ]
+
+
+def store_inputs(job: ImportJob, files: Iterable[InputFile] = (), answers: Iterable[Batch] = ()) -> None:
+    for file in files:
+        _store(ImportFile(job=job, name=tidy(file.name)[-500:]), file.data)
+    for batch in answers:
+        stored = ImportFile(job=job, name=batch.name[-500:], source_kind=batch.source_kind, holds_readings=True)
+        _store(stored, _answer_to_json(batch).encode())
+
+
+def _store(stored: ImportFile, data: bytes) -> None:
+    stored.file.save(f"{stored.job_id}/{slug_of(stored.name) or 'file'}", ContentFile(data))
+
+
+def stored_inputs(job: ImportJob) -> Inputs:
+    files, answers = [], []
+    for stored in job.files.order_by("id"):
+        with stored.file.open("rb") as file:
+            if stored.holds_readings:
+                answers.append(_answer_from_json(stored, json.load(file)))
+            else:
+                files.append(InputFile(stored.name, file.read()))
+    return Inputs(files, answers, job.format, job.encoding)
+
+
+def _answer_to_json(batch: Batch) -> str:
+    readings = [
+        [reading.record and record_to_json(reading.record), reading.line, reading.key, reading.text, reading.messages]
+        for reading in batch.readings
+    ]
+    return json.dumps({"v": 1, "readings": readings, "notes": batch.notes, "is_whole": batch.is_whole})
+
+
+def _answer_from_json(stored: ImportFile, data: dict[str, Any]) -> Batch:
+    readings = [Reading(record and record_from_json(record), *rest) for record, *rest in data["readings"]]
+    return Batch(stored.name, readings, Source.Kind(stored.source_kind), data["notes"], bool(data["is_whole"]))

@@ -1,0 +1,72 @@
+"""The part of the catalogue that an import's records could be about."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from django.db.models.functions import Lower
+
+from catalog.bibliography import sameness
+from catalog.bibliography.record_json import record_from_json
+from catalog.models import Authorship, Paper, Received, Tombstone
+from catalog.store.bulk import where_in
+from catalog.store.records import stored_records
+
+from .matching import Work, Works
+from .plan import PlannedSource, Row
+
+
+def received_by_fingerprint(rows: Iterable[Row]) -> dict[str, list[Received]]:
+    seen = defaultdict(list)
+    received = Received.objects.defer("record", "text").order_by("id")
+    for row in where_in(received, "fingerprint", {row.fingerprint for row in rows}):
+        seen[row.fingerprint].append(row)
+    return seen
+
+
+class Known:
+    def __init__(self, rows: Sequence[Row], sources: Sequence[PlannedSource], seen: dict[str, list[Received]]) -> None:
+        self.seen = seen
+        # What each source gave last time and does not give again: corrected entries, or ones that have gone.
+        self.unrepeated: dict[PlannedSource, list[Received]] = {source: _unrepeated(source) for source in sources}
+        ids = {row.paper_id for found in (*seen.values(), *self.unrepeated.values()) for row in found}
+        ids |= _candidates([row for row in rows if row.record and row.fingerprint not in seen])
+        orphans = Paper.objects.exclude(crossref="").annotate(parent=Lower("crossref")).values_list("id", flat=True)
+        ids.update(where_in(orphans, "parent", {row.reading.key.lower() for row in rows}))
+
+        self.works = Works()
+        self.by_id: dict[int, Work] = {}
+        records = stored_records(sorted(ids))
+        columns = Paper.objects.order_by("id").values_list("id", "origins", "published_version_id")
+        for id_, origins, published_version in where_in(columns, "id", sorted(records)):
+            self.by_id[id_] = Work(records[id_], origins, id_, records[id_], published_version=published_version)
+            self.works.add(self.by_id[id_])
+
+        self.buried = Works()
+        self.buried_by_fingerprint: dict[str, Work] = {}
+        for tombstone in Tombstone.objects.order_by("id"):
+            work = Work(record_from_json(tombstone.record), tombstone=tombstone)
+            self.buried.add(work)
+            self.buried_by_fingerprint |= dict.fromkeys(tombstone.fingerprints, work)
+
+
+def _unrepeated(source: PlannedSource) -> list[Received]:
+    prints = Received.objects.filter(source_id=source.earlier_id or 0).values_list("id", "fingerprint")
+    missing = [id_ for id_, fingerprint in prints if fingerprint not in source.fingerprints]
+    return list(where_in(Received.objects.defer("text").order_by("id"), "id", missing))
+
+
+def _candidates(rows: Sequence[Row]) -> set[int]:
+    if not Paper.objects.exists():
+        return set()
+    wanted = defaultdict(set)
+    for record in (row.record for row in rows if row.record):
+        for column, value in (*sameness.identifiers_of(record), ("title_key", sameness.title_key(record))):
+            wanted["lower_doi" if column == "doi" else column].add(value)
+        wanted["lower_key"].update(filter(None, (record.key.lower(), record.crossref.lower())))
+        if key := record.likely_dblp_key.lower():
+            wanted["lower_key"].update((key, f"dblp:{key}"))
+        wanted["family"] |= sameness.first_families(record)
+    first_authors = Authorship.objects.filter(position=0).values_list("paper_id", flat=True)
+    ids = set(where_in(first_authors, "author__family_key", wanted.pop("family", ())))
+    papers = Paper.objects.annotate(lower_doi=Lower("doi"), lower_key=Lower("key")).values_list("id", flat=True)
+    return ids.union(*(where_in(papers, column, values) for column, values in wanted.items()))

@@ -1,0 +1,118 @@
+"""Finding the work that a record describes, without comparing it with every other."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
+
+from rapidfuzz import fuzz, process
+
+from catalog.bibliography import sameness
+from catalog.bibliography.record import Record
+from catalog.models import Tombstone
+from catalog.store.saving import PaperUpdate
+
+# A thousand chapters can share a DOI, and a thousand editorials a title. Only so many of them are compared.
+BLOCK_LIMIT = 100
+NEAR_TITLE_SCORE = 93
+
+
+@dataclass(slots=True, eq=False)
+class Work(PaperUpdate):
+    """A paper of the catalogue or of this import, as the plan would leave it. Or one that was deleted."""
+
+    tombstone: Tombstone | None = None
+    published_version: "Work | int | None" = None
+    possible_duplicate: "Work | None" = None
+    new_projects: set[str] = field(default_factory=set)
+    new_credits: set[int] = field(default_factory=set)
+
+
+class Works:
+    def __init__(self) -> None:
+        self._blocks: dict[Hashable, list[Work]] = defaultdict(list)
+        self._titles: dict[Work, str] = {}
+
+    def add(self, work: Work) -> None:
+        """Again after its record has changed."""
+        record = work.record
+        self._titles[work] = title = sameness.title_key(record)
+        keys: list[Hashable] = [*sameness.identifiers_of(record), ("key", record.key.lower()), ("title", title)]
+        for family in sameness.first_families(record) or ("",):
+            keys += [("first", family, title), ("year", family, record.year)]
+        for key in keys:
+            block = self._blocks[key]
+            if work not in block[-BLOCK_LIMIT:]:
+                block.append(work)
+
+    def with_key(self, key: str) -> list[Work]:
+        return self._block("key", key.lower()) if key else []
+
+    def with_title(self, record: Record) -> list[Work]:
+        """And first author."""
+        title = sameness.title_key(record)
+        families = sorted(sameness.first_families(record)) or [""]
+        return list(dict.fromkeys(work for family in families for work in self._block("first", family, title)))
+
+    def same(self, record: Record) -> Work | None:
+        title = sameness.title_key(record)
+        # An export of this catalogue bears its keys. That tells apart papers which are alike in all else.
+        for work in self.with_key(record.key):
+            if self._titles[work] == title and _shares_someone(record, work) and _agrees(record, work):
+                return work
+        identified = [
+            work for work in self._with_identifier(record) if sameness.same_by_identifier(record, work.record)
+        ]
+        candidates = identified or [work for work in self.with_title(record) if _agrees(record, work)]
+        return max(candidates, key=lambda work: _likeness(record, work.record), default=None)
+
+    def doubt(self, record: Record) -> tuple[Work, str] | None:
+        """A work that this could be, and what speaks against it."""
+        for work, reason in self._doubts(record):
+            if not sameness.are_versions(record, work.record):
+                return work, reason
+        return None
+
+    def versions(self, record: Record) -> list[Work]:
+        """A preprint's publications, or a publication's preprints."""
+        candidates = self._with_identifier(record) + (self.with_title(record) if record.creators else [])
+        return [work for work in dict.fromkeys(candidates) if sameness.are_versions(record, work.record)]
+
+    def _block(self, *key: Hashable) -> list[Work]:
+        return self._blocks.get(key, [])[-BLOCK_LIMIT:]
+
+    def _with_identifier(self, record: Record) -> list[Work]:
+        return [work for identifier in sameness.identifiers_of(record) for work in self._block(*identifier)]
+
+    def _doubts(self, record: Record) -> Iterator[tuple[Work, str]]:
+        title, families = sameness.title_key(record), sameness.first_families(record)
+        for work in self._block("title", title):
+            against = sameness.conflicts(record, work.record)
+            if families & sameness.first_families(work.record) or not (families or work.record.creators):
+                if len(against) == 1 or against == ["year", "pages"]:
+                    yield work, f"they differ in {' and '.join(against)}"
+            elif not against and _shares_someone(record, work):
+                yield work, "their first authors differ"
+        for work in self._with_identifier(record):
+            if families & sameness.first_families(work.record) and not sameness.conflicts(record, work.record):
+                yield work, "their titles differ"
+        for family in sorted(families):
+            block = self._block("year", family, record.year)
+            titles = [self._titles[work] for work in block]
+            for *_, index in process.extract(title, titles, scorer=fuzz.ratio, score_cutoff=NEAR_TITLE_SCORE):
+                other = block[index].record
+                if not sameness.conflicts(record, other) and not sameness.differ_in_part_number(record, other):
+                    yield block[index], "their titles differ slightly"
+
+
+def _agrees(record: Record, work: Work) -> bool:
+    return not sameness.are_versions(record, work.record) and not sameness.conflicts(record, work.record)
+
+
+def _shares_someone(record: Record, work: Work) -> bool:
+    ours, theirs = ({name.family_key for name in one.creators} for one in (record, work.record))
+    return not ours or not theirs or bool(ours & theirs) or record.key == work.record.key
+
+
+def _likeness(one: Record, other: Record) -> int:
+    names = ("key", "title", "type", "date", "pages", "container", "volume", "doi")
+    return sum(bool(getattr(one, name)) and getattr(one, name) == getattr(other, name) for name in names)

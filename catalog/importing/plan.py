@@ -1,0 +1,75 @@
+"""What an import would do. Nothing is written until `applying` gets it."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from catalog.bibliography.record import Record
+from catalog.formats.contract import Reading
+from catalog.models import Source
+
+from .choices import Action, Rules
+from .matching import Work
+
+
+class Outcome(StrEnum):
+    NEW = "new"
+    UPDATED = "updated"
+    UNCHANGED = "unchanged"
+    REPEATED = "repeated"
+    CONTAINER = "container"
+    SKIPPED = "skipped"
+    FAILED = "failed"
+
+
+@dataclass(slots=True)
+class Batch:
+    """The records of one file or of one answer of a service. Its name and kind name the source."""
+
+    name: str
+    readings: list[Reading]
+    source_kind: str = Source.Kind.UPLOAD
+    notes: list[str] = field(default_factory=list)
+    # Pasted text and single look-ups are not the whole of a source: what they lack has not gone from it.
+    is_whole: bool = True
+
+
+@dataclass(slots=True, eq=False)
+class PlannedSource:
+    source: Source
+    id: int  # Below zero until a new source is saved.
+    rules: Rules
+    is_whole: bool
+    # Whose records these are compared with: the source's own, or those of the one that it was renamed from.
+    earlier_id: int | None = None
+    fingerprints: set[str] = field(default_factory=set)
+
+
+@dataclass(slots=True, eq=False)
+class Row:
+    """One record of the import."""
+
+    number: int
+    source: PlannedSource
+    reading: Reading
+    action: Action | None = None
+    record: Record | None = None  # With whatever an earlier import's container lends it.
+    record_json: str = ""
+    fingerprint: str = ""
+    outcome: Outcome = Outcome.FAILED
+    messages: list[str] = field(default_factory=list)
+    work: Work | None = None
+    candidate: Work | None = None  # What it may be a duplicate of.
+    held: list[str] = field(default_factory=list)
+    is_received: bool = False  # The paper is to keep it, in place of `supersedes`.
+    supersedes: int | None = None
+
+
+@dataclass(slots=True)
+class Plan:
+    state: str  # Of the catalogue that it was made for.
+    sources: list[PlannedSource]
+    rows: list[Row]
+    works: list[Work] = field(default_factory=list)  # Those that are new or change in any way.
+    gone: list[Work] = field(default_factory=list)
+    lifted: list[int] = field(default_factory=list)  # Tombstones.
+    notes: list[str] = field(default_factory=list)

@@ -1,0 +1,271 @@
+"""From records to a Plan. This reads the catalogue and writes nothing."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from catalog.bibliography import sameness
+from catalog.bibliography.keywords import keyword_key
+from catalog.bibliography.record import Record
+from catalog.bibliography.record_json import fingerprint, record_from_json, record_to_json
+from catalog.models import Catalogue, Received
+from catalog.store.saving import MANUAL
+from catalog.store.topics import known_topics
+
+from . import containers
+from .choices import Action, Choices
+from .corrections import Corrections
+from .known import Known, received_by_fingerprint
+from .matching import Work
+from .merging import merge, origins_of
+from .plan import Batch, Outcome, Plan, Row
+from .rules import Members, condition_met
+from .sources import plan_sources, recognise_renamed
+from .tagging import Tagger
+
+Progress = Callable[[str, float], None]  # A stage's name, and how much of the whole is done.
+
+
+def no_progress(stage: str, done: float) -> None:
+    """For callers with nobody to tell."""
+
+
+def plan_import(batches: Sequence[Batch], choices: Choices | None = None, progress: Progress = no_progress) -> Plan:
+    choices = choices or Choices()
+    state = Catalogue.current().state
+    sources = plan_sources(batches, choices)
+    readings = [(batch, reading) for batch in batches for reading in batch.readings]
+    rows = [
+        Row(number, sources[batch.source_kind, batch.name], reading, choices.actions.get(number))
+        for number, (batch, reading) in enumerate(readings)
+    ]
+    plan = Plan(state, list(sources.values()), rows, notes=[f"{b.name}: {note}" for b in batches for note in b.notes])
+    _prepare(rows)
+    seen = received_by_fingerprint(rows)
+    plan.notes += filter(None, (recognise_renamed(source, seen, choices) for source in plan.sources))
+    planner = _Planner(plan, choices, Known(rows, plan.sources, seen))
+    for row in rows:
+        if row.number % 500 == 0:
+            progress("Matching", 0.4 + 0.3 * row.number / len(rows))
+        planner.place(row)
+    planner.finish()
+    return plan
+
+
+def _prepare(rows: Sequence[Row]) -> None:
+    parents = containers.earlier_parents({r.crossref for row in rows if (r := row.reading.record) and r.crossref})
+    for row in rows:
+        row.messages, record = list(row.reading.messages), row.reading.record
+        if record is None:
+            continue
+        if record.crossref.lower() in parents:
+            record = containers.completed(record, parents[record.crossref.lower()])
+        elif record.crossref and not record.container:
+            row.messages.append(f"Its crossref “{record.crossref}” is missing. Import that entry to complete this one.")
+        row.record, row.record_json = record, record_to_json(record)
+        row.fingerprint = fingerprint(row.record_json)
+        row.source.fingerprints.add(row.fingerprint)
+
+
+class _Planner:
+    def __init__(self, plan: Plan, choices: Choices, known: Known) -> None:
+        self.plan, self.choices, self.known = plan, choices, known
+        self.members = Members()
+        self.corrections = Corrections(known)
+        self.tagger = Tagger(plan, known, self.members)
+        self.topics = known_topics(word for row in plan.rows if row.record for word in row.record.keywords)
+        self.containers = containers.stored_containers(row.reading.key for row in plan.rows)
+        self.left_out = {source: set(source.rules.left_out) for source in plan.sources}
+        self.first_rows: dict[Work, Row] = {}
+        self.placed: dict[str, Work] = {}  # By fingerprint.
+        self.kept: set[tuple[int, str]] = set()  # The source and fingerprint of each record that a paper is to keep.
+        self.changed: dict[Work, None] = {}
+        self.orphans = defaultdict(list)
+        for work in known.by_id.values():
+            if work.record.crossref:
+                self.orphans[work.record.crossref.lower()].append(work)
+
+    def place(self, row: Row) -> None:
+        record = row.record
+        if record is None:
+            row.outcome = Outcome.CONTAINER if row.reading.is_container else Outcome.FAILED
+            return
+        children = self._complete_orphans(row, record)
+        if self._is_container(row, record, children):
+            row.outcome = Outcome.CONTAINER
+            return
+        work = self._find(row, record)
+        if reason := self._reason_to_skip(row, record, work):
+            row.outcome, row.work = Outcome.SKIPPED, None if work and work.tombstone else work
+            row.messages.append(reason)
+            return
+        if work and work.tombstone:
+            self.plan.lifted.append(work.tombstone.pk)
+            work = self.known.works.same(record)
+        work = work or self._doubted(row, record)
+        if work is None:
+            work = self._create(row, record)
+        else:
+            self._update(row, record, work)
+        row.work = self.placed[row.fingerprint] = work
+        if self.tagger.tag(row, work):
+            self.changed[work] = None
+        if self.first_rows.setdefault(work, row) is not row:
+            row.outcome = Outcome.REPEATED
+
+    def finish(self) -> None:
+        for work in list(self.changed):
+            self._link_versions(work)
+        for work, row in self.first_rows.items():
+            is_updated = work.record != work.stored or work.new_projects or work.new_credits
+            row.outcome = Outcome.NEW if work.id is None else Outcome.UPDATED if is_updated else Outcome.UNCHANGED
+        self.plan.gone = self._gone()
+        for work in self.plan.gone if self.choices.hide_gone else ():
+            work.record = replace(work.record, hidden=True)
+            self.changed[work] = None
+        self.plan.works = list(self.changed)
+        self.plan.notes += self.tagger.notes()
+
+    def _complete_orphans(self, row: Row, parent: Record) -> int:
+        children = self.orphans.pop(parent.key.lower(), ())
+        for work in children:
+            merged = merge(work.record, work.origins, containers.completed(work.record, parent), None, row.source.id)
+            work.record, work.origins = replace(merged.record, crossref=""), merged.origins
+            self.changed[work] = None
+        if children:
+            row.messages.append(f"It completes {len(children)} of the catalogue's papers.")
+        return len(children)
+
+    def _is_container(self, row: Row, record: Record, children: int) -> bool:
+        earlier = self.containers.get(record.key.lower())
+        was_container = earlier is not None and not sameness.titles_plainly_differ(record, earlier)
+        if record.authors or not (row.reading.is_container or children or was_container):
+            return False
+        is_listed = row.fingerprint in self.known.seen or any(
+            work.id and not sameness.titles_plainly_differ(record, work.record)
+            for work in self.known.works.with_key(record.key)
+        )
+        return not (is_listed or row.action == Action.INCLUDE or self.members.are_among(record.editors))
+
+    def _find(self, row: Row, record: Record) -> Work | None:
+        known = self.known
+        if received := self._as_received(row):
+            if received.was_merged:
+                row.messages.append(f"An editor merged it into “{known.by_id[received.paper_id].record.title}”.")
+            return known.by_id[received.paper_id]
+        if row.action == Action.DIFFERENT and (work := self.placed.get(row.fingerprint) or known.works.same(record)):
+            row.candidate = work
+            return None
+        return (
+            self.placed.get(row.fingerprint)
+            or known.buried_by_fingerprint.get(row.fingerprint)
+            or self.corrections.corrected_work(row, record)
+            or known.works.same(record)
+            or known.buried.same(record)
+            or next(
+                (w for w in known.buried.with_key(record.key) if sameness.same_by_identifier(record, w.record)), None
+            )
+        )
+
+    def _as_received(self, row: Row) -> Received | None:
+        seen = self.known.seen.get(row.fingerprint, ())
+        return next((received for received in seen if received.source_id == row.source.id), seen[0] if seen else None)
+
+    def _reason_to_skip(self, row: Row, record: Record, work: Work | None) -> str:
+        if row.action == Action.INCLUDE:
+            return ""
+        if row.action == Action.LEAVE_OUT:
+            return "Left out by an editor."
+        if work and work.tombstone:
+            return f"An editor {work.tombstone.reason} it on {work.tombstone.day}. A preview can bring it back."
+        if row.fingerprint in self.left_out[row.source]:
+            return "Left out of an earlier import of this source. A preview can bring it in."
+        condition = condition_met(row.source.rules.leave_out, record, self.members)
+        return f"Left out, since {condition}." if condition else ""
+
+    def _doubted(self, row: Row, record: Record) -> Work | None:
+        """The candidate, if the editor says that it is the same."""
+        doubt = None if row.candidate else self.known.works.doubt(record)
+        if doubt is None:
+            return None
+        row.candidate, reason = doubt
+        if row.action is None:
+            row.messages.append(f"It may be a duplicate of “{row.candidate.record.title}”, but {reason}.")
+        return row.candidate if row.action == Action.SAME else None
+
+    def _create(self, row: Row, record: Record) -> Work:
+        condition = condition_met(row.source.rules.hide, record, self.members)
+        if row.action == Action.HIDE or (condition and row.action != Action.INCLUDE):
+            record = replace(record, hidden=True)
+            row.messages.append(f"Hidden, since {condition}." if condition else "Hidden by an editor.")
+        work = Work(self._with_topic_names(record), origins_of(record, row.source.id))
+        work.possible_duplicate = row.candidate if row.action != Action.DIFFERENT else None
+        self._keep(row, work)
+        self.known.works.add(work)
+        return work
+
+    def _update(self, row: Row, record: Record, work: Work) -> None:
+        if row.action == Action.HIDE:
+            work.record = replace(work.record, hidden=True)
+            self.changed[work] = None
+        givers = {received.source_id for received in self.known.seen.get(row.fingerprint, ())}
+        if row.source.id not in givers:
+            self._keep(row, work)
+        if givers & {row.source.id, row.source.earlier_id} and not self.choices.prefer:
+            return
+        superseded = self.corrections.claim(row, work)
+        previous = superseded and self._with_topic_names(record_from_json(superseded.record))
+        if superseded and superseded.source_id == row.source.id:
+            row.supersedes = superseded.pk
+        # Within one import the first description stands, or the last would win every time.
+        prefer = self.choices.prefer and work not in self.first_rows
+        merged = merge(
+            work.record, work.origins, self._with_topic_names(record), previous, row.source.id, prefer=prefer
+        )
+        row.held = merged.held
+        if merged.disputed:
+            row.messages.append(f"It differs from an earlier record in {', '.join(merged.disputed)}; that one stands.")
+        if merged.record is not work.record or (work.record.crossref and not record.crossref and record.container):
+            work.record = replace(merged.record, crossref=record.crossref and work.record.crossref)
+            work.origins = merged.origins
+            self.changed[work] = None
+            self.known.works.add(work)
+
+    def _keep(self, row: Row, work: Work) -> None:
+        row.is_received = (row.source.id, row.fingerprint) not in self.kept or (
+            work.id is None and work not in self.changed
+        )
+        self.kept.add((row.source.id, row.fingerprint))
+        if work.id is None:
+            self.changed[work] = None
+
+    def _with_topic_names(self, record: Record) -> Record:
+        """So that a topic which was renamed or merged is no news under its old name."""
+        names = tuple(self.topics.get(keyword_key(word), (0, word))[1] for word in record.keywords)
+        return record if names == record.keywords else replace(record, keywords=names)
+
+    def _link_versions(self, work: Work) -> None:
+        others = sorted(self.known.works.versions(work.record), key=lambda other: other.record.year or 9999)
+        pairs = [(work, others[0])] if others and sameness.is_preprint(work.record) else [(o, work) for o in others]
+        for preprint, published in pairs:
+            if preprint.published_version is None and preprint.origins.get("published_version") != MANUAL:
+                preprint.published_version = published
+                self.changed[preprint] = None
+                if row := self.first_rows.get(work):
+                    role = "the preprint" if work is preprint else "the published version"
+                    row.messages.append(
+                        f"Linked as {role} of “{(published if work is preprint else preprint).record.title}”."
+                    )
+
+    def _gone(self) -> list[Work]:
+        present = {row.work for row in self.plan.rows}
+        failed = {row.reading.key for row in self.plan.rows if row.outcome == Outcome.FAILED} - {""}
+        known_rows = Counter(row.source for row in self.plan.rows if row.work and row.work.id)
+        gone: dict[Work, None] = {}
+        for source, unrepeated in self.known.unrepeated.items():
+            works = [self.known.by_id[received.paper_id] for received in unrepeated if received.key not in failed]
+            missing = [work for work in works if work not in present and not work.record.hidden]
+            # Every export of some sites is called citations.bib. One that shares so little is another list.
+            if source.is_whole and known_rows[source] >= len(missing):
+                gone |= dict.fromkeys(missing)
+        return list(gone)

@@ -1,0 +1,101 @@
+"""What an editor's Rules make of one record."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+from urllib.parse import urljoin
+
+from catalog.bibliography.folding import folded_words
+from catalog.bibliography.keywords import MAX_KEYWORD_CHARS, keyword_key
+from catalog.bibliography.latex_reading import LatexReader
+from catalog.bibliography.links import LINK_FIELDS, Link, web_address
+from catalog.bibliography.names import Byline
+from catalog.bibliography.record import Record
+from catalog.models import Alias, Author, AuthorAlias
+
+from .choices import NO_MEMBER, Rules, Target
+
+
+class Members:
+    def __init__(self) -> None:
+        self.all = list(Author.objects.filter(is_member=True))
+        spellings = AuthorAlias.objects.filter(owner__is_member=True, kind=Alias.Kind.NAME)
+        self._spellings = set(spellings.values_list("value", flat=True))
+        self._by_family = defaultdict(list)
+        self._by_tag = defaultdict(set)
+        for member in self.all:
+            name = member.name
+            self._by_family[name.family_key].append(name)
+            given, family = "".join(name.given_words[:1]), "".join(folded_words(name.full_family))
+            # Groups tag people as alice, marsland, amarsland or in full.
+            for tag in (
+                given,
+                family,
+                given[:1] + family,
+                given + family,
+                family + given,
+                "".join(folded_words(str(name))),
+            ):
+                self._by_tag[tag].add(member.pk)
+
+    def are_among(self, byline: Byline) -> bool:
+        return any(
+            name.key in self._spellings or any(map(name.could_be, self._by_family.get(name.family_key, ())))
+            for name in byline
+        )
+
+    def tagged(self, tag: str) -> int | None:
+        found = self._by_tag.get("".join(folded_words(tag)), ())
+        return next(iter(found)) if len(found) == 1 else None
+
+
+def condition_met(conditions: list[str], record: Record, members: Members) -> str:
+    """The first that holds, in words."""
+    for condition in conditions:
+        name, _, value = condition.partition(":")
+        if condition == NO_MEMBER and not members.are_among(record.creators):
+            return "no member is among its authors"
+        if name in ("type", "status") and getattr(record, name) == value:
+            return f"its {name} is {value}"
+        if name == "keyword" and keyword_key(value) in map(keyword_key, record.keywords):
+            return f"it has the keyword “{value}”"
+    return ""
+
+
+@dataclass(slots=True)
+class Additions:
+    topics: list[str] = field(default_factory=list)
+    projects: list[str] = field(default_factory=list)
+    members: list[int] = field(default_factory=list)
+    links: list[Link] = field(default_factory=list)
+    unknown_members: list[str] = field(default_factory=list)
+
+
+def additions(rules: Rules, record: Record, members: Members) -> Additions:
+    added = Additions(
+        topics=[rules.topic] if rules.topic else [],
+        projects=[rules.project] if rules.project else [],
+        members=[member.pk for member in members.all if member.pk == rules.member],
+    )
+    for name, target in rules.mappings.items():
+        for value in field_values(record, name):
+            member = members.tagged(value) if target in (Target.MEMBERS, Target.MEMBERS_OR_PROJECTS) else None
+            if member:
+                added.members.append(member)
+            elif target == Target.MEMBERS:
+                added.unknown_members.append(value)
+            else:
+                (added.topics if target == Target.TOPICS else added.projects).append(value)
+    for name in LINK_FIELDS.keys() & record.extras.keys() if rules.base_url else ():
+        path = record.extras[name]
+        if ":" not in path and "\\" not in path and not path.startswith("//"):
+            address = web_address(urljoin(rules.base_url.rstrip("/") + "/", path))
+            added.links += [Link(LINK_FIELDS[name], address)] if address else []
+    return added
+
+
+def field_values(record: Record, name: str) -> list[str]:
+    """The items of a list such as `pubs = {alice, project-x}`."""
+    text = ",".join(record.extras.get(field_name, "") for field_name in (name, f"other-{name}"))
+    values = LatexReader().plain(text[:10_000]) if len(text) > 1 and text.count("{") < 50 else text
+    return [value.strip()[:MAX_KEYWORD_CHARS] for value in re.split(r"[,;]", values) if re.search(r"\w", value)]

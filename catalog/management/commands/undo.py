@@ -1,0 +1,23 @@
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError, CommandParser
+
+from catalog.operations.catalogue import open_catalogue
+from catalog.store.undoing import CannotUndoError, undo
+
+
+class Command(BaseCommand):
+    help = "Take back an import, merge, split, edit or deletion."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument(
+            "id", type=int, metavar="ID", help="the number that the import printed, or the history shows"
+        )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        open_catalogue()
+        try:
+            self.stdout.write(undo(options["id"]).summary)
+        except CannotUndoError as error:
+            raise CommandError(str(error)) from error

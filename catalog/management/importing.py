@@ -1,0 +1,70 @@
+"""What the commands that import have in common: progress, the report and the exit status."""
+
+import json
+import sys
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError, CommandParser
+from tqdm import tqdm
+
+from catalog.formats.reading import ImportTooLargeError
+from catalog.importing.inputs import Inputs
+from catalog.importing.report import Report
+from catalog.importing.running import dry_run, import_now
+from catalog.operations.catalogue import open_catalogue
+
+SOME_FAILED, NOTHING_READ = 1, 2
+MAX_NOTES_SHOWN = 30
+
+
+class ImportingCommand(BaseCommand):
+    requires_system_checks = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--dry-run", action="store_true", help="report what would happen, and change nothing")
+        parser.add_argument("--json", action="store_true", help="print the whole report as JSON")
+
+    def inputs(self, **options: Any) -> Inputs:
+        raise NotImplementedError
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        open_catalogue(create=True)
+        inputs = self.inputs(**options)
+        with tqdm(total=100, disable=None, leave=False, bar_format="{desc} {bar} {percentage:3.0f}%") as bar:
+
+            def progress(stage: str, done: float) -> None:
+                bar.n = round(100 * done)
+                bar.set_description_str(stage)
+
+            try:
+                report = dry_run(inputs, progress) if options["dry_run"] else import_now(inputs, progress=progress)
+            except ImportTooLargeError as error:
+                raise CommandError(str(error), returncode=NOTHING_READ) from error
+        if options["json"]:
+            self.stdout.write(json.dumps(report.as_printed()))
+        else:
+            self._summarise(report, options["verbosity"])
+        if report.counts["failed"] or not report.records:
+            sys.exit(SOME_FAILED if report.counts["failed"] < len(report.records) else NOTHING_READ)
+
+    def _summarise(self, report: Report, verbosity: int) -> None:
+        """Every failure, and the first of the other messages."""
+        lines, others = list(report.notes), 0
+        for row in report.records:
+            others += bool(row["messages"]) and row["outcome"] != "failed"
+            if row["messages"] and (row["outcome"] == "failed" or others <= MAX_NOTES_SHOWN or verbosity > 1):
+                place = f"{row['file']}:{row['line']}" if row["line"] else row["file"]
+                lines.append(" ".join(filter(None, (place, row["key"], f"({row['outcome']}):", *row["messages"]))))
+        if others > MAX_NOTES_SHOWN and verbosity <= 1:
+            lines.append(f"… and notes on {others - MAX_NOTES_SHOWN:,} more records. Use -v 2 or --json to see them.")
+        if report.unused_fields:
+            fields = ", ".join(f"{field['name']} ({field['count']:,})" for field in report.unused_fields[:15])
+            lines.append(f"Kept, but not shown to visitors: {fields}.")
+        if report.gone:
+            lines.append(f"{len(report.gone):,} papers have gone from their source. The admin's preview can hide them.")
+        if report.id is None:
+            lines.append(f"Dry run: {report.summary}. Nothing was changed.")
+        else:
+            lines.append(f"Imported: {report.summary}. To take it back: pubshelf undo {report.id}")
+        for line in lines:  # A file's text must not steer the terminal.
+            self.stdout.write("".join(character if character.isprintable() else " " for character in line))

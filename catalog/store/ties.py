@@ -1,0 +1,39 @@
+"""What ties a paper to the group beyond its Record: projects, and members whom its byline omits."""
+
+from collections import defaultdict
+from collections.abc import Collection
+
+from catalog.models import Author, Authorship, Paper
+
+from .bulk import insert, where_in
+from .people import name_columns
+from .writing import Writer
+
+Pair = tuple[int, int]  # A paper's id, and a project's or an author's.
+
+
+def add_projects(writer: Writer, pairs: Collection[Pair]) -> None:
+    papers = {paper for paper, _ in pairs}
+    writer.watch(Paper, papers)
+    ties = Paper.projects.through
+    present = set(where_in(ties.objects.values_list("paper_id", "project_id"), "paper", papers))
+    insert(ties, ({"paper_id": paper, "project_id": project} for paper, project in sorted(set(pairs) - present)))
+
+
+def add_credits(writer: Writer, pairs: Collection[Pair]) -> None:
+    """Nobody is credited with a paper that names them already."""
+    papers = {paper for paper, _ in pairs}
+    writer.watch(Paper, papers)
+    authors = Author.objects.in_bulk({author for _, author in pairs})
+    wanted, next_position = set(pairs), defaultdict[int, int](int)
+    rows = Authorship.objects.values_list("paper_id", "author_id", "role", "position")
+    for paper, author, role, position in where_in(rows, "paper", papers):
+        wanted.discard((paper, author))
+        if role == Authorship.Role.CREDITED:
+            next_position[paper] = max(next_position[paper], position + 1)
+    credits = []
+    for paper, author in sorted(wanted):
+        place = {"paper_id": paper, "author_id": author, "role": "credited", "position": next_position[paper]}
+        credits.append(name_columns(authors[author].name) | place)
+        next_position[paper] += 1
+    insert(Authorship, credits)

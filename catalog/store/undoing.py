@@ -1,0 +1,230 @@
+"""Taking back a change set. Later edits by hand stay; any other later change to the same thing is in the way."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from typing import Any
+
+from django.apps import apps
+from django.db import IntegrityError
+from django.db.models import ForeignKey, Model
+
+from catalog.models import Author, Change, ChangeSet, Paper, Project, Source, Topic, User, Venue
+
+from .bulk import Row, chunks, columns, insert, where_in
+from .snapshots import PARTS, State, row_key
+from .writing import Writer, writing
+
+Kind = ChangeSet.Kind
+
+# Many papers share these, so one that is still in use outlives the change set that made it.
+_SHARED = (Author, Venue, Topic, Project, Source)
+# Columns that only make sense together, and what `Paper.origins` calls them.
+_TOGETHER = {
+    "title": {"title", "title_text", "title_key"},
+    "date": {"year", "month", "day"},
+    "authors": {"authorships", "author_order", "editor_order", "more_authors", "more_editors"},
+    "container": {"container", "container_is_derived", "venue_id"},
+    "name": {"family", "given", "particle", "suffix", "is_organisation", "name_key", "family_key", "sort_name"},
+}
+# Sets of rows, from which one change set's additions can be taken whatever came later.
+_SETS = {"topics", "projects", "received", "aliases", "attachments"}
+
+
+class CannotUndoError(Exception):
+    """The message names what is in the way."""
+
+
+def undo(change_set_id: int, user: User | None = None) -> ChangeSet:
+    try:
+        with writing(Kind.UNDO, "", user) as writer:
+            undone = ChangeSet.objects.filter(pk=change_set_id).first()
+            if undone is None:
+                raise CannotUndoError(f"There is no change #{change_set_id}.")
+            if undone.undone_by_id:
+                raise CannotUndoError(f"#{undone.pk} has been undone already.")
+            if undone.kind == Kind.UNDO:
+                raise CannotUndoError(f"#{undone.pk} is itself an undo. Make the change again instead.")
+            kept = _Undoing(writer, undone).run()
+            writer.change_set.summary = f"Undid {undone}" + (f". Later edits to {kept} fields stay" if kept else "")
+            undone.undone_by = writer.change_set
+            undone.save()
+    except IntegrityError as error:
+        raise _refusal("an address, key or identifier that it needs is in use again", _later(change_set_id)) from error
+    return writer.change_set
+
+
+def _later(change_set_id: int) -> list[ChangeSet]:
+    in_force = ChangeSet.objects.filter(pk__gt=change_set_id, undone_by=None).exclude(kind=Kind.UNDO)
+    return list(in_force.defer("created").order_by("-id"))
+
+
+def _refusal(reason: str, in_the_way: Iterable[ChangeSet]) -> CannotUndoError:
+    listed = "; ".join(map(str, sorted(set(in_the_way), key=lambda change_set: -change_set.pk)[:5]))
+    return CannotUndoError(f"This cannot be undone, since {reason}." + (f" First undo: {listed}." if listed else ""))
+
+
+def _model(name: str) -> type[Model]:
+    return apps.get_model("catalog", name)
+
+
+def _with_companions(names: Iterable[str]) -> set[str]:
+    names = set(names)
+    return names.union(*(group for group in _TOGETHER.values() if group & names))
+
+
+class _Undoing:
+    def __init__(self, writer: Writer, undone: ChangeSet) -> None:
+        self.writer, self.undone = writer, undone
+        self.changes = list(undone.changes.order_by("id"))
+        self.later_sets = {change_set.pk: change_set for change_set in _later(undone.pk)}
+        self.later: dict[tuple[str, int], list[Change]] = defaultdict(list)
+        touched: dict[str, set[int]] = defaultdict(set, {name: set(ids) for name, ids in undone.created.items()})
+        for change in self.changes:
+            touched[change.model].add(change.object_id)
+        for name, ids in touched.items():
+            changes = Change.objects.filter(change_set__gt=undone, model=name)
+            for change in where_in(changes, "object_id", ids):
+                if change.change_set_id in self.later_sets:
+                    self.later[name, change.object_id].append(change)
+        self.written: list[tuple[type[Model], Row]] = []
+        self.kept = 0
+
+    def run(self) -> int:
+        """Gives the number of fields that later edits keep."""
+        created = {_model(name): set(ids) for name, ids in self.undone.created.items()}
+        self._refuse_if_built_upon(created.get(Paper, set()))
+        altered = [change for change in self.changes if change.after is not None]
+        for name in {change.model for change in self.changes}:
+            self.writer.watch(_model(name), [change.object_id for change in self.changes if change.model == name])
+        for model in created.keys() - _SHARED:
+            self.writer.delete(model, created[model])
+        # What stays gives up its slugs and identifiers first, so that what comes back can have them.
+        for change in altered:
+            self._revert(change)
+        self._restore([change for change in self.changes if change.after is None])
+        self._refuse_if_dangling()
+        for model in created.keys() & _SHARED:
+            self._delete_unused(model, created[model])
+        return self.kept
+
+    def _sets_of(self, changes: Iterable[Change]) -> list[ChangeSet]:
+        return [self.later_sets[change.change_set_id] for change in changes]
+
+    def _refuse_if_built_upon(self, papers: Collection[int]) -> None:
+        changes = [change for id_ in papers for change in self.later.get(("paper", id_), ())]
+        deleted = {c.object_id for c in changes if c.after is None and self._sets_of([c])[0].kind == Kind.DELETION}
+        # A link from a preprint or a doubt does not make a paper any less this import's.
+        pointers = {"published_version_id", "possible_duplicate_id"}
+        changes = [c for c in changes if c.object_id not in deleted and c.before.keys() - pointers]
+        if changes:
+            title = Paper.objects.filter(pk=changes[0].object_id).first() or changes[0].before.get("title_text")
+            count = len({change.object_id for change in changes})
+            others = f" and {count - 1} more of its papers have" if count > 1 else " has"
+            raise _refusal(f"“{title}”{others} changed since", self._sets_of(changes))
+
+    def _revert(self, change: Change) -> None:
+        model, later = _model(change.model), self.later.get((change.model, change.object_id), [])
+        thing = model._base_manager.filter(pk=change.object_id)
+        if not thing.exists():
+            if (
+                any(change_set.kind == Kind.MERGE for change_set in self._sets_of(later))
+                and self.undone.kind != Kind.IMPORT
+            ):
+                raise _refusal("something that it changed has since been merged", self._sets_of(later))
+            return
+        values: State = {}
+        for name, before in change.before.items():
+            if name in _SETS:
+                self._revert_set(model, change, name, later)
+            elif name == "origins":
+                values[name] = self._reverted_origins(change)
+            elif blocking := [other for other in later if name in _with_companions(other.before)]:
+                sets = self._sets_of(blocking)
+                # Half a merge cannot be taken back, so there an edit of the byline is in the way too.
+                is_partial = name == "authorships" and self.undone.kind in (Kind.MERGE, Kind.SPLIT)
+                if model is Paper and (is_partial or any(change_set.kind == Kind.IMPORT for change_set in sets)):
+                    raise _refusal(f"“{thing.get()}” has changed since", sets)
+                self.kept += 1
+            elif part := PARTS.get(model, {}).get(name):
+                part.model._base_manager.filter(**{part.owner: change.object_id}).delete()
+                self._insert(part.model, [row | {part.owner: change.object_id} for row in before])
+            else:
+                values[name] = before
+        if values:
+            thing.update(**values)
+            self.written.append((model, values))
+
+    def _reverted_origins(self, change: Change) -> dict[str, Any]:
+        origins: dict[str, Any] = Paper.objects.values_list("origins", flat=True).get(pk=change.object_id)
+        before, after = change.before["origins"], (change.after or {})["origins"]
+        edited_again = _with_companions(n for c in self.later.get(("paper", change.object_id), ()) for n in c.before)
+        for name in before.keys() | after.keys():
+            if origins.get(name) == after.get(name) and not _TOGETHER.get(name, {name}) & edited_again:
+                origins[name] = before.get(name)
+        return {name: origin for name, origin in origins.items() if origin is not None}
+
+    def _revert_set(self, model: type[Model], change: Change, name: str, later: list[Change]) -> None:
+        part = PARTS[model][name]
+        before, after = ({row_key(row): row for row in state[name]} for state in (change.before, change.after or {}))
+        rows = part.model._base_manager.filter(**{part.owner: change.object_id})
+        for key in after.keys() - before.keys():
+            added = rows.filter(**after[key]).first()
+            if added:
+                added.delete()
+            elif name == "received":
+                blocking = self._sets_of(other for other in later if name in other.before)
+                raise _refusal(f"“{model._base_manager.get(pk=change.object_id)}” has been imported again", blocking)
+        missing = [before[key] for key in before.keys() - after.keys() if not rows.filter(**before[key]).exists()]
+        self._insert(part.model, [row | {part.owner: change.object_id} for row in missing])
+
+    def _restore(self, deletions: list[Change]) -> None:
+        for name in dict.fromkeys(change.model for change in deletions):
+            model = _model(name)
+            parts = PARTS.get(model, {})
+            states = {change.object_id: change.before for change in deletions if change.model == name}
+            rows = [{k: v for k, v in state.items() if k not in parts} | {"id": id_} for id_, state in states.items()]
+            model._base_manager.bulk_create((model(**row) for row in rows), batch_size=200)
+            self.written += [(model, row) for row in rows]
+            for field, part in parts.items():
+                self._insert(
+                    part.model, [row | {part.owner: id_} for id_, state in states.items() for row in state[field]]
+                )
+
+    def _insert(self, model: type[Model], rows: list[Row]) -> None:
+        insert(model, rows)
+        self.written += [(model, row) for row in rows]
+
+    def _refuse_if_dangling(self) -> None:
+        """The database would only say so at the commit, and not what is missing."""
+        wanted: dict[type[Model], set[int]] = defaultdict(set)
+        keys = {
+            model: [f for f in columns(model) if isinstance(f, ForeignKey)] for model in {m for m, _ in self.written}
+        }
+        for model, row in self.written:
+            for key in keys[model]:
+                if row.get(key.attname):
+                    wanted[key.related_model].add(row[key.attname])  # type: ignore[index]
+        for model, ids in wanted.items():
+            missing = ids - set(where_in(model._base_manager.values_list("id", flat=True), "id", ids))
+            if missing and model is Paper:  # A paper does without the one that it pointed to.
+                for pointer in ("published_version", "possible_duplicate"):
+                    Paper.objects.filter(**{f"{pointer}__in": list(missing)}).update(**{pointer: None})
+            elif missing:
+                removals = Change.objects.filter(
+                    model=model.__name__.lower(), object_id=min(missing), after__isnull=True
+                )
+                sets = [self.later_sets[c.change_set_id] for c in removals if c.change_set_id in self.later_sets]
+                raise _refusal(f"one of the {model._meta.verbose_name_plural} that it needs is gone", sets)
+
+    def _delete_unused(self, model: type[Model], ids: set[int]) -> None:
+        edited = {
+            id_
+            for id_ in ids
+            for change_set in self._sets_of(self.later.get((model.__name__.lower(), id_), ()))
+            if change_set.kind != Kind.IMPORT
+        }
+        users = [rel.name for rel in model._meta.related_objects if rel.name != "aliases"]
+        unused = model._base_manager.filter(**dict.fromkeys(users)).values_list("id", flat=True)
+        # A conference is unused only once its workshops have gone.
+        while found := {id_ for chunk in chunks(ids - edited) for id_ in unused.filter(pk__in=chunk)}:
+            self.writer.delete(model, found)

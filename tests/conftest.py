@@ -1,0 +1,39 @@
+from pathlib import Path
+
+import pytest
+
+import catalog
+from catalog.formats.reading import InputFile
+from catalog.importing.running import import_files
+
+EXAMPLES = sorted((Path(catalog.__file__).parent / "examples").glob("*.txt"))
+
+
+@pytest.fixture
+def add_bibtex(db):
+    """Imports text, in any format, and gives the report."""
+
+    def add(text, name="papers.bib"):
+        return import_files([InputFile(name, text.encode())])
+
+    return add
+
+
+@pytest.fixture
+def samples(db):
+    return import_files([InputFile(path.name, path.read_bytes()) for path in EXAMPLES])
+
+
+@pytest.fixture
+def editor(django_user_model):
+    from catalog.admin.roles import editors_group
+
+    user = django_user_model.objects.create_user("editor", password="a long enough password", is_staff=True)
+    user.groups.add(editors_group())
+    return user
+
+
+@pytest.fixture
+def editor_client(client, editor):
+    client.force_login(editor, backend="django.contrib.auth.backends.ModelBackend")
+    return client
