@@ -1,7 +1,7 @@
-"""Full-text search."""
+"""Full-text search, on SQLite's FTS5 or PostgreSQL's tsvector."""
 
-from collections.abc import Collection
+from .finding import matches, matching, relevance, respelled
+from .indexing import refresh_index
+from .query import Part, Query, parse_query
 
-
-def refresh_index(paper_ids: Collection[int]) -> None:
-    """Index these papers as they now are. An id may be that of a deleted or hidden paper."""
+__all__ = ["Part", "Query", "matches", "matching", "parse_query", "refresh_index", "relevance", "respelled"]

@@ -1,0 +1,61 @@
+"""What each filter asks of a paper."""
+
+from collections.abc import Collection, Iterable
+
+from django.db.models import Count, F, Func, IntegerField, Q, TextField, Value
+from django.db.models.functions import Cast, Coalesce, Replace
+
+from catalog.bibliography.dates import PartialDate
+from catalog.models import Author, Authorship, Paper, Project, Topic
+
+
+def any_of(conditions: Iterable[Q]) -> Q:
+    return Q(*conditions, _connector=Q.OR)
+
+
+def in_years(years: Collection[int | None]) -> Q:
+    dated = Q(year__in=[year for year in years if year is not None])
+    return dated | Q(year=None) if None in years else dated
+
+
+def not_before(start: PartialDate) -> Q:
+    """A paper with only a year counts for all of it."""
+    from_then = Q(sort_date__gte=max(1, start.year * 10000 + (start.month or 0) * 100))
+    return from_then | Q(sort_date=start.year * 10000) if start.month and start.year else from_then
+
+
+def not_after(end: PartialDate) -> Q:
+    return Q(sort_date__range=(1, end.year * 10000 + (end.month or 12) * 100 + 31))
+
+
+def by_authors(authors: Collection[Author], *, jointly: bool = False) -> Q:
+    theirs = Authorship.objects.filter(author__in=authors).values("paper_id")
+    if jointly:
+        theirs = theirs.alias(among=Count("*")).filter(among=len(authors))
+    return Q(pk__in=theirs)
+
+
+def on_topics(topics: Collection[Topic]) -> Q:
+    return Q(pk__in=Paper.topics.through.objects.filter(topic__in=topics).values("paper_id"))
+
+
+def of_projects(projects: Collection[Project]) -> Q:
+    return Q(pk__in=Paper.projects.through.objects.filter(project__in=projects).values("paper_id"))
+
+
+def during_membership(authors: Collection[Author]) -> Q:
+    """Written while one of the members among these authors, or else any member, was in the group."""
+    members = [author for author in authors if author.is_member] or Author.objects.filter(is_member=True)
+    last_day = F("paper__year") * 10000 + Coalesce("paper__month", 12) * 100 + Coalesce("paper__day", 31)
+    theirs = (
+        Authorship.objects.filter(author__in=members)
+        .alias(joined=_as_number("author__joined"), left=_as_number("author__left"))
+        .filter(Q(author__joined=None) | Q(joined__lte=last_day))
+        .filter(Q(author__left=None) | Q(left__gte=F("paper__sort_date"), paper__year__isnull=False))
+    )
+    return Q(pk__in=theirs.values("paper_id"))
+
+
+def _as_number(date_field: str) -> Func:
+    """YYYYMMDD, as `Paper.sort_date` is. On SQLite, Django's Extract would call Python for every row."""
+    return Cast(Replace(Cast(date_field, TextField()), Value("-"), output_field=TextField()), IntegerField())

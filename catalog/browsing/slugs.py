@@ -1,0 +1,25 @@
+"""Things by their slug, or by one that they used to have."""
+
+from collections.abc import Collection
+from typing import TypeVar
+
+from django.db.models import Exists, OuterRef, QuerySet
+
+from catalog.models import Alias, Author, Paper, Project, Topic, Venue
+
+Named = TypeVar("Named", Author, Paper, Project, Topic, Venue)
+
+
+def by_slug(things: QuerySet[Named], slugs: Collection[str]) -> dict[str, Named]:
+    found = {thing.slug: thing for thing in things.filter(slug__in=slugs)}
+    if hasattr(things.model, "aliases"):
+        for slug in set(slugs) - found.keys():
+            if thing := things.filter(aliases__kind=Alias.Kind.SLUG, aliases__value=slug).first():
+                found[slug] = thing
+    return found
+
+
+def public_topics() -> QuerySet[Topic]:
+    """A topic that only hidden papers have must not give them away."""
+    on_public_paper = Paper.topics.through.objects.filter(topic=OuterRef("pk"), paper__is_hidden=False)
+    return Topic.objects.filter(Exists(on_public_paper), is_hidden=False)

@@ -1,0 +1,90 @@
+"""The index in each database's own words. The migration `0002_search_index` makes its table."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Protocol
+
+from django.db import connection
+
+from .query import Part, Term
+
+# A paper's id, then the words of each Part in order, parted by spaces.
+Entry = tuple[int, str, str, str, str]
+Sql = tuple[str, Sequence[object]]
+
+
+class Backend(Protocol):
+    def replace(self, ids: list[int], entries: list[Entry]) -> None:
+        """Take these papers out of the index, and put those entries in."""
+
+    def matches(self, terms: Sequence[Term]) -> Sql:
+        """Selects the ids of the papers that have every term."""
+
+    def vocabulary(self, start: str) -> Sql:
+        """Selects every word that starts so, those of hidden papers too."""
+
+
+class Sqlite:
+    def replace(self, ids: list[int], entries: list[Entry]) -> None:
+        with connection.cursor() as cursor:
+            cursor.execute(f"DELETE FROM catalog_search WHERE rowid IN ({', '.join(['%s'] * len(ids))})", ids)
+            cursor.executemany(
+                "INSERT INTO catalog_search (rowid, title, venue, author, rest) VALUES (%s, %s, %s, %s, %s)", entries
+            )
+
+    def matches(self, terms: Sequence[Term]) -> Sql:
+        phrases = [
+            (f"{{{' '.join(term.parts)}}}: " if term.parts else "") + f'"{" ".join(term.words)}"' + "*" * term.is_prefix
+            for term in terms
+        ]
+        return "SELECT rowid FROM catalog_search WHERE catalog_search MATCH %s", [" AND ".join(phrases)]
+
+    def vocabulary(self, start: str) -> Sql:
+        return "SELECT term FROM catalog_search_words WHERE term >= %s AND term < %s", [start, start + "\U0010ffff"]
+
+
+class Postgres:
+    """Writes tsvector and tsquery literals itself, since PostgreSQL's parser has its own idea of a word."""
+
+    WEIGHTS = dict(zip(Part, "ABCD", strict=True))
+    MAX_POSITION = 16383
+    MAX_POSITIONS_OF_A_WORD = 60  # For each part. A tsvector keeps 256 in all.
+
+    def replace(self, ids: list[int], entries: list[Entry]) -> None:
+        with connection.cursor() as cursor:
+            cursor.execute("DELETE FROM catalog_search WHERE paper_id = ANY(%s)", [ids])
+            cursor.execute(
+                "INSERT INTO catalog_search SELECT id, words::tsvector "
+                "FROM unnest(%s::bigint[], %s::text[]) AS entries (id, words)",
+                [[entry[0] for entry in entries], [self._vector(entry[1:]) for entry in entries]],
+            )
+
+    def _vector(self, parts: Sequence[str]) -> str:
+        lexemes, position = [], 0
+        for weight, text in zip(self.WEIGHTS.values(), parts, strict=True):
+            places = defaultdict(list)
+            for word in text.split():
+                position += 1
+                places[word].append(f"{min(position, self.MAX_POSITION)}{weight}")
+            lexemes += [f"'{word}':{','.join(at[: self.MAX_POSITIONS_OF_A_WORD])}" for word, at in places.items()]
+            position += 1  # No phrase runs from one part into the next.
+        return " ".join(lexemes)
+
+    def matches(self, terms: Sequence[Term]) -> Sql:
+        phrases = []
+        for term in terms:
+            weights = "".join(self.WEIGHTS[part] for part in term.parts or Part)
+            phrase = " <-> ".join(f"'{word}':{weights}" for word in term.words)
+            phrases.append(f"({phrase}{'*' * term.is_prefix})")
+        return "SELECT paper_id FROM catalog_search WHERE words @@ %s::tsquery", [" & ".join(phrases)]
+
+    def vocabulary(self, start: str) -> Sql:
+        return (
+            "SELECT DISTINCT word FROM catalog_search, unnest(tsvector_to_array(words)) AS word "
+            "WHERE words @@ %s::tsquery AND starts_with(word, %s)",
+            [f"'{start}':*", start],
+        )
+
+
+def backend() -> Backend:
+    return Postgres() if connection.vendor == "postgresql" else Sqlite()

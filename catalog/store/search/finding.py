@@ -1,0 +1,82 @@
+"""Queries on the index. They only ever narrow or order the papers that they are given."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
+from django.db import connection
+from django.db.models import Case, Expression, Q, QuerySet, Value, When
+from django.db.models.expressions import RawSQL
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from catalog.models import Paper
+
+from .backends import backend
+from .query import MAX_QUERY_CHARS, Part, Term, parse_query
+from .words import words_of
+
+MAX_WORDS_TO_RESPELL = 8
+
+_SPELLED_WORD = re.compile(r"\b[^\W\d_]{4,}\b(?!:)")
+
+
+def matching(papers: QuerySet[Paper], text: str) -> QuerySet[Paper]:
+    return papers.filter(matches(text))
+
+
+def matches(text: str) -> Q:
+    """A query without a single word matches nothing."""
+    query = parse_query(text)
+    in_years = Q(*(Q(year__range=years) for years in query.years), _connector=Q.OR)
+    return (_has(query.terms) & in_years if query.terms else in_years) or Q(pk__in=[])
+
+
+def relevance(text: str) -> Expression:
+    """Higher for a better match. It goes by where and how the words are found, which both databases agree on."""
+    terms = parse_query(text).terms
+    if not terms:
+        return Value(0)
+    whole = [replace(term, is_prefix=False) for term in terms]
+    as_title = Term(tuple(word for term in terms for word in term.words), parts=(Part.TITLE,))
+    in_title = When(_has([as_title]), then=Case(When(title_text__iexact=text.strip('" '), then=6), default=5))
+    tiers = [
+        _within(whole, Part.TITLE, Part.AUTHOR),
+        _within(terms, Part.TITLE, Part.AUTHOR),
+        _within(whole, Part.TITLE, Part.AUTHOR, Part.VENUE),
+        whole,
+    ]
+    return Case(in_title, *(When(_has(tier), then=4 - rank) for rank, tier in enumerate(tiers)), default=0)
+
+
+def respelled(papers: QuerySet[Paper], text: str) -> str:
+    """The query with each unknown word replaced by the nearest that these papers have, if that finds any of them."""
+
+    def respell(found: re.Match[str]) -> str:
+        words = tuple(words_of(found[0]))
+        if len(words) != 1 or papers.filter(_has([Term(words, is_prefix=True)])).exists():
+            return found[0]
+        return _nearest(papers, words[0]) or found[0]
+
+    better = _SPELLED_WORD.sub(respell, text[:MAX_QUERY_CHARS], count=MAX_WORDS_TO_RESPELL)
+    return better if better != text and matching(papers, better).exists() else ""
+
+
+def _nearest(papers: QuerySet[Paper], word: str) -> str:
+    known: set[str] = set()
+    with connection.cursor() as cursor:
+        for start in {word[:1], word[1:3], word[1] + word[0]}:  # The first letter may be spare, or swapped.
+            cursor.execute(*backend().vocabulary(start))  # type: ignore[arg-type]
+            known.update(row[0] for row in cursor.fetchall())
+    near = process.extract(word, sorted(known), scorer=OSA.distance, score_cutoff=1 + (len(word) > 5), limit=8)
+    # The vocabulary holds the words of hidden papers too, so each is counted in the papers at hand.
+    counted = [(distance, -papers.filter(_has([Term((other,))])).count(), other) for other, distance, _ in near]
+    return min((candidate for candidate in counted if candidate[1]), default=(0, 0, ""))[2]
+
+
+def _within(terms: Iterable[Term], *parts: Part) -> list[Term]:
+    return [replace(term, parts=term.parts or parts) for term in terms]
+
+
+def _has(terms: Iterable[Term]) -> Q:
+    return Q(pk__in=RawSQL(*backend().matches(list(terms))))
