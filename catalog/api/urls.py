@@ -1,3 +1,22 @@
-from django.urls import URLPattern
+from django.urls import URLPattern, path
+from drf_spectacular.views import SpectacularAPIView
 
-urlpatterns: list[URLPattern] = []
+from catalog.publishing.cors import any_origin
+
+from . import views
+
+
+def _routes(plural: str, viewset: type[views.PublicViewSet]) -> list[URLPattern]:
+    return [
+        path(f"{plural}/", any_origin(viewset.as_view({"get": "list"})), name=f"api-{plural}"),
+        path(f"{plural}/<slug:slug>/", any_origin(viewset.as_view({"get": "retrieve"})), name=f"api-{plural[:-1]}"),
+    ]
+
+
+urlpatterns = [
+    path("", views.documentation, name="api-docs"),
+    path("schema/", any_origin(SpectacularAPIView.as_view()), name="api-schema"),
+    *_routes("papers", views.Papers),
+    *_routes("authors", views.Authors),
+    *_routes("venues", views.Venues),
+]

@@ -1,0 +1,119 @@
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import Prefetch, QuerySet, prefetch_related_objects
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+from django_filters.rest_framework import DjangoFilterBackend
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework.exceptions import NotFound, ParseError
+from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.viewsets import ReadOnlyModelViewSet
+
+from catalog.browsing.filters import NARROWING, BadFilterError, PaperFilter, valid_filter
+from catalog.browsing.slugs import by_slug
+from catalog.models import Attachment, Author, Authorship, Paper, Project, Topic, Venue
+from catalog.store.records import public_records
+
+from .paging import Paging
+from .serializers import AuthorSerializer, PaperSerializer, ProblemSerializer, PublicPaper, VenueSerializer
+
+
+class PaperFilters(DjangoFilterBackend):  # type: ignore[misc]
+    """The site's own filters. Authors and venues are narrowed to those of the papers that match."""
+
+    def get_filterset_class(self, view: Any, queryset: Any = None) -> type[PaperFilter]:
+        return PaperFilter
+
+    def filter_queryset(self, request: Request, queryset: QuerySet[Any], view: Any) -> QuerySet[Any]:
+        try:
+            chosen = valid_filter(request.query_params, Paper.objects.public())
+        except BadFilterError as error:
+            raise ParseError(str(error)) from error
+        if queryset.model is Paper:
+            papers: QuerySet[Paper] = chosen.qs
+            return papers
+        if not chosen.chosen.keys() & set(NARROWING):
+            return queryset
+        if queryset.model is Author:
+            return queryset.filter(pk__in=Authorship.objects.filter(paper__in=chosen.without()).values("author"))
+        return queryset.filter(pk__in=chosen.without().values("venue"))
+
+
+class AlwaysJson(DefaultContentNegotiation):
+    def select_renderer(self, request: Request, renderers: Any, format_suffix: str | None = None) -> Any:
+        return renderers[0], renderers[0].media_type
+
+
+class PublicViewSet(ReadOnlyModelViewSet[Any]):
+    lookup_field = "slug"
+    filter_backends = [PaperFilters]
+    pagination_class = Paging
+    content_negotiation_class = AlwaysJson
+
+    def get_object(self) -> Any:
+        """An earlier slug works too, and the answer has the present one."""
+        for thing in by_slug(self.get_queryset(), [self.kwargs["slug"]]).values():
+            return thing
+        raise NotFound
+
+
+def _documented(serializer: Any, plural: str, singular: str) -> Any:
+    listed = {200: serializer(many=True), 400: ProblemSerializer, 404: ProblemSerializer}
+    return extend_schema_view(
+        list=extend_schema(summary=plural, responses=listed),
+        retrieve=extend_schema(summary=singular, responses={200: serializer, 404: ProblemSerializer}),
+    )
+
+
+@_documented(PaperSerializer, "List papers", "One paper")
+class Papers(PublicViewSet):
+    """Public papers. A preprint and its published version are both here."""
+
+    queryset = Paper.objects.public()
+    serializer_class = PaperSerializer
+
+    def paginate_queryset(self, queryset: Any) -> list[PublicPaper]:
+        return _public(super().paginate_queryset(queryset) or [])
+
+    def retrieve(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+        for paper in _public([self.get_object()]):
+            return Response(self.get_serializer(paper).data)
+        raise NotFound
+
+
+def _public(rows: Sequence[Paper]) -> list[PublicPaper]:
+    topics = Prefetch("topics", Topic.objects.filter(is_hidden=False).order_by("slug"))
+    projects = Prefetch("projects", Project.objects.order_by("slug"))
+    prefetch_related_objects(rows, "venue", "published_version", topics, projects)
+    files = defaultdict(list)
+    for file in Attachment.objects.public().filter(paper__in=rows).select_related("paper").order_by("id"):
+        files[file.paper_id].append(file)
+    chosen = Paper.objects.public().filter(pk__in=[row.pk for row in rows])
+    records = {record.placement.paper: record for record in public_records(chosen) if record.placement}
+    return [PublicPaper(row, records[row.slug], files[row.pk]) for row in rows if row.slug in records]
+
+
+@_documented(AuthorSerializer, "List authors", "One author")
+class Authors(PublicViewSet):
+    """People and organisations, by name. With filters, those who wrote the papers that match."""
+
+    queryset = Author.objects.public().order_by("sort_name", "id")
+    serializer_class = AuthorSerializer
+
+
+@_documented(VenueSerializer, "List venues", "One venue")
+class Venues(PublicViewSet):
+    """Journals, conferences and other series. With filters, those of the papers that match."""
+
+    queryset = Venue.objects.public().select_related("parent").order_by("slug")
+    serializer_class = VenueSerializer
+
+
+@require_safe
+def documentation(request: HttpRequest) -> HttpResponse:
+    return render(request, "publishing/api.html")

@@ -1,0 +1,54 @@
+import sys
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+from django.http import QueryDict
+
+from catalog.browsing.filters import BadFilterError
+from catalog.operations.catalogue import open_catalogue
+from catalog.publishing.exports import BY_EXTENSION, EXPORT_FORMATS, export_matching
+from catalog.publishing.reports.options import ReportError
+
+
+class Command(BaseCommand):
+    help = "Write papers as the site exports them."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--format", choices=sorted(EXPORT_FORMATS), help="Default: what FILE's extension says, or else bibtex."
+        )
+        parser.add_argument("--filter", default="", metavar="QUERY", help="A list page's query string.")
+        parser.add_argument("--style", help="The CSL style of a docx, markdown or latex report. Default: apa.")
+        parser.add_argument("--everything", action="store_true", help="Add hidden papers and private fields.")
+        parser.add_argument("-o", "--output", metavar="FILE", help="Default: standard output.")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        open_catalogue()
+        target = Path(options["output"]) if options["output"] not in (None, "-") else None
+        by_extension = BY_EXTENSION.get(target.suffix[1:].lower()) if target else None
+        format_name = options["format"] or (by_extension.name if by_extension else "bibtex")
+        params = _query(options["filter"])
+        if options["style"]:
+            params["style"] = options["style"]
+        try:
+            file = export_matching(params, format_name, everything=options["everything"])
+        except (BadFilterError, ReportError) as error:
+            raise CommandError(str(error)) from error
+        if target is None:
+            sys.stdout.buffer.writelines(file.chunks)
+            sys.stdout.buffer.flush()
+            return
+        try:
+            with target.open("wb") as output:
+                output.writelines(file.chunks)
+        except OSError as error:
+            raise CommandError(f"Cannot write {target}: {error.strerror}.") from error
+
+
+def _query(text: str) -> QueryDict:
+    """People paste a list page's whole address as readily as its query string."""
+    start, mark, rest = text.partition("?")
+    return QueryDict(rest if mark and "=" not in start else text, mutable=True)

@@ -1,0 +1,120 @@
+"""Papers as a file: the one path that the site, the admin and `pubshelf export` share."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import cast
+
+from django.db.models import QuerySet
+from django.http import QueryDict
+
+from catalog.bibliography.record import Record
+from catalog.browsing.filters import valid_filter
+from catalog.formats.table import FORMATS, WRITABLE
+from catalog.models import Paper
+from catalog.models.papers import PaperQuerySet
+from catalog.store.records import complete_records, public_records
+
+from .addresses import base_url
+from .linked_data.serialising import SYNTAXES, stream
+from .linked_data.triples import list_triples
+from .reports.options import ReportOptions
+
+_CHUNK_BYTES = 64 * 1024
+
+
+class Kind(Enum):
+    RECORDS = auto()
+    RDF = auto()
+    REPORT = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class ExportFormat:
+    name: str
+    label: str
+    extension: str
+    media_type: str
+    kind: Kind
+
+    @property
+    def content_type(self) -> str:
+        return self.media_type if "openxmlformats" in self.media_type else f"{self.media_type}; charset=utf-8"
+
+
+_WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
+_ALL = [
+    *(
+        ExportFormat(f.name, f.label, f.extension, f.media_type, Kind.RDF if f.name in SYNTAXES else Kind.RECORDS)
+        for f in FORMATS
+        if f.write or f.name in SYNTAXES
+    ),
+    ExportFormat("docx", "Word", "docx", _WORD, Kind.REPORT),
+    ExportFormat("markdown", "Markdown", "md", "text/markdown", Kind.REPORT),
+    ExportFormat("latex", "LaTeX", "tex", "application/x-tex", Kind.REPORT),
+]
+EXPORT_FORMATS = {format_.name: format_ for format_ in _ALL}
+BY_EXTENSION = {format_.extension: format_ for format_ in reversed(_ALL)}
+
+
+@dataclass(frozen=True, slots=True)
+class Export:
+    chunks: Iterator[bytes]
+    media_type: str  # With its charset, ready for a Content-Type header.
+    file_name: str
+
+
+def export_matching(params: QueryDict, format_name: str, *, everything: bool = False, base: str = "") -> Export:
+    """The list that a query string asks for. Raises `BadFilterError` or `ReportError`."""
+    chosen = valid_filter(params, _exportable(format_name, everything))
+    options = ReportOptions.from_query(params, chosen.grouping)
+    return export(chosen.qs, format_name, everything=everything, options=options, base=base)
+
+
+def _exportable(format_name: str, everything: bool) -> QuerySet[Paper]:
+    """A report takes a preprint and its published version once."""
+    if EXPORT_FORMATS[format_name].kind == Kind.REPORT:
+        return Paper.objects.filter(published_version=None) if everything else Paper.objects.listed()
+    return Paper.objects.all() if everything else Paper.objects.public()
+
+
+def export(
+    papers: QuerySet[Paper],
+    format_name: str,
+    *,
+    everything: bool = False,
+    options: ReportOptions | None = None,
+    base: str = "",
+    name: str = "publications",
+) -> Export:
+    """Only `everything` lets hidden papers and private fields through. `base` is the address in RDF identifiers.
+
+    A report that cannot be made raises `ReportError` here, before the first chunk.
+    """
+    format_ = EXPORT_FORMATS[format_name]
+    papers = papers if everything else cast(PaperQuerySet, papers).public()
+    records: Iterable[Record] = complete_records(papers) if everything else public_records(papers)
+    pieces: Iterable[str | bytes]
+    if format_.kind == Kind.REPORT:
+        from .reports.making import make_report  # Word and CSL take a while to load, and few commands need them.
+
+        pieces = [make_report(papers, records, format_name, options or ReportOptions())]
+    elif format_.kind == Kind.RDF:
+        pieces = stream(list_triples(records, base or base_url()), format_name)
+    else:
+        row = WRITABLE[format_name]
+        write = (everything and row.write_everything) or row.write
+        assert write is not None
+        pieces = write(records)
+    return Export(_gathered(pieces), format_.content_type, f"{name}.{format_.extension}")
+
+
+def _gathered(pieces: Iterable[str | bytes]) -> Iterator[bytes]:
+    """A write to the socket for each record would cost more than making it."""
+    waiting = bytearray()
+    for piece in pieces:
+        waiting += piece.encode() if isinstance(piece, str) else piece
+        if len(waiting) >= _CHUNK_BYTES:
+            yield bytes(waiting)
+            waiting.clear()
+    yield bytes(waiting)

@@ -1,0 +1,52 @@
+"""What the catalogue says of one paper, author or venue."""
+
+from collections.abc import Iterator
+
+from django.db.models import QuerySet
+from rdflib import Literal, URIRef
+
+from catalog.bibliography.record import PaperType
+from catalog.formats.rdf.vocabulary import term
+from catalog.formats.rdf.writing import Addresses, Triple
+from catalog.models import Author, Authorship, Paper, Venue
+from catalog.store.records import public_records
+
+from .triples import author_triples, list_triples, venue_triples
+
+_BY_ROLE = {Authorship.Role.AUTHOR: ("dc:creator", "foaf:maker"), Authorship.Role.EDITOR: ("swrc:editor",)}
+_IN_VENUE = ("swrc:series", "dcterms:partOf", "dcterms:isPartOf")
+
+
+def describe(thing: Paper | Author | Venue, base: str) -> list[Triple]:
+    """Its own triples, those that point to it, and the names of its neighbours."""
+    addresses = Addresses(base)
+    if isinstance(thing, Paper):
+        return list(list_triples(public_records(Paper.objects.public().filter(pk=thing.pk)), base))
+    if isinstance(thing, Author):
+        return [*author_triples(Author.objects.filter(pk=thing.pk), addresses), *_written_by(thing, addresses)]
+    family = [thing, *filter(None, [thing.parent]), *thing.workshops.filter(has_public_paper=True).order_by("slug")]
+    return [*venue_triples(family, addresses), *_published_in(thing, addresses)]
+
+
+def _written_by(author: Author, addresses: Addresses) -> Iterator[Triple]:
+    person = addresses.resource("authors", author.slug)
+    for role, properties in _BY_ROLE.items():
+        papers = Paper.objects.public().filter(authorships__author=author, authorships__role=role)
+        for slug, title, _ in _newest_first(papers):
+            yield from _pointing(addresses.resource("papers", slug), title, properties, person)
+
+
+def _published_in(venue: Venue, addresses: Addresses) -> Iterator[Triple]:
+    series = addresses.resource("venues", venue.slug)
+    for slug, title, type_ in _newest_first(Paper.objects.public().filter(venue=venue)):
+        properties = (*_IN_VENUE, "swrc:journal") if type_ == PaperType.ARTICLE else _IN_VENUE
+        yield from _pointing(addresses.resource("papers", slug), title, properties, series)
+
+
+def _newest_first(papers: QuerySet[Paper]) -> QuerySet[Paper, tuple[str, str, str]]:
+    return papers.order_by("-sort_date", "title_key", "id").values_list("slug", "title_text", "type")
+
+
+def _pointing(paper: URIRef, title: str, properties: tuple[str, ...], target: URIRef) -> Iterator[Triple]:
+    yield paper, term("rdfs:label"), Literal(title)
+    yield from ((paper, term(name), target) for name in properties)

@@ -1,0 +1,71 @@
+"""Triples as the rows of a Property and Value table."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from rdflib import Literal, URIRef
+
+from catalog.formats.rdf.vocabulary import PREFIXES, term
+from catalog.formats.rdf.writing import Triple
+
+
+@dataclass(frozen=True, slots=True)
+class Value:
+    text: str
+    link: str = ""
+    note: str = ""  # A literal's datatype, or the name of the thing at an address.
+
+
+@dataclass(frozen=True, slots=True)
+class Property:
+    name: Value
+    values: list[Value]
+    is_reverse: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """A place in a byline, or an extra field: its identifier is the paper's with a fragment."""
+
+    fragment: str
+    properties: list[Property]
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    properties: list[Property]
+    parts: list[Part]
+
+
+def iri_value(iri: str, base: str, note: str = "") -> Value:
+    """One of the catalogue's own things leads to its table, so that a reader can walk through the data."""
+    for prefix, namespace in PREFIXES.items():
+        if iri.startswith(namespace):
+            return Value(f"{prefix}:{iri.removeprefix(namespace)}", iri, note)
+    link = iri.replace(f"{base}resource/", f"{base}page/", 1) if iri.startswith(f"{base}resource/") else iri
+    return Value(f"<{iri}>", link if link.startswith(("http://", "https://")) else "", note)
+
+
+def property_table(subject: URIRef, triples: Iterable[Triple], base: str) -> Table:
+    said: dict[URIRef, dict[URIRef, list[URIRef | Literal]]] = defaultdict(lambda: defaultdict(list))
+    pointing: dict[URIRef, list[URIRef | Literal]] = defaultdict(list)
+    for thing, predicate, value in dict.fromkeys(triples):
+        said[thing][predicate].append(value)
+        if value == subject:
+            pointing[predicate].append(thing)
+    names = {thing: str(labels[0]) for thing, rows in said.items() if (labels := rows.get(term("rdfs:label")))}
+
+    def shown(value: URIRef | Literal) -> Value:
+        if isinstance(value, Literal):
+            return Value(str(value), note=iri_value(value.datatype, base).text if value.datatype else "")
+        return iri_value(str(value), base, names.get(value, ""))
+
+    def properties(rows: dict[URIRef, list[URIRef | Literal]], *, is_reverse: bool = False) -> list[Property]:
+        found = [Property(shown(name), list(map(shown, values)), is_reverse) for name, values in rows.items()]
+        return sorted(found, key=lambda row: row.name.text.partition(":")[::-1])  # By local name, as D2R does.
+
+    return Table(
+        properties(said[subject]) + properties(pointing, is_reverse=True),
+        [Part(thing.fragment, properties(rows)) for thing, rows in said.items() if thing.startswith(f"{subject}#")],
+    )

@@ -1,0 +1,101 @@
+"""The triples of people and venues, and of a list of papers with all that it points to."""
+
+from collections.abc import Iterable, Iterator
+from urllib.parse import urlencode
+
+from django.db.models import Exists, OuterRef, QuerySet
+from rdflib import Literal, URIRef
+
+from catalog.bibliography.folding import tidy
+from catalog.bibliography.record import Record
+from catalog.bibliography.series import VenueKind
+from catalog.formats.rdf.vocabulary import term
+from catalog.formats.rdf.writing import Addresses, Triple, iri_of, triples_of
+from catalog.models import Author, Authorship, Venue
+from catalog.store.bulk import chunks
+
+_Row = tuple[str, URIRef | Literal | None]
+
+_VENUE_CLASSES = {
+    VenueKind.JOURNAL: "swrc:Journal",
+    VenueKind.CONFERENCE: "swrc:Conference",
+    VenueKind.WORKSHOP: "swrc:Workshop",
+    VenueKind.PREPRINT_SERVER: "bibo:Website",
+    VenueKind.BOOK: "bibo:Collection",
+}
+
+
+def list_triples(records: Iterable[Record], base: str) -> Iterator[Triple]:
+    """Each paper, then the people and venues that they point to."""
+    addresses = Addresses(base)
+    people: set[str] = set()
+    venues: set[str | None] = set()
+    for record in records:
+        yield from triples_of(record, addresses)
+        if placement := record.placement:
+            people.update(placement.authors, placement.editors)
+            venues.add(placement.venue)
+    for slugs in chunks(sorted(people)):
+        yield from author_triples(Author.objects.filter(slug__in=slugs), addresses)
+    unwritten = set(filter(None, venues))
+    while unwritten:
+        found = [venue for slugs in chunks(sorted(unwritten)) for venue in _venues(slugs)]
+        yield from venue_triples(found, addresses)
+        unwritten = {venue.parent.slug for venue in found if venue.parent} - venues
+        venues |= unwritten
+
+
+def _venues(slugs: list[str]) -> QuerySet[Venue]:
+    return Venue.objects.filter(slug__in=slugs).select_related("parent").order_by("slug")
+
+
+def author_triples(authors: QuerySet[Author], addresses: Addresses) -> Iterator[Triple]:
+    in_dblp = Authorship.objects.filter(author=OuterRef("pk"), paper__is_hidden=False).exclude(paper__dblp_key="")
+    for author in authors.annotate(is_in_dblp=Exists(in_dblp)).order_by("slug"):
+        rows = [*_person(author), *_elsewhere(author, is_in_dblp=author.is_in_dblp)]
+        yield from _about("authors", author, rows, addresses)
+
+
+def _person(author: Author) -> Iterator[_Row]:
+    yield "rdf:type", term("foaf:Organization" if author.is_organisation else "foaf:Person")
+    yield "rdf:type", term("foaf:Agent")
+    name = text_literal(str(author.name))
+    yield from (("foaf:name", name), ("rdfs:label", name))
+    if not author.is_organisation:
+        yield from (
+            ("foaf:givenName", text_literal(author.given)),
+            ("foaf:familyName", text_literal(author.name.full_family)),
+        )
+
+
+def _elsewhere(author: Author, *, is_in_dblp: bool) -> Iterator[_Row]:
+    if author.orcid:
+        yield "owl:sameAs", iri_of(f"https://orcid.org/{author.orcid}")
+    if author.dblp_pid:
+        yield "owl:sameAs", iri_of(f"https://dblp.org/pid/{author.dblp_pid}")
+    elif is_in_dblp:  # Without a pid, the name is all that leads there.
+        yield "rdfs:seeAlso", iri_of("https://dblp.org/search/author?" + urlencode({"q": str(author.name)}))
+
+
+def venue_triples(venues: Iterable[Venue], addresses: Addresses) -> Iterator[Triple]:
+    for venue in venues:
+        name = text_literal(venue.name)
+        rows: list[_Row] = [
+            ("rdf:type", term(_VENUE_CLASSES[VenueKind(venue.kind)])),
+            ("dc:title", name),
+            ("rdfs:label", name),
+            ("bibo:shortTitle", text_literal(venue.short_name)),
+            ("dcterms:isPartOf", addresses.resource("venues", venue.parent.slug) if venue.parent else None),
+        ]
+        yield from _about("venues", venue, rows, addresses)
+
+
+def _about(kind: str, thing: Author | Venue, rows: list[_Row], addresses: Addresses) -> Iterator[Triple]:
+    subject = addresses.resource(kind, thing.slug)
+    pages = [("foaf:homepage", iri_of(thing.homepage)), ("foaf:isPrimaryTopicOf", addresses.page(kind, thing.slug))]
+    return ((subject, term(name), value) for name, value in (*rows, *pages) if value is not None and str(value))
+
+
+def text_literal(text: str) -> Literal:
+    """What was typed in the admin may hold a control character, which XML cannot."""
+    return Literal(tidy(text))

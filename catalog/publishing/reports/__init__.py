@@ -1,0 +1,1 @@
+"""Lists of formatted citations for a CV or a grant report."""

@@ -1,0 +1,1 @@
+"""The SPARQL endpoint: a snapshot of the public triples, and queries in a process that can be killed."""

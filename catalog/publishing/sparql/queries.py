@@ -1,0 +1,119 @@
+"""One query from a stranger, within stated limits."""
+
+import json
+import logging
+import subprocess
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from http import HTTPStatus
+
+from filelock import FileLock, Timeout
+
+from catalog.formats.rdf.vocabulary import PREFIXES
+
+from .snapshots import ENGINE, current_snapshot, snapshots_folder
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    characters: int = 20_000
+    seconds: float = 10
+    memory_mb: int = 512
+    rows: int = 100_000
+    result_mb: int = 32
+    at_once: int = 2
+
+
+LIMITS = Limits()
+_WAIT_FOR_TURN_SECONDS = 1  # Short, since a waiting query holds one of the threads that serve the site.
+
+_BAD = HTTPStatus.BAD_REQUEST
+_FAULTS = {
+    "length": (HTTPStatus.REQUEST_ENTITY_TOO_LARGE, "A query may have {limits.characters:,} characters."),
+    "count": (_BAD, "Send one query, in the parameter `query`."),
+    "graphs": (_BAD, "There is only the default graph. Leave out default-graph-uri and named-graph-uri."),
+    "syntax": (_BAD, "The query is not valid SPARQL: {detail}"),
+    "evaluation": (_BAD, "The query cannot be answered: {detail}"),
+    "update": (HTTPStatus.FORBIDDEN, "This endpoint is read-only: it takes SELECT, ASK, CONSTRUCT and DESCRIBE."),
+    "service": (HTTPStatus.FORBIDDEN, "SERVICE is not allowed: this endpoint never contacts another."),
+    "not-acceptable": (HTTPStatus.NOT_ACCEPTABLE, "No format in the Accept header suits this kind of query."),
+    "rows": (
+        _BAD,
+        "A result may have {limits.rows:,} rows and {limits.result_mb} MB. Use LIMIT and OFFSET, or download the dump.",
+    ),
+    "memory": (_BAD, "The query needs more than {limits.memory_mb} MB of memory. Make it more selective."),
+    "crash": (_BAD, "The query engine gave up on this query. It may be nested too deeply."),
+    "time": (HTTPStatus.SERVICE_UNAVAILABLE, "The query was stopped at the time limit of {limits.seconds:g} seconds."),
+    "busy": (HTTPStatus.TOO_MANY_REQUESTS, "{limits.at_once} queries may run at once. Try again in a moment."),
+    "changing": (HTTPStatus.SERVICE_UNAVAILABLE, "The data is being brought up to date. Try again in a moment."),
+}
+
+
+class QueryError(Exception):
+    def __init__(self, fault: str, detail: str = "") -> None:
+        self.status, message = _FAULTS[fault]
+        self.is_passing = fault in ("busy", "changing")
+        super().__init__(message.format(limits=LIMITS, detail=detail))
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    media_type: str
+    body: bytes
+
+
+def answer(query: str, base: str, *, table_type: str | None, graph_type: str | None) -> Answer:
+    """SELECT and ASK are answered in `table_type`, CONSTRUCT and DESCRIBE in `graph_type`."""
+    if len(query) > LIMITS.characters:
+        raise QueryError("length")
+    job = {
+        "query": query, "base": base, "prefixes": PREFIXES, "table_type": table_type, "graph_type": graph_type,
+        "seconds": LIMITS.seconds, "memory_bytes": LIMITS.memory_mb * 2**20, "rows": LIMITS.rows,
+        "bytes": LIMITS.result_mb * 2**20,
+    }  # fmt: skip
+    with _turn():
+        try:
+            snapshot = current_snapshot(base)
+            done = subprocess.run(
+                [*ENGINE, "query", snapshot],
+                input=json.dumps(job).encode(),
+                capture_output=True,
+                timeout=LIMITS.seconds,
+            )
+        except Timeout as error:
+            raise QueryError("changing") from error
+        except subprocess.TimeoutExpired as error:
+            raise QueryError("time") from error
+    if not snapshot.exists():  # A newer one has replaced it meanwhile.
+        raise QueryError("changing")
+    if done.returncode:
+        if b"memory allocation" in done.stderr or b"bad_alloc" in done.stderr:
+            raise QueryError("memory")
+        logger.warning("The SPARQL engine ended with %s: %r", done.returncode, done.stderr[-300:])
+        raise QueryError("crash")
+    line, _, body = done.stdout.partition(b"\n")
+    head = json.loads(line)
+    if "fault" in head:
+        raise QueryError(head["fault"], head["detail"])
+    return Answer(head["media_type"], body)
+
+
+@contextmanager
+def _turn() -> Iterator[None]:
+    """Lock files, so that the limit holds across all the processes of a site."""
+    deadline = time.monotonic() + _WAIT_FOR_TURN_SECONDS
+    locks = [FileLock(snapshots_folder() / f"turn-{number}.lock", timeout=0.02) for number in range(LIMITS.at_once)]
+    while time.monotonic() < deadline:
+        for lock in locks:
+            try:
+                held = lock.acquire(poll_interval=0.01)
+            except Timeout:
+                continue
+            with held:
+                yield
+            return
+    raise QueryError("busy")

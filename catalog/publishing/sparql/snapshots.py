@@ -1,0 +1,68 @@
+"""The public triples as a store on disk that never changes. Each state of the catalogue gets its own, when asked."""
+
+import hashlib
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from django.conf import settings
+from filelock import FileLock
+
+from catalog.models import Catalogue
+
+from ..linked_data.dataset import public_triples
+from ..linked_data.serialising import stream
+
+ENGINE = (sys.executable, "-P", str(Path(__file__).with_name("engine.py")))
+WAIT_SECONDS = 30
+_KEPT = 3  # Without a base URL, each name of the host has identifiers, and so a snapshot, of its own.
+
+
+def snapshots_folder() -> Path:
+    folder = Path(settings.DATA_DIR) / "cache" / "sparql"
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def current_snapshot(base: str) -> Path:
+    """Raises filelock's Timeout if another request is still making one after WAIT_SECONDS."""
+    if (snapshot := _path(base)).exists():
+        return snapshot
+    with FileLock(snapshot.with_name("making.lock"), timeout=WAIT_SECONDS):
+        # The state is read before the papers, so a snapshot is never older than its name says.
+        if not (snapshot := _path(base)).exists():
+            _make(snapshot, base)
+            _drop_all_but(snapshot)
+    return snapshot
+
+
+def _path(base: str) -> Path:
+    catalogue = Catalogue.current()
+    # The time tells apart two databases that have used one data folder. A new catalogue has none yet.
+    state = f"{catalogue.state} {catalogue.changed_at if catalogue.revision else ''}"
+    return snapshots_folder() / f"{_digest(state)}-{_digest(base)}.store"
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def _make(snapshot: Path, base: str) -> None:
+    """The engine loads the triples while they are being written, and gives its memory back when it ends."""
+    unfinished = snapshot.with_name("unfinished")
+    shutil.rmtree(unfinished, ignore_errors=True)
+    with subprocess.Popen([*ENGINE, "load", unfinished], stdin=subprocess.PIPE) as engine:
+        assert engine.stdin is not None
+        engine.stdin.writelines(stream(public_triples(base), "ntriples"))
+    if engine.returncode:
+        raise subprocess.CalledProcessError(engine.returncode, engine.args)
+    unfinished.rename(snapshot)
+
+
+def _drop_all_but(snapshot: Path) -> None:
+    state = snapshot.name.partition("-")[0]
+    newest_first = sorted(snapshot.parent.glob("*.store"), key=lambda path: -path.stat().st_mtime)
+    for index, other in enumerate(newest_first):
+        if other != snapshot and (index >= _KEPT or not other.name.startswith(state)):
+            shutil.rmtree(other, ignore_errors=True)

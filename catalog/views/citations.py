@@ -1,0 +1,35 @@
+from http import HTTPStatus
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+from django.views.decorators.vary import vary_on_headers
+
+from catalog.models import Paper
+from catalog.publishing.reports.options import ReportError
+from catalog.store.records import public_records
+
+from .things import moved, public_thing
+
+
+@require_safe
+@vary_on_headers("HX-Request")
+def cite(request: HttpRequest, slug: str) -> HttpResponse:
+    """A page of its own, or a fragment for htmx to put into the paper's."""
+    from catalog.publishing.citations.styles import COMMON_STYLES, cite_in  # CSL takes a while to load.
+
+    paper = public_thing("papers", slug)
+    if paper.slug != slug:
+        return moved(request, paper.slug)
+    (record,) = public_records(Paper.objects.filter(pk=paper.pk))
+    style, problem = request.GET.get("style", "").strip(), None
+    citations = [cite_in(name, record) for name in COMMON_STYLES]
+    if style:
+        try:
+            asked = cite_in(style, record)
+            citations = [asked, *(citation for citation in citations if citation != asked)]
+        except ReportError as error:
+            problem = error
+    template = "publishing/citations.html" if request.headers.get("HX-Request") else "publishing/cite.html"
+    context = {"paper": paper, "citations": citations, "style": style, "problem": problem}
+    return render(request, template, context, status=HTTPStatus.BAD_REQUEST if problem else HTTPStatus.OK)

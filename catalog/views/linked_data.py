@@ -1,0 +1,82 @@
+"""A thing's identifier, its RDF and its table of properties, as a D2R server lays them out."""
+
+from collections.abc import Iterable
+from http import HTTPStatus
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.views.decorators.http import require_safe
+
+from catalog.formats.rdf.writing import Addresses, Triple
+from catalog.publishing.addresses import absolute_url, base_url
+from catalog.publishing.exports import EXPORT_FORMATS
+from catalog.publishing.linked_data.dataset import DESCRIPTION_PREFIXES, dataset_description
+from catalog.publishing.linked_data.descriptions import describe
+from catalog.publishing.linked_data.properties import property_table
+from catalog.publishing.linked_data.serialising import MEDIA_TYPES, SYNTAXES, document
+
+from .outlets import not_acceptable, outlet, preferred_type, refusal
+from .things import moved, public_thing
+
+HTML_TYPES = ("text/html", "application/xhtml+xml")
+
+
+@outlet(negotiates=True)
+def resource(request: HttpRequest, kind: str, slug: str) -> HttpResponse:
+    thing = public_thing(kind, slug)
+    if thing.slug != slug:
+        return moved(request, thing.slug)
+    wanted = preferred_type(request, (*HTML_TYPES, *MEDIA_TYPES))
+    if wanted is None:
+        return not_acceptable(("text/html", *MEDIA_TYPES))
+    target = absolute_url(
+        thing.get_absolute_url() if wanted in HTML_TYPES else reverse("data", args=[kind, slug]), request
+    )
+    response = refusal(f"See {target}", HTTPStatus.SEE_OTHER)
+    response["Location"] = target
+    return response
+
+
+@outlet(negotiates=True)
+def data(request: HttpRequest, kind: str, slug: str) -> HttpResponse:
+    thing = public_thing(kind, slug)
+    if thing.slug != slug:
+        return moved(request, thing.slug)
+    return rdf_response(request, describe(thing, base_url(request)))
+
+
+@outlet(negotiates=True)
+def void(request: HttpRequest) -> HttpResponse:
+    return rdf_response(request, dataset_description(base_url(request)), DESCRIPTION_PREFIXES)
+
+
+@require_safe
+def data_page(request: HttpRequest, kind: str, slug: str) -> HttpResponse:
+    thing = public_thing(kind, slug)
+    if thing.slug != slug:
+        return moved(request, thing.slug)
+    base = base_url(request)
+    identifier = Addresses(base).resource(kind, slug)
+    context = {
+        "thing": thing,
+        "kind": kind,
+        "identifier": str(identifier),
+        "table": property_table(identifier, describe(thing, base), base),
+        "syntaxes": [EXPORT_FORMATS[name] for name in SYNTAXES],
+        "has_sparql": settings.SPARQL_ENABLED,
+    }
+    return render(request, "publishing/data_page.html", context)
+
+
+def rdf_response(
+    request: HttpRequest, triples: Iterable[Triple], prefixes: dict[str, str] | None = None
+) -> HttpResponse:
+    """A link cannot set Accept, so `format=` outranks it."""
+    syntax = request.GET.get("format") or MEDIA_TYPES.get(preferred_type(request, MEDIA_TYPES) or "")
+    if syntax is None:
+        return not_acceptable(MEDIA_TYPES)
+    if syntax not in SYNTAXES:
+        return refusal(f"format: write one of {', '.join(SYNTAXES)}.")
+    return HttpResponse(document(triples, syntax, prefixes), content_type=EXPORT_FORMATS[syntax].content_type)
