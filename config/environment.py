@@ -27,6 +27,13 @@ def number(name: str, default: int) -> int:
     return int(value)
 
 
+def switch(name: str, default: str) -> bool:
+    value = text(name, default).lower()
+    if value not in ("on", "1", "true", "yes", "off", "0", "false", "no"):
+        raise ImproperlyConfigured(f"{name} must be on or off, not {value!r}.")
+    return value in ("on", "1", "true", "yes")
+
+
 def json_object(name: str) -> dict[str, Any]:
     try:
         value = json.loads(text(name, "{}"))

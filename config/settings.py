@@ -140,6 +140,23 @@ DATABASES = {"default": environment.database("DATABASE_URL", DATA_DIR / "catalog
 
 TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend"}}
 
+SPARQL_ENABLED = environment.switch("PUBSHELF_SPARQL", "on")
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [],
+    "DEFAULT_PARSER_CLASSES": [],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "UNAUTHENTICATED_USER": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Pubshelf",
+    "DESCRIPTION": "The public papers, authors and venues of this catalogue. Read-only, with no key, from any origin.",
+    "VERSION": "1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SERVERS": [{"url": _prefix or "/"}],
+}
+
 STATIC_URL = f"{_prefix}/static/"
 STATICFILES_DIRS = [_ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
