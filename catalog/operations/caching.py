@@ -9,6 +9,7 @@ from pathlib import Path
 from django.conf import settings
 from django.http import HttpRequest, HttpResponseBase, HttpResponseNotModified
 from django.middleware.gzip import GZipMiddleware
+from django.template import engines
 from django.utils.cache import patch_cache_control
 from django.utils.http import parse_etags
 
@@ -55,7 +56,7 @@ class RevisitMiddleware:
 
 def _last_change_of_assets() -> float:
     """A group's own templates change the pages without a new release."""
-    folders = [*settings.TEMPLATES[0]["DIRS"], *settings.STATICFILES_DIRS]
+    folders = [*engines["django"].dirs, *settings.STATICFILES_DIRS]
     return max(
         (path.stat().st_mtime for folder in folders for path in Path(folder).rglob("*") if path.exists()), default=0
     )

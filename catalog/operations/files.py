@@ -1,17 +1,30 @@
+"""Writing a file so that a crash or a full disk never leaves half of it."""
+
+import shutil
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from os import fsync
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+_UNFINISHED = ".unfinished-"
+
 
 @contextmanager
 def whole_or_not_at_all(target: Path) -> Iterator[Path]:
     """A file to fill, for its owner's eyes only, which takes the target's place once it is complete."""
-    with TemporaryDirectory(dir=target.parent, prefix=".unfinished-") as folder:
+    with TemporaryDirectory(dir=target.parent, prefix=_UNFINISHED) as folder:
         draft = Path(folder) / target.name
         draft.touch(0o600)
         yield draft
         with draft.open("rb+") as written:
             fsync(written.fileno())
         draft.replace(target)
+
+
+def clear_unfinished(folder: Path) -> None:
+    """What killed processes left there, an hour ago or more."""
+    for left in folder.glob(f"{_UNFINISHED}*"):
+        if left.stat().st_mtime < time.time() - 3600:
+            shutil.rmtree(left)

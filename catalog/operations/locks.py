@@ -13,7 +13,7 @@ from filelock import FileLock
 def exclusively(work: str) -> Iterator[None]:
     """Waits for its turn. A process that dies gives the lock up."""
     if connection.vendor == "sqlite":
-        with FileLock(settings.DATA_DIR / f".{work}.lock"):
+        with FileLock(settings.DATA_DIR / "locks" / f"{work}.lock"):
             yield
         return
     # PostgreSQL's clients may be on several machines. The lock lasts as long as its connection, so it has its own.

@@ -2,14 +2,21 @@
 
 from datetime import timedelta
 
+from django.conf import settings
 from django.core.management import call_command
 from django.utils import timezone
 from django.utils.module_loading import import_string
 from django_tasks import task
 from django_tasks_db.models import DBTaskResult
 
+from .backups.making import make_daily_backup
+from .files import clear_unfinished
+
 # To add a daily job, name its task here. It takes no arguments.
-DAILY = ("catalog.operations.schedule.tidy_up",)
+DAILY = (
+    "catalog.operations.schedule.tidy_up",
+    "catalog.operations.schedule.daily_backup",
+)
 _FINISHED_TASKS_ARE_KEPT = timedelta(days=7)
 
 
@@ -26,3 +33,9 @@ def enqueue_due() -> None:
 def tidy_up() -> None:
     DBTaskResult.objects.filter(finished_at__lt=timezone.now() - _FINISHED_TASKS_ARE_KEPT).delete()
     call_command("clearsessions")
+    clear_unfinished(settings.BACKUP_DIR)
+
+
+@task()
+def daily_backup() -> None:
+    make_daily_backup()

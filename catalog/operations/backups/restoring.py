@@ -1,0 +1,102 @@
+"""Putting an archive in the place of the catalogue: all of it, or nothing."""
+
+import uuid
+from pathlib import Path
+from zipfile import ZipFile
+
+from django.apps import apps
+from django.apps.registry import Apps
+from django.contrib.contenttypes.models import ContentType
+from django.core.exceptions import ValidationError
+from django.core.files import File
+from django.core.management import CommandError, call_command, load_command_class
+from django.db import DataError, IntegrityError, connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.utils import timezone
+
+from catalog.importing.jobs import UNDER_WAY
+from catalog.models import Catalogue, ChangeSet, ImportJob, Paper, User
+from catalog.operations.catalogue import location, open_catalogue
+from catalog.operations.locks import exclusively
+from catalog.store import derived, search
+
+from . import tables
+from .archive import Manifest, checked_archive, folders, names_in, table_file
+from .making import back_up_in_data_folder
+
+
+def restore(path: Path, *, force: bool) -> Path | None:
+    """Returns the backup of the catalogue that was replaced, if there was one."""
+    with checked_archive(path) as (archive, manifest):
+        open_catalogue(create=True)
+        replaced = None
+        if any(model._base_manager.exists() for model in (Paper, ChangeSet, User)):
+            if not force:
+                raise CommandError(f"There is a catalogue in {location()} already. To replace it, add --force.")
+            replaced = back_up_in_data_folder(f"before-restore-{timezone.localtime():%Y%m%d-%H%M%S}")
+        try:
+            # SQLite migrates inside a transaction only if its checks were switched off before it began.
+            with exclusively("migration"), connection.constraint_checks_disabled(), transaction.atomic():
+                _replace_rows(archive, manifest)
+                _put_files(archive)
+        except (ValueError, TypeError, ValidationError, IntegrityError, DataError) as error:
+            raise CommandError(f"{path} cannot be restored, and nothing was changed: {error}") from error
+        if replaced:
+            _drop_other_files(archive)
+    return replaced
+
+
+def _replace_rows(archive: ZipFile, manifest: Manifest) -> None:
+    Catalogue.objects.select_for_update().first()  # Takes its turn among the writers.
+    indexed = list(Paper.objects.values_list("id", flat=True))
+    for model in tables.all_models(apps):
+        tables.empty(model)
+    search.refresh_index(indexed)
+    connection.check_constraints()  # PostgreSQL alters no table that has checks pending.
+
+    models = tables.lasting_models(_migrate_back(manifest))
+    if differing := models.keys() ^ manifest.tables.keys():
+        raise ValueError(f"its tables are not those of its migrations ({', '.join(sorted(differing))})")
+    for label, model in models.items():
+        tables.empty(model)  # Of whatever migrating has put there.
+        with archive.open(table_file(label)) as lines:
+            tables.load(model, manifest.tables[label], lines)
+    connection.check_constraints()
+
+    ContentType.objects.clear_cache()
+    call_command(load_command_class("django.core", "migrate"), verbosity=0, skip_checks=True)
+    derived.rebuild()
+    ImportJob.objects.filter(state__in=UNDER_WAY).update(
+        state=ImportJob.State.INTERRUPTED, message="This import was under way when the backup was made."
+    )
+    Catalogue.objects.update_or_create(pk=1, defaults={"instance": uuid.uuid4(), "changed_at": timezone.now()})
+
+
+def _migrate_back(manifest: Manifest) -> Apps:
+    """Give the empty tables the shape that the archive's had. Its rows are then upgraded as a database's would be."""
+    executor = MigrationExecutor(connection)
+    graph = executor.loader.graph
+    then = set(manifest.migrations) & graph.nodes.keys()
+    superseded = {parent.key for key in then for parent in graph.node_map[key].parents if parent.key[0] == key[0]}
+    newest = sorted(then - superseded)
+    executor.migrate(newest)
+    return executor.loader.project_state(newest).apps
+
+
+def _put_files(archive: ZipFile) -> None:
+    for folder, storage in folders().items():
+        for name in _names(archive, folder):
+            storage.delete(name)  # Or the storage would choose another name.
+            with archive.open(f"{folder}/{name}") as member:
+                storage.save(name, File(member))
+
+
+def _drop_other_files(archive: ZipFile) -> None:
+    for folder, storage in folders().items():
+        for name in set(names_in(storage)).difference(_names(archive, folder)):
+            storage.delete(name)
+
+
+def _names(archive: ZipFile, folder: str) -> list[str]:
+    names = [member.filename for member in archive.infolist() if not member.is_dir()]
+    return [name.removeprefix(f"{folder}/") for name in names if name.startswith(f"{folder}/")]
