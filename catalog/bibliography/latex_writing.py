@@ -28,7 +28,7 @@ _SPECIAL = re.compile(r"\n\n|[\n&%$#_\\{}~^`<>|]")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 # Neighbours that TeX, or a reader of HTML entities, would fuse into one sign.
 _FUSING = re.compile(r"(?<=[-–—])(?=[-–—])|(?<=['”])(?=['”])|(?<=[“‘!?])(?=[“‘])|(?<=&)(?=(?:amp|lt|gt|quot);)")
-_WORD_WITH_CAPITAL = re.compile(r"((?<![^\W_])(?![a-z]+(?![^\W_]))[^\W_]+)")
+_WORD_WITH_CAPITAL = re.compile(r"((?<![^\W_])(?![a-z]+(?![^\W_]))(?:[B-Z][A-Z]*&[B-Z][A-Z]*(?![^\W_])|[^\W_]+))")
 
 
 def text_as_latex(text: str, *, unicode: bool = False) -> str:
