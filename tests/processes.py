@@ -23,6 +23,7 @@ import httpx
 
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = [sys.executable, str(ROOT / "manage.py")]
+PASSWORD = "a long enough password"
 EXAMPLES = sorted((ROOT / "catalog" / "examples").glob("*.txt"))
 
 
@@ -38,6 +39,20 @@ def wait_until(condition, seconds=60):
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]
+
+
+def submit(client, url, files=None, **fields):
+    """Opens a page with an httpx client and posts its form, as a browser would."""
+    page = client.get(url, follow_redirects=True).raise_for_status()
+    fields["csrfmiddlewaretoken"] = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', page.text)[1]
+    origin = f"{page.url.scheme}://{page.url.netloc.decode()}"
+    return client.post(page.url, data=fields, files=files, headers={"Origin": origin})
+
+
+def log_in(client, first_administrator_link):
+    response = submit(client, first_administrator_link, username="ada", password1=PASSWORD, password2=PASSWORD)
+    assert response.status_code == 302, response.text
+    return response
 
 
 class Server:

@@ -15,7 +15,7 @@ from django.utils.http import parse_etags
 
 from catalog.models import Catalogue
 
-_TEXT = re.compile(r"text/|application/.*(json|xml|javascript|tex|n-triples|research-info|refer|openapi)|image/svg")
+_PACKED = re.compile(r"image/(?!svg)|font/|application/(pdf|zip|octet-stream|vnd\.openxmlformats)")
 # The headers by which one address gives different answers.
 _NEGOTIATED = ("Accept", "HX-Request", "HX-Target", "HX-Boosted", "HX-History-Restore-Request")
 
@@ -24,7 +24,7 @@ class CompressionMiddleware(GZipMiddleware):
     """Leaves alone what is compressed already (PDFs, pictures, office files), and parts of files."""
 
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
-        if response.status_code == HTTPStatus.PARTIAL_CONTENT or not _TEXT.match(response.get("Content-Type", "")):
+        if response.status_code == HTTPStatus.PARTIAL_CONTENT or _PACKED.match(response.get("Content-Type", "")):
             return response
         return super().process_response(request, response)
 

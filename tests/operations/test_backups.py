@@ -1,0 +1,173 @@
+import json
+import threading
+from zipfile import ZipFile
+
+import pytest
+from django.apps import apps
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.core.management import CommandError, call_command
+from django.db import connection
+
+from catalog.models import Attachment, Catalogue, ChangeSet, Paper
+from catalog.operations.backups import tables
+from catalog.operations.backups.archive import names_in
+from catalog.store.writing import writing
+from tests.processes import EXAMPLES, Installation
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+NOTE = "@misc{note, author = {Ilka Marsland}, title = {A Later Note}, year = 2001}"
+
+
+@pytest.fixture
+def archive(data_folder, samples, editor, tmp_path):
+    with writing(ChangeSet.Kind.EDIT, "A PDF", editor) as writer:
+        paper = Paper.objects.first()
+        writer.watch(Paper, [paper.pk])
+        Attachment.objects.create(paper=paper, name="pdf", file=ContentFile(b"%PDF", "Größe.pdf"))
+    call_command("backup", tmp_path / "backup.zip")
+    return tmp_path / "backup.zip"
+
+
+def everything():
+    models = tables.lasting_models(apps)
+    del models["catalog.catalogue"]
+    rows = {label: list(model._base_manager.order_by("pk").values()) for label, model in models.items()}
+    return rows, {name: read(name) for name in names_in(default_storage)}
+
+
+def read(name):
+    with default_storage.open(name) as file:
+        return file.read()
+
+
+def found(client, words):
+    return [paper["id"] for paper in json.loads(client.get("/export.json", {"q": words}).getvalue())]
+
+
+def rewrite(path, change):
+    with ZipFile(path) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    members["manifest.json"] = json.loads(members["manifest.json"])
+    change(members)
+    with ZipFile(path, "w") as archive:
+        for name, content in members.items():
+            archive.writestr(name, json.dumps(content) if isinstance(content, dict) else content)
+
+
+def test_a_forced_restore_brings_back_exactly_what_was_there(archive, add_bibtex, client, settings):
+    before, state = everything(), Catalogue.current().state
+    add_bibtex(NOTE)
+    default_storage.delete("papers/Größe.pdf")
+    later = everything()
+    with pytest.raises(CommandError, match="--force"):
+        call_command("restore", archive)
+    assert everything() == later
+
+    call_command("restore", archive, "--force")
+    assert everything() == before and before[1]["papers/Größe.pdf"] == b"%PDF"
+    assert Catalogue.current().state != state
+    assert (len(found(client, "tomov")), found(client, "marsland")) == (2, [])
+
+    (replaced,) = settings.BACKUP_DIR.iterdir()
+    call_command("restore", replaced, "--force")
+    assert everything() == later
+
+
+def test_another_storage_is_backed_up_and_filled(archive, settings):
+    before = everything()
+    settings.STORAGES = settings.STORAGES | {"default": {"BACKEND": "django.core.files.storage.InMemoryStorage"}}
+    call_command("restore", archive, "--force")
+    call_command("backup", archive)
+    assert everything() == before
+    with ZipFile(archive) as made:
+        assert made.read("files/papers/Größe.pdf") == b"%PDF"
+
+
+def test_an_archive_of_an_earlier_shape_is_upgraded(archive, client):
+    rewrite(archive, lambda members: members["manifest.json"]["migrations"].remove(["catalog", "0002_search_index"]))
+    before = everything()
+    call_command("restore", archive, "--force")
+    assert everything() == before
+    assert len(found(client, "tomov")) == 2
+
+
+def test_a_write_during_a_backup_neither_waits_nor_shows_in_it(archive, add_bibtex, monkeypatch):
+    def write():
+        add_bibtex(NOTE)
+        connection.close()
+
+    def dump_and_write(model, output, dump=tables.dump):
+        table = dump(model, output)
+        if model is Paper:
+            writer = threading.Thread(target=write)
+            writer.start()
+            writer.join()
+        return table
+
+    before, _ = everything()
+    with monkeypatch.context() as patch:
+        patch.setattr(tables, "dump", dump_and_write)
+        call_command("backup", archive)
+    assert Paper.objects.count() == 6
+    call_command("restore", archive, "--force")
+    assert everything()[0] == before
+
+
+def without_authors(members):
+    members["tables/catalog.author.jsonl"] = b""
+    members["manifest.json"]["tables"]["catalog.author"]["rows"] = 0
+
+
+FAULTS = [
+    ("not a Pubshelf backup", lambda members: members.pop("manifest.json")),
+    ("newer release", lambda members: members["manifest.json"].update(format_version=2)),
+    ("newer release", lambda members: members["manifest.json"]["migrations"].append(["catalog", "9999_later"])),
+    ("not a backup's", lambda members: members["manifest.json"].pop("tables")),
+    ("is missing", lambda members: members.pop("tables/catalog.paper.jsonl")),
+    ("lies outside", lambda members: members.update({"files/../stray": b""})),
+    ("0 of its 5 rows", lambda members: members.update({"tables/catalog.paper.jsonl": b""})),
+    ("foreign key", without_authors),
+]
+
+
+def test_a_bad_archive_changes_nothing(archive, client):
+    before, good = everything(), archive.read_bytes()
+
+    def refused(message):
+        with pytest.raises(CommandError, match=message):
+            call_command("restore", archive, "--force")
+        assert everything() == before
+        archive.write_bytes(good)
+
+    for message, change in FAULTS:
+        rewrite(archive, change)
+        refused(message)
+    archive.write_bytes(good[:-100])
+    refused("cut short")
+    archive.write_bytes(good.replace(good[len(good) // 2 :][:400], bytes(400)))
+    refused("damaged")
+    assert len(found(client, "tomov")) == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "message"), [("notes.txt", "not an earlier"), ("data", "is a folder"), ("no/x.zip", "no folder")]
+)
+def test_a_backup_overwrites_nothing_else(data_folder, tmp_path, name, message):
+    (tmp_path / "notes.txt").write_text("mine")
+    with pytest.raises(CommandError, match=message):
+        call_command("backup", tmp_path / name)
+
+
+def test_ids_of_deleted_things_stay_free_for_undo(data_folder, add_bibtex, tmp_path):
+    """From the tests' database, whichever kind that is, to a new one of SQLite."""
+    add_bibtex(NOTE)
+    with writing(ChangeSet.Kind.DELETION, "Deleted") as writer:
+        writer.delete(Paper, Paper.objects.values_list("id", flat=True))
+    call_command("backup", tmp_path / "backup.zip")
+    copy = Installation.with_catalogue(tmp_path / "copy")
+    copy.run("restore", tmp_path / "backup.zip")
+    copy.run("import", *EXAMPLES)
+    copy.run("undo", writer.change_set.pk)
+    assert len(json.loads(copy.run("export", "--format=csl-json").stdout)) == 6
