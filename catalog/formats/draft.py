@@ -26,6 +26,7 @@ _IDENTIFIERS: dict[str, tuple[Callable[[str], str], str]] = {
     "dblp_key": (identifiers.parse_dblp_key, "a dblp key"),
 }
 _NAMED_IDENTIFIERS = {"doi": identifiers.doi_in_text, "arxiv": identifiers.find_arxiv_id, "pmid": identifiers.find_pmid}
+_MAX_MESSAGES = 100
 _UNPLACED_TYPES = (PaperType.ARTICLE, PaperType.MISC, PaperType.UNPUBLISHED, PaperType.PREPRINT)
 _NO_DATE = re.compile(r"n\.? ?d\.?|s\.? ?d\.?|undated|unknown|n/?a|0+|[-?/]+", re.IGNORECASE)
 
@@ -63,7 +64,7 @@ class Draft:
 
     def note(self, message: str) -> None:
         """Tell the editor what was assumed or left unused."""
-        if message not in self.messages:
+        if len(self.messages) < _MAX_MESSAGES and message not in self.messages:
             self.messages.append(message)
 
     def set(self, name: str, value: str, *, came_as: str = "") -> None:
@@ -110,7 +111,7 @@ class Draft:
     def set_standard_number(self, text: str) -> None:
         """From a tag that holds ISBNs or ISSNs."""
         name = "issn" if identifiers.find_issns(text) else "isbn"
-        self.values[name] = ", ".join(filter(None, (self.values.get(name), tidy(checked(text)))))
+        _append(self.values, name, ", ", tidy(checked(text)))
 
     def find_identifiers_in(self, text: str) -> None:
         """In a note or the like, where each is called by its name."""
@@ -135,8 +136,7 @@ class Draft:
     def keep(self, name: str, value: str) -> None:
         """A field that Pubshelf has no place for. Values under one name add up."""
         if value := tidy(checked(value)):
-            name = field_name(name)
-            self.extras[name] = checked(f"{self.extras[name]}; {value}") if name in self.extras else value
+            _append(self.extras, field_name(name), "; ", value)
 
     def settle(self) -> None:
         """Draw the conclusions that need all the values. Whatever is set afterwards stands as it is."""
@@ -219,6 +219,12 @@ class Draft:
                 if status_named(text) == status:
                     del self.values[name]
         self.status = status
+
+
+def _append(texts: dict[str, str], name: str, joint: str, value: str) -> None:
+    text = texts.pop(name, "")  # Out of the dict, a string grows in place, and thousands of values take linear time.
+    text += joint + value if text and value else value
+    texts[name] = checked(text)
 
 
 def field_name(label: str) -> str:

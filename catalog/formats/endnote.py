@@ -87,8 +87,11 @@ def read(document: Document) -> Iterator[Reading]:
         yield read_record(partial(_fill_from_block, block), line=block.line, text=block.text)
 
 
-def _tagged_pieces(text: str) -> Iterator[tuple[int, str, str, str]]:
-    """Line number, tag, value and source text. The tag is empty for a blank line or the rest of a wrapped value."""
+def _tagged_pieces(text: str) -> Iterator[tuple[int, str, str, str, bool]]:
+    """Line number, tag, value, source text, and whether its record has lost its line breaks.
+
+    The tag is empty for a blank line or the rest of a wrapped value.
+    """
     run_together = False
     for number, line in enumerate(text.split("\n"), 1):
         tagged = _TAGGED_LINE.match(line)
@@ -100,13 +103,13 @@ def _tagged_pieces(text: str) -> Iterator[tuple[int, str, str, str]]:
         if run_together:
             before, *pieces = _TAG_WITHIN_LINE.split(line)
             if before.strip() or not pieces:
-                yield number, "", before, before
+                yield number, "", before, before, True
             for tag, value in zip(pieces[::2], pieces[1::2], strict=True):
-                yield number, tag, value, f"%{tag} {value.strip()}"
+                yield number, tag, value, f"%{tag} {value.strip()}", True
         elif tagged:
-            yield number, tagged[1], tagged[2] or "", line
+            yield number, tagged[1], tagged[2] or "", line, False
         else:
-            yield number, "", line, line
+            yield number, "", line, line, False
 
 
 def _blocks(text: str) -> Iterator[Block]:
@@ -115,7 +118,7 @@ def _blocks(text: str) -> Iterator[Block]:
     after_blank = False
     # Pasting sometimes puts a blank line after every line. Then only the tags show where a record ends.
     double_spaced = not _ADJACENT_TAGS.search(text) and bool(_LINE_OF["0"].search(text))
-    for number, tag, value, source in _tagged_pieces(text):
+    for number, tag, value, source, is_run_together in _tagged_pieces(text):
         if tag:
             repeats = tag in seen and (tag == "0" or (tag == "T" and "0" not in seen))
             # A blank line after an abstract or note may be a paragraph's end.
@@ -123,7 +126,7 @@ def _blocks(text: str) -> Iterator[Block]:
             if block is None or repeats or (after_blank and not double_spaced and not follows_prose):
                 if block:
                     yield block
-                block, seen = Block(number), set()
+                block, seen = Block(number, " " if is_run_together else "\n"), set()
             block.add(tag, value)
             seen.add(tag)
         elif block and (not after_blank or not value.strip() or block.tagged[-1][0] in _PROSE_TAGS):

@@ -44,9 +44,12 @@ class Fields:
 
     def take_one(self, *labels: str) -> str:
         """The first value of the first label that has one. Other values stay, unless they say the same."""
-        found = next((self._values[label][0] for label in labels if label in self._values), "")
-        self.drop_value(found, *labels)
-        return found
+        for label in labels:
+            if label in self._values:
+                found = self._values[label][0]
+                self.drop_value(found, *labels)
+                return found
+        return ""
 
     def drop_value(self, value: str, *labels: str) -> None:
         for label in labels:
@@ -73,6 +76,7 @@ class Block:
     """The lines of one record of a format in which a tag opens each value."""
 
     line: int
+    joint: str = "\n"  # Between the lines of one value.
     lines: list[str] = field(default_factory=list)
     tagged: list[tuple[str, list[str]]] = field(default_factory=list)
 
@@ -87,7 +91,7 @@ class Block:
         self.tagged[-1][1].append(text.strip())
 
     def fields(self) -> Fields:
-        return Fields((tag, "\n".join(lines)) for tag, lines in self.tagged)
+        return Fields((tag, self.joint.join(lines)) for tag, lines in self.tagged)
 
 
 def comes_before_bibtex(found: re.Match[str] | None) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from catalog.bibliography.folding import tidy
 from catalog.bibliography.identifiers import parse_orcid
 from catalog.bibliography.name_parsing import organisation, parse_name, person, spaced_initials
 from catalog.bibliography.names import Byline, Name
@@ -15,8 +16,8 @@ from .contract import Document, Reading, UnreadableFileError, within_record_limi
 from .draft import Draft, read_record
 from .fields import Block, Fields, comes_before_bibtex, plain
 
-_TAGGED_LINE = re.compile(r"(?=.{2,4}-)([A-Z]{2,4}) *-(?: (.*)|$)")
-_TELLING_LINE = re.compile(r"^(?:PMID- ?\d|FAU - \w)", re.MULTILINE)
+_TAGGED_LINE = re.compile(r"(?=.{2,4}[-–])([A-Z]{2,4})\s*[-–](?:\s(.*)|$)")
+_TELLING_LINE = re.compile(r"^(?:PMID[-–]\s?\d|FAU\s[-–]\s\w)", re.MULTILINE)
 _SHORT_NAME = re.compile(r"(.+?) ([^\W\d_a-z]{1,5})(?: (Jr|Sr|\d\w\w))?")
 _TEXT_TAGS = {"volume": "VI", "number": "IP", "publisher": "PB", "series": "CTI", "edition": "EN", "language": "LA"}
 _OTHER_TAGS = {"AD": "affiliation", "MH": "mesh", "PMC": "pmcid", "TA": "shortjournal", "GR": "funding"}
@@ -57,7 +58,7 @@ def _blocks(text: str) -> Iterator[Block]:
 
 
 def _fill(block: Block, draft: Draft) -> None:
-    pairs = [(tag, " ".join(lines)) for tag, lines in block.tagged]
+    pairs = [(tag, tidy(" ".join(lines))) for tag, lines in block.tagged]
     fields = Fields(pairs)
     draft.from_dblp = True
     draft.set("pmid", fields.take_one("PMID"))

@@ -1,5 +1,6 @@
 """From the bytes of an import's files to one Reading for each of their records."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -11,6 +12,9 @@ from catalog.bibliography.limits import MAX_IMPORT_BYTES
 from .contract import Document, Format, Reading, UnreadableFileError, failure, within_record_limit
 from .contract import ImportTooLargeError as ImportTooLargeError
 from .table import READABLE
+
+# Text that is copied from a chat or a README brings these along.
+_CODE_FENCE = re.compile(r"^```[\w-]*[ \t]*$", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +65,10 @@ def _decode(file: InputFile, encoding: str, notes: list[str]) -> Document:
             raise UnreadableFileError(f"The file cannot be read as {encoding}: {error}.") from error
     else:
         candidates = ["utf_8", "utf_16", "cp1252"]
-        best = from_bytes(file.data, cp_isolation=candidates, threshold=1.0, preemptive_behaviour=False).best()
+        # Guessing the language is turned off: it prefers Windows-1252 for UTF-8 that mixes Latin with other scripts.
+        best = from_bytes(
+            file.data, cp_isolation=candidates, threshold=1.0, preemptive_behaviour=False, language_threshold=1.0
+        ).best()
         if best is None:
             raise UnreadableFileError(
                 "The file is not text in UTF-8, UTF-16 or Windows-1252. If it is text, give its encoding. "
@@ -70,7 +77,8 @@ def _decode(file: InputFile, encoding: str, notes: list[str]) -> Document:
         text = str(best)
         if not best.encoding.startswith("utf"):
             notes.append(f"The file was read as {best.encoding}. If accents look wrong, give its encoding.")
-    return Document(file.name, text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n"), file.data)
+    text = text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+    return Document(file.name, _CODE_FENCE.sub("", text) if "```" in text else text, file.data)
 
 
 def _format_of(document: Document, format_name: str) -> Format:

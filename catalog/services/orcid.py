@@ -107,6 +107,8 @@ def _fill(work: Any, group: Any, draft: Draft) -> None:
     if draft.type == PaperType.MISC:
         draft.keep("orcid-type", kind)
     container = plain(_text(work, "journal-title", "value"))
+    if draft.type == PaperType.BOOK and container.startswith("Lecture Notes"):  # So Scopus calls each paper in them.
+        draft.type = PaperType.INCOLLECTION
     title, subtitle = (_text(work, "title", part, "value").strip() for part in ("title", "subtitle"))
     # Some sources repeat the journal as the subtitle.
     draft.title = RichText.from_html(title if subtitle in title or subtitle == container else f"{title}: {subtitle}")
@@ -119,7 +121,9 @@ def _fill(work: Any, group: Any, draft: Draft) -> None:
         name, value = _text(identifier, "external-id-type"), _text(identifier, "external-id-value")
         # A chapter is "part-of" a book, and the book's DOI is not its own.
         is_own = _text(identifier, "external-id-relationship") == "self"
-        if name not in draft.values and (name in ("isbn", "issn") or (is_own and name in _OWN_IDENTIFIERS)):
+        if name in ("isbn", "issn") and not draft.values.keys() & {"isbn", "issn"}:
+            draft.set_standard_number(value)
+        elif is_own and name in _OWN_IDENTIFIERS and name not in draft.values:
             draft.set(name, value)
     draft.add_links(_text(work, "url", "value"))
     if cited := _cited(work):

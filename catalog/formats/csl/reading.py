@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 
 from catalog.bibliography.identifiers import doi_in_url, parse_orcid
 from catalog.bibliography.keywords import split_keywords
@@ -163,7 +164,7 @@ def _date(value: object) -> str:
         return value if isinstance(value, str) else ""
     ranges = _list(value.get("date-parts"))
     parts = _list(ranges[0]) if ranges and isinstance(ranges[0], list) else ranges
-    numbers = "-".join(str(part) for part in parts[:3] if part)
+    numbers = "-".join(str(part).removesuffix(".0") for part in takewhile(bool, parts[:3]))
     return numbers or str(value.get("raw") or value.get("literal") or value.get("edtf") or "")
 
 

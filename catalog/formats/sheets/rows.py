@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date, timedelta
 from functools import partial
 
 from catalog.bibliography.folding import tidy
@@ -31,6 +32,7 @@ HEADER = (
 )
 _TEXT_LABELS = {name: labels for name, labels in LABELS.items() if name in TEXT_FIELDS}
 _SCOPUS_NOISE = re.compile(r" \(\d{5,}\)|^\[No \w+(?: name)? available\]$")
+_HEADING = re.compile(r"\d{4}|(?:grand |sub)?total:?|sum(?:me)?:?", re.IGNORECASE)
 _DATE_IN_PLACE_OF_RANGE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[-. ]+(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)")
 
 
@@ -68,12 +70,14 @@ class Sheet:
             fields.take("authors")
         draft.authors, draft.editors = self._byline(take("authors"), draft), self._byline(take("editors"), draft)
         year = re.sub(r"^([12])[,. '’\xa0\u202f]?(\d{3})(?:[.,]0+)?$", r"\1\2", take("year"))
-        set_year_and_date(draft, year, take("date") or take("month"))
+        set_year_and_date(draft, year, _from_serial(take("date")) or take("month"))
         draft.set_status(re.sub(r"^Article |^Final$", "", take("status")))
         _set_type(take("type"), fields, draft)
         if not self.is_typed and draft.type in ISSUED_BY_INSTITUTION:
             fields.move(draft, {"institution": "institution publisher"})
         fields.move(draft, _TEXT_LABELS)
+        for name in draft.values.keys() & {"volume", "number", "pages"}:
+            draft.values[name] = re.sub(r"^(\d+)\.0$", r"\1", draft.values[name])
         if "pages" not in draft.values:
             draft.set("pages", joined_pages(take("first_page"), take("last_page")) or take("article_number"))
         for label, kind in LINK_LABELS.items():
@@ -103,10 +107,23 @@ class Sheet:
         if row.problem:
             return failure(row.problem, line=row.line, text=text)
         reading = read_record(partial(self.fill, row.cells), line=row.line, text=text)
+        if reading.record and self.is_typed and _is_heading(reading.record):
+            return failure(f"“{reading.record.title}” is a heading or a total, and no paper.", line=row.line, text=text)
         for name in ("pages", "number", "volume") if reading.record else ():
             if _DATE_IN_PLACE_OF_RANGE.match(value := getattr(reading.record, name).replace("–", "-")):
                 reading.messages.append(f"The spreadsheet seems to have turned its {name} into a date: “{value}”.")
         return reading
+
+
+def _from_serial(text: str) -> str:
+    """A date cell that has lost its format shows the number of days since the end of 1899."""
+    return str(date(1899, 12, 30) + timedelta(int(text))) if re.fullmatch(r"[2-6][0-9]{4}", text) else text
+
+
+def _is_heading(record: Record) -> bool:
+    title = record.title.as_plain()
+    is_bare = not (record.creators or record.container or record.doi)
+    return is_bare and bool(_HEADING.fullmatch(title) or type_named(title.removesuffix("s")))
 
 
 def _set_type(name: str, fields: Fields, draft: Draft) -> None:
