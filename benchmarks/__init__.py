@@ -1,0 +1,1 @@
+"""Speed and memory, measured from outside on the real command and server. `python -m benchmarks --help`."""

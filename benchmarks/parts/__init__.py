@@ -1,0 +1,17 @@
+"""Each part is a function from a Bench to its figures. To add one, write it here and give it a row."""
+
+from . import commands, crowd, site, yardsticks
+
+# In this order. The first fills the catalogue and always runs; the last adds to it.
+PARTS = {
+    "import": commands.first_import,
+    "reimport": commands.second_import,
+    "reading": yardsticks.reading,
+    "bibtexparser": yardsticks.bibtexparser,
+    "pandoc": yardsticks.pandoc,
+    "export": commands.export,
+    "backup": commands.backup,
+    "pages": site.pages,
+    "admin": site.admin,
+    "crowd": crowd.readers_during_import,
+}
