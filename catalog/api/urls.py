@@ -4,6 +4,7 @@ from drf_spectacular.views import SpectacularAPIView
 from catalog.publishing.cors import any_origin
 
 from . import views
+from .documentation import documentation
 
 
 def _routes(plural: str, viewset: type[views.PublicViewSet]) -> list[URLPattern]:
@@ -14,7 +15,7 @@ def _routes(plural: str, viewset: type[views.PublicViewSet]) -> list[URLPattern]
 
 
 urlpatterns = [
-    path("", views.documentation, name="api-docs"),
+    path("", documentation, name="api-docs"),
     path("schema/", any_origin(SpectacularAPIView.as_view()), name="api-schema"),
     *_routes("papers", views.Papers),
     *_routes("authors", views.Authors),

@@ -2,46 +2,21 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import Prefetch, QuerySet, prefetch_related_objects
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
-from django.views.decorators.http import require_safe
-from django_filters.rest_framework import DjangoFilterBackend
+from django.db.models import Prefetch, prefetch_related_objects
 from drf_spectacular.utils import extend_schema, extend_schema_view
-from rest_framework.exceptions import NotFound, ParseError
+from rest_framework.exceptions import NotFound
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.viewsets import ReadOnlyModelViewSet
 
-from catalog.browsing.filters import NARROWING, BadFilterError, PaperFilter, valid_filter
 from catalog.browsing.slugs import by_slug
-from catalog.models import Attachment, Author, Authorship, Paper, Project, Topic, Venue
+from catalog.models import Attachment, Author, Paper, Project, Topic, Venue
 from catalog.store.records import public_records
 
+from .filtering import PaperFilters
 from .paging import Paging
 from .serializers import AuthorSerializer, PaperSerializer, ProblemSerializer, PublicPaper, VenueSerializer
-
-
-class PaperFilters(DjangoFilterBackend):  # type: ignore[misc]
-    """The site's own filters. Authors and venues are narrowed to those of the papers that match."""
-
-    def get_filterset_class(self, view: Any, queryset: Any = None) -> type[PaperFilter]:
-        return PaperFilter
-
-    def filter_queryset(self, request: Request, queryset: QuerySet[Any], view: Any) -> QuerySet[Any]:
-        try:
-            chosen = valid_filter(request.query_params, Paper.objects.public())
-        except BadFilterError as error:
-            raise ParseError(str(error)) from error
-        if queryset.model is Paper:
-            papers: QuerySet[Paper] = chosen.qs
-            return papers
-        if not chosen.chosen.keys() & set(NARROWING):
-            return queryset
-        if queryset.model is Author:
-            return queryset.filter(pk__in=Authorship.objects.filter(paper__in=chosen.without()).values("author"))
-        return queryset.filter(pk__in=chosen.without().values("venue"))
 
 
 class AlwaysJson(DefaultContentNegotiation):
@@ -112,8 +87,3 @@ class Venues(PublicViewSet):
 
     queryset = Venue.objects.public().select_related("parent").order_by("slug")
     serializer_class = VenueSerializer
-
-
-@require_safe
-def documentation(request: HttpRequest) -> HttpResponse:
-    return render(request, "publishing/api.html")

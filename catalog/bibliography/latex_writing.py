@@ -9,7 +9,7 @@ from pylatexenc.latexencode import get_builtin_uni2latex_dict
 from .latex_reading import LatexReader
 from .maths import formula_as_text, is_formula
 from .richtext import RichText, always_protected
-from .symbols import ACCENTS
+from .symbols import ACCENTS, PLAIN_MATHS
 
 # BibTeX counts `\{` as a brace, so the braces go by name.
 _SPECIALS = {
@@ -63,7 +63,7 @@ def as_latex(rich: RichText, *, unicode: bool = False, protect_case: bool = Fals
 
 @lru_cache(maxsize=4096)
 def _spelling(character: str) -> str:
-    """The character itself where TeX has no spelling that reads back as the same character."""
+    """The character itself where LaTeX alone has no spelling that reads back as the same character."""
     if character in _PUNCTUATION:
         return _PUNCTUATION[character]
     base, *marks = unicodedata.normalize("NFD", character)
@@ -78,8 +78,14 @@ def _spelling(character: str) -> str:
         tex = re.sub(r"^\\ensuremath\{(.*)\}$", r"$\1$", tex)
         tex = f"{{{tex}}}" if tex.startswith(("\\", "$")) else character
     reader = LatexReader()
-    is_cyrillic = "CYRILLIC" in unicodedata.name(character, "")  # Its commands need more packages than UTF-8 does.
-    return tex if reader.plain(tex) == character and not reader.unknown and not is_cyrillic else character
+    reads_back = reader.plain(tex) == character and not reader.unknown
+    return tex if reads_back and not _needs_package(character, tex) else character
+
+
+def _needs_package(character: str, tex: str) -> bool:
+    if "$" in tex:
+        return not PLAIN_MATHS.issuperset(re.findall(r"\\([A-Za-z]+)", tex))
+    return "CYRILLIC" in unicodedata.name(character, "") or character in "ƕƞəɸʔʞ♩♭♮♯\N{WORD JOINER}"
 
 
 _OWN_SPELLINGS = {"ε": r"$\varepsilon$", "ϵ": r"$\epsilon$", "√": r"$\surd$", "⋅": r"$\cdot$", "′": r"$\prime$"}

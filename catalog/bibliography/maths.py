@@ -7,6 +7,7 @@ from functools import lru_cache
 import nh3
 from latex2mathml.converter import convert
 
+from .formula_syntax import is_well_formed
 from .symbols import ACCENTS, symbol
 
 MAX_FORMULA_CHARS = 1000
@@ -40,6 +41,7 @@ def is_formula(tex: str) -> bool:
         and balanced(bare)
         and balanced(tex)
         and all(name in _WORDS or name in _MARKS or symbol(name) is not None for name in _COMMAND.findall(tex))
+        and is_well_formed(tex)
     )
 
 

@@ -40,3 +40,22 @@ def symbol(command: str) -> str | None:
 
 
 _text_commands = lru_cache(maxsize=1)(get_default_latex_context_db)
+
+# The signs of mathematics that LaTeX has without a package. Those that it builds from several come last.
+SINGLE_SIGNS = frozenset(
+    """alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi pi varpi rho varrho
+    sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega
+    aleph amalg approx ast asymp backslash bigcirc bigtriangledown bigtriangleup bullet cap cdot circ cup dagger dashv
+    diamond div downarrow Downarrow ell emptyset equiv exists flat forall frown ge geq gg in infty langle lbrace lceil
+    le leftarrow Leftarrow leftharpoondown leftharpoonup leftrightarrow Leftrightarrow leq lfloor ll lnot mid mp nabla
+    natural nearrow ni nwarrow odot ominus oplus oslash otimes parallel partial perp pm prec preceq prime propto rangle
+    rbrace rceil rfloor rightarrow Rightarrow rightharpoondown rightharpoonup searrow setminus sharp sim simeq smile
+    sqcap sqcup sqsubseteq sqsupseteq star subset subseteq succ succeq supset supseteq swarrow times to top
+    triangleleft triangleright uparrow Uparrow updownarrow Updownarrow uplus vdash vee vert Vert wedge wp wr""".split()
+)
+PLAIN_MATHS = SINGLE_SIGNS | frozenset(
+    """angle bigcap bigcup bigoplus bigotimes bigvee bigwedge bowtie cdots colon cong coprod ddots doteq dots hbar
+    hookleftarrow hookrightarrow int ldots lmoustache longleftarrow Longleftarrow longleftrightarrow Longleftrightarrow
+    longmapsto longrightarrow Longrightarrow mapsto ne neq not notin oint prod quad qquad rightleftharpoons rmoustache
+    sum surd vdots""".split()
+)

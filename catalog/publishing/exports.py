@@ -1,7 +1,7 @@
 """Papers as a file: the one path that the site, the admin and `pubshelf export` share."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import cast
 
@@ -64,10 +64,13 @@ class Export:
     file_name: str
 
 
-def export_matching(params: QueryDict, format_name: str, *, everything: bool = False, base: str = "") -> Export:
+def export_matching(
+    params: QueryDict, format_name: str, *, everything: bool = False, base: str = "", unlimited: bool = False
+) -> Export:
     """The list that a query string asks for. Raises `BadFilterError` or `ReportError`."""
     chosen = valid_filter(params, _exportable(format_name, everything))
     options = ReportOptions.from_query(params, chosen.grouping)
+    options = replace(options, max_papers=None) if unlimited else options
     return export(chosen.qs, format_name, everything=everything, options=options, base=base)
 
 

@@ -16,17 +16,17 @@ from .things import moved, public_thing
 @vary_on_headers("HX-Request")
 def cite(request: HttpRequest, slug: str) -> HttpResponse:
     """A page of its own, or a fragment for htmx to put into the paper's."""
-    from catalog.publishing.citations.styles import COMMON_STYLES, cite_in  # CSL takes a while to load.
+    from catalog.publishing.citations.styles import COMMON_STYLES, Style  # CSL takes a while to load.
 
     paper = public_thing("papers", slug)
     if paper.slug != slug:
         return moved(request, paper.slug)
     (record,) = public_records(Paper.objects.filter(pk=paper.pk))
     style, problem = request.GET.get("style", "").strip(), None
-    citations = [cite_in(name, record) for name in COMMON_STYLES]
+    citations = [Style(name).cite(record) for name in COMMON_STYLES]
     if style:
         try:
-            asked = cite_in(style, record)
+            asked = Style(style).cite(record)
             citations = [asked, *(citation for citation in citations if citation != asked)]
         except ReportError as error:
             problem = error

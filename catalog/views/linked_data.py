@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from http import HTTPStatus
 
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -65,7 +64,6 @@ def data_page(request: HttpRequest, kind: str, slug: str) -> HttpResponse:
         "identifier": str(identifier),
         "table": property_table(identifier, describe(thing, base), base),
         "syntaxes": [EXPORT_FORMATS[name] for name in SYNTAXES],
-        "has_sparql": settings.SPARQL_ENABLED,
     }
     return render(request, "publishing/data_page.html", context)
 

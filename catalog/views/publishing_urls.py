@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.urls import path, re_path
 
 from . import citations, exports, linked_data, sparql
@@ -11,6 +12,7 @@ urlpatterns = [
     re_path(rf"^resource/{_THING}", linked_data.resource, name="resource"),
     re_path(rf"^data/{_THING}", linked_data.data, name="data"),
     re_path(rf"^page/{_THING}", linked_data.data_page, name="data-page"),
-    path("sparql", sparql.sparql, name="sparql"),
     path(".well-known/void", linked_data.void, name="void"),
 ]
+if settings.SPARQL_ENABLED:
+    urlpatterns.append(path("sparql", sparql.sparql, name="sparql"))

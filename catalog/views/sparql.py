@@ -3,8 +3,7 @@
 from http import HTTPStatus
 from typing import Any
 
-from django.conf import settings
-from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 
 from catalog.publishing.addresses import base_url
@@ -35,8 +34,6 @@ _BODY_TYPES = ("application/x-www-form-urlencoded", "application/sparql-query", 
 
 @outlet(methods=("GET", "HEAD", "POST"), negotiates=True)
 def sparql(request: HttpRequest) -> HttpResponse:
-    if not settings.SPARQL_ENABLED:
-        raise Http404
     if request.method == "POST" and request.content_type not in _BODY_TYPES:
         return refusal(f"Send a query as {' or '.join(_BODY_TYPES[:2])}.", HTTPStatus.UNSUPPORTED_MEDIA_TYPE)
     is_browser = preferred_type(request, (*_TABLE_TYPES, *_GRAPH_TYPES, "text/html")) == "text/html"

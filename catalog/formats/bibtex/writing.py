@@ -10,12 +10,14 @@ from catalog.bibliography.links import LINK_FIELDS, MACHINE_KINDS, LinkKind
 from catalog.bibliography.maths import balanced
 from catalog.bibliography.record import THESIS_TYPES, PaperType, Record, Status
 from catalog.bibliography.servers import preprint_server
+from catalog.bibliography.stand_ins import StandIns
 
 from .bylines import byline_annotations, write_byline
 
 Field = tuple[str, str]
 
 _PLAIN = "series volume number pages chapter edition version publisher organization howpublished language isbn issn"
+_NEVER_PRINTED = ("abstract", "keywords")
 _NOT_CLASSIC = {PaperType.PREPRINT, PaperType.SOFTWARE, PaperType.DATASET, PaperType.PATENT}
 _BIBLATEX_TYPES = {
     PaperType.PHDTHESIS: ("thesis", "phdthesis"),
@@ -29,6 +31,7 @@ _LINK_NAMES = {kind: name for name, kind in reversed(LINK_FIELDS.items())}
 
 def write(records: Iterable[Record], *, biblatex: bool = False, everything: bool = False) -> Iterator[str]:
     """`everything` adds what only Pubshelf reads, so that the file gives back the same Records."""
+    stand_ins = StandIns()
     for record in records:
         entry_type, type_fields = _entry_type(record, biblatex)
         fields = [*_citation(record, biblatex), *type_fields, *_addresses(record, biblatex, everything)]
@@ -37,6 +40,9 @@ def write(records: Iterable[Record], *, biblatex: bool = False, everything: bool
             annotations = [*byline_annotations("author", record.authors), *byline_annotations("editor", record.editors)]
             fields += [(name, value) for name, value in annotations if everything or ":" not in name]
         written = {name: value for name, value in fields if value}
+        printed = "".join(value for name, value in written.items() if name not in _NEVER_PRINTED)
+        if not biblatex and (definitions := stand_ins.newly_needed(printed)):
+            yield "".join(f'@preamble{{"{definition} "}}\n' for definition in definitions) + "\n"
         for name, value in record.extras.items():
             # BibTeX counts every brace, and bibtexparser only those without a backslash.
             is_safe = balanced(value) and balanced(re.sub(r"\\.", "", value)) and not value.endswith("\\")

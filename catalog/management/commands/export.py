@@ -34,7 +34,7 @@ class Command(BaseCommand):
         if options["style"]:
             params["style"] = options["style"]
         try:
-            file = export_matching(params, format_name, everything=options["everything"])
+            file = export_matching(params, format_name, everything=options["everything"], unlimited=True)
         except (BadFilterError, ReportError) as error:
             raise CommandError(str(error)) from error
         if target is None:

@@ -6,6 +6,7 @@ from typing import Self
 from django.http import QueryDict
 
 DEFAULT_STYLE = "apa"
+MAX_REPORT_PAPERS = 2000  # citeproc-py is slow, and anyone may ask.
 _SWITCHES = dict.fromkeys(["1", "true", "yes", "on"], True) | dict.fromkeys(["0", "false", "no", "off"], False)
 
 
@@ -19,6 +20,7 @@ class ReportOptions:
     group: str = "none"  # One of the filter's GROUPS.
     numbered: bool = True
     bold_members: bool = True
+    max_papers: int | None = MAX_REPORT_PAPERS
 
     @classmethod
     def from_query(cls, params: QueryDict, group: str = "none") -> Self:

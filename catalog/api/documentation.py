@@ -1,0 +1,52 @@
+"""The API's page for people, made from its OpenAPI schema so that the two cannot differ."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.views.decorators.http import require_safe
+from drf_spectacular.generators import SchemaGenerator
+
+from catalog.publishing.addresses import absolute_url
+
+Schema = dict[str, Any]
+_OBJECTS = ("Paper", "Name", "Tag", "Link", "File", "Author", "Venue")
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    name: str
+    type: str
+    description: str
+    values: list[str]
+
+
+@require_safe
+def documentation(request: HttpRequest) -> HttpResponse:
+    schema = SchemaGenerator().get_schema(public=True)  # type: ignore[no-untyped-call]
+    components = schema["components"]["schemas"]
+    operations = {path.rpartition("/api/v1/")[2]: methods["get"] for path, methods in schema["paths"].items()}
+    context = {
+        "root": absolute_url(reverse("api-docs"), request),
+        "operations": sorted(operations.items(), key=lambda pair: not pair[0].startswith("papers")),
+        "parameters": [
+            _row(each["name"], each["schema"] | {"description": each.get("description", "")}, components)
+            for each in operations["papers/"]["parameters"]
+        ],
+        "objects": {
+            name: [_row(field, about, components) for field, about in components[name]["properties"].items()]
+            for name in _OBJECTS
+        },
+    }
+    return render(request, "publishing/api.html", context)
+
+
+def _row(name: str, about: Schema, components: Schema) -> Row:
+    item = about.get("items", about)
+    reference = item.get("allOf", [item])[0].get("$ref", "").rpartition("/")[2]
+    target = components[reference] if reference else item
+    kind = reference if reference in _OBJECTS else target["type"]
+    kind = (f"list of {kind}" if "items" in about else kind) + (" or null" if about.get("nullable") else "")
+    return Row(name, kind, about.get("description", ""), target.get("enum", []))

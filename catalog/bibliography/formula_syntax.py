@@ -1,0 +1,99 @@
+"""Whether TeX would get through a formula whose commands it knows: one bad formula stops a whole document."""
+
+import re
+
+from .symbols import SINGLE_SIGNS
+
+_TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\S")
+_FONTS = {f"\\math{font}" for font in "rm it bf sf tt cal bb frak scr".split()} | {"\\operatorname"}
+_TEXTS = {f"\\text{font}" for font in ("", "rm", "it", "bf", "sf", "tt", "sc")} | {"\\mbox", "\\emph"}
+_ONE_ARGUMENT = (
+    "sqrt bar overline hat widehat tilde widetilde dot vec underline boldsymbol bm mathop mathrel mathbin mathord"
+)
+_ARGUMENTS = (
+    dict.fromkeys([*_FONTS, *_TEXTS, *(f"\\{name}" for name in _ONE_ARGUMENT.split())], 1)
+    | dict.fromkeys(["\\frac", "\\tfrac", "\\dfrac", "\\binom", "\\stackrel", "\\overset"], 2)
+)  # fmt: skip
+_SIZES = {"\\left", "\\right", "\\big", "\\Big", "\\bigg", "\\Bigg"}
+_DELIMITERS = {
+    *"()[]|./<>",
+    *(f"\\{name}" for name in "{ } | langle rangle lceil rceil lfloor rfloor vert Vert".split()),
+}
+_OPERATORS = {f"\\{name}" for name in "sum prod int oint bigcap bigcup lim max min sup inf".split()}
+_TEXT_SIGNS = {"\\ ", "\\,", "\\%", "\\&", "\\#", "\\_", "\\$", "\\{", "\\}", "\\rm", "\\it", "\\bf", "\\sf", "\\tt"}
+# The scripts on both sides of one of these go to the same letter.
+_INVISIBLE = {f"\\{name}" for name in "rm it bf sf tt cal relax space ignorespaces unskip noindent xspace".split()}
+# They have a meaning as text, but stop TeX inside a formula, or unless a package is loaded.
+_NEVER = re.compile(
+    r"\\(?:@|\\|(?:La)?TeX|(?:no)?linebreak|newline|protect|mho|sqsu[bp]set|[Dd][HhJj]|[Tt][Hh]|[Nn][Gg]|guil\w+|quote\w+"
+    r"|textquotedbl|small|[lL]arge|\w+size)"
+)
+
+
+class _MalformedError(Exception):
+    pass
+
+
+def is_well_formed(tex: str) -> bool:
+    """For a formula with balanced braces."""
+    tokens = _TOKEN.findall(tex)
+    if any(map(_NEVER.fullmatch, tokens)):
+        return False
+    try:
+        _group(["}", *reversed(tokens)])
+    except (_MalformedError, IndexError, RecursionError):
+        return False
+    return True
+
+
+def _group(ahead: list[str], end: str = "}") -> None:
+    """Takes the tokens up to and including `end` off the stack."""
+    scripts, previous = "", ""
+    while (token := ahead.pop()) != end:
+        if token in "^_'":
+            continues_primes = previous == "'" and token != "_"
+            _require(continues_primes or token.replace("'", "^") not in scripts)
+            scripts += token.replace("'", "^")
+            if token != "'":
+                _argument(ahead, is_script=True)
+        elif token == "\\limits":
+            _require(previous in _OPERATORS)
+        else:
+            scripts = scripts if token in _INVISIBLE else ""
+            _atom(token, ahead)
+        previous = token
+
+
+def _atom(token: str, ahead: list[str]) -> None:
+    _require(token not in ("}", "\\right"))
+    if token == "{":
+        _group(ahead)
+    elif token in _SIZES:
+        _require(ahead.pop() in _DELIMITERS)
+        if token == "\\left":
+            _group(ahead, "\\right")
+            _require(ahead.pop() in _DELIMITERS)
+    elif token in _TEXTS:
+        _require(ahead.pop() == "{")
+        depth = 1
+        while depth:
+            word = ahead.pop()
+            depth += (word == "{") - (word == "}")
+            _require(word in _TEXT_SIGNS or (len(word) == 1 and word not in "^_"))
+    else:
+        if token == "\\sqrt" and ahead[-1] == "[":
+            _require(ahead.pop() and ahead.pop().isalnum() and ahead.pop() == "]")
+        for _ in range(_ARGUMENTS.get(token, 0)):
+            _argument(ahead, is_script=False)
+
+
+def _argument(ahead: list[str], *, is_script: bool) -> None:
+    token = ahead.pop()
+    is_single = (len(token) == 1 and token not in "^_'~") or token[1:] in SINGLE_SIGNS
+    _require(is_single or (is_script and token in _FONTS | _TEXTS - {"\\mbox"}))
+    _atom(token, ahead)
+
+
+def _require(condition: object) -> None:
+    if not condition:
+        raise _MalformedError

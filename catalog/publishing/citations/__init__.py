@@ -1,0 +1,1 @@
+"""A Record as a citation in any CSL style."""

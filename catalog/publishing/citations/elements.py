@@ -1,0 +1,166 @@
+"""Mends to citeproc-py, where it parts from the CSL specification in ways that the common styles show.
+
+It gives each CSL element the newest direct subclass of CitationStylesElement that has the element's name, so these
+classes take over from its own once this module is imported.
+"""
+
+# mypy: allow-subclassing-any
+import re
+from collections.abc import Callable
+from copy import copy
+from dataclasses import dataclass, field
+from typing import Any
+
+from citeproc import model
+from citeproc.model import CitationStylesElement as Element
+from citeproc.source import VariableError
+from citeproc.string import String
+
+from .spans import MARK
+
+ET_AL = {"literal": "et al."}
+
+_GIVEN = re.compile(rf"({MARK}*)(.*?)({MARK}*)\Z", re.DOTALL)
+
+
+@dataclass(slots=True)
+class Progress:
+    """What has become of one entry's variables so far."""
+
+    called: int = 0
+    printed: list[str] = field(default_factory=list)
+    used_up: set[str] = field(default_factory=set)  # They stood in for the authors, and are not printed again.
+
+
+def prepare(root: Any) -> None:
+    """For a style that has just been parsed. Its numbers go, since a report has its own and one citation needs none."""
+    root.macros = {macro.get("name"): macro for macro in root.findall("cs:macro", root.nsmap)}
+    for number in root.xpath_search("(.//cs:text | .//cs:number)[@variable='citation-number']"):
+        number.getparent().remove(number)
+    for names in root.xpath_search(".//cs:names[not(cs:name)]"):
+        # A substitute takes after the names that it stands in for.
+        inherited = [] if len(names) else names.xpath_search("ancestor::cs:names[1]/*[not(self::cs:substitute)]")
+        names[:0] = list(map(copy, inherited)) or [root.makeelement(names.tag.removesuffix("s"))]
+
+
+def _variable(element: Element, render: Callable[[], Any], variables: list[str]) -> Any:
+    progress: Progress = element.get_root().progress
+    progress.called += 1
+    if variables and progress.used_up.issuperset(variables):
+        raise VariableError
+    if text := render():
+        progress.printed += variables
+    return text
+
+
+def _group(element: Element, render: Callable[[], Any]) -> Any:
+    """Nothing, if all the variables that it called were empty. citeproc-py goes by those that it might call."""
+    progress: Progress = element.get_root().progress
+    called, printed = progress.called, len(progress.printed)
+    text = render()
+    if not text or (progress.called > called and len(progress.printed) == printed):
+        raise VariableError
+    progress.printed.append("")  # To the group around it, it counts as a variable that is not empty.
+    return text
+
+
+class _Cased:
+    def case(self: Any, text: Any, language: str = "en") -> Any:
+        is_left_alone = not text or not self.get("text-case") or self.get("variable") == "container-title"
+        return text if is_left_alone else model.TextCased.case(self, String(text), language)
+
+
+class Text(_Cased, model.Text, Element):
+    def process(self, item: Any, context: Any = None, **kwargs: Any) -> Any:
+        language = self.get_root().get("default-locale", "en")[:2]
+        scope = self if context is None else context
+        if macro := self.get("macro"):
+            return _group(self, lambda: self.get_root().macros[macro].render(item, scope)), language
+        if (variable := self.get("variable")) not in (None, "year-suffix"):
+            return _variable(self, lambda: self._variable(item, scope), [variable]), language
+        return super().process(item, context, **kwargs)
+
+
+class Number(_Cased, model.Number, Element):
+    def process(self, item: Any, **kwargs: Any) -> Any:
+        return _variable(self, lambda: model.Number.process(self, item), [self.get("variable")])
+
+
+class Date(model.Date, Element):
+    def process(self, item: Any, *args: Any, **kwargs: Any) -> Any:
+        if not self.get("variable"):  # A locale's pattern, at work for the style's own date.
+            return super().process(item, *args, **kwargs)
+        return _variable(self, lambda: model.Date.process(self, item, *args, **kwargs), [self.get("variable")])
+
+    def render_single_date(self, date: Any, show_parts: list[str], context: Any) -> Any:
+        """The delimiter is that of the element which has the parts."""
+        return self.join(self.parts(date, show_parts, None if context is self else context)) or None
+
+
+class Label(_Cased, model.Label, Element):
+    def process(self, item: Any, variable: str | None = None, *args: Any, **kwargs: Any) -> Any:
+        if variable is None and self.get("variable", "").replace("-", "_") not in item.reference:
+            return None
+        return super().process(item, variable, *args, **kwargs)
+
+
+class Date_Part(_Cased, model.Date_Part, Element):  # noqa: N801
+    pass
+
+
+class Name_Part(_Cased, model.Name_Part, Element):  # noqa: N801
+    def wrap(self, text: Any) -> Any:
+        return str(super().wrap(text)) if text else text
+
+    def format(self, text: Any) -> Any:
+        return super().format(text) if text else text
+
+
+class Group(model.Group, Element):
+    def process(self, item: Any, **kwargs: Any) -> Any:
+        return _group(self, lambda: self.render_children(item, self.get("delimiter", ""), **kwargs))
+
+
+class Names(model.Names, Element):
+    def process(self, item: Any, *args: Any, **kwargs: Any) -> Any:
+        roles = [role for role in self.get("variable").split() if role in item.reference]
+        return _variable(self, lambda: model.Names.process(self, item, *args, **kwargs), roles)
+
+
+class Substitute(model.Substitute, Element):
+    def render(self, item: Any, *args: Any, **kwargs: Any) -> Any:
+        progress: Progress = self.get_root().progress
+        before = len(progress.printed)
+        text = super().render(item, *args, **kwargs)
+        progress.used_up.update(filter(None, progress.printed[before:]))
+        return text
+
+
+class Name(model.Name, Element):
+    _ends_in_et_al = False
+
+    def process(self, item: Any, variable: str, *args: Any, **kwargs: Any) -> Any:
+        self._ends_in_et_al = item.reference[variable][-1] == ET_AL
+        return super().process(item, variable, *args, **kwargs)
+
+    def get_option(self, name: str, *args: Any, **kwargs: Any) -> Any:
+        return None if name == "and" and self._ends_in_et_al else super().get_option(name, *args, **kwargs)
+
+    def initialize(self, given: str, mark: str, context: Any) -> str:
+        """citeproc-py knows no `initialize="false"`, and garbles Ji-hoon, Maria de la Luz and scripts without case."""
+        scopes = (self, (self if context is None else context).get_layout().getparent(), self.get_root())
+        shortens = next(filter(None, (scope.get("initialize") for scope in scopes)), "true") == "true"
+        stop, space = mark.rstrip(), mark.removeprefix(mark.rstrip())
+        hyphen = "-" if self.get_option("initialize-with-hyphen", context) else space
+
+        def initials(word: str) -> str:
+            letters = [next(filter(str.isalpha, part), "") for part in word.split("-")]
+            if not letters[0].isupper() or not (shortens or len(word.replace("-", "")) == len(letters)):
+                return f" {word} "
+            if word.isupper() and word.isalpha() and len(word) <= 3:  # "JA" is two initials.
+                return "".join(letter + mark for letter in word)
+            return hyphen.join(letter.upper() + stop for letter in letters if letter) + space
+
+        before, name, after = _GIVEN.findall(given)[0]
+        words = name.replace(".-", "-").replace(".", " ").split()
+        return f"{before}{' '.join(''.join(map(initials, words)).split())}{after}"

@@ -1,0 +1,52 @@
+"""A report as Markdown that CommonMark, GitHub and pandoc all read alike."""
+
+import re
+from collections.abc import Iterator
+
+from ..citations.spans import Span
+from .layout import Report
+
+_SPECIAL = re.compile(r"[\\`*_\[\]{}|~^$@<]|&(?=#?\w+;)|#(?= *$)")
+# Some Markdowns know no backslash before these, and would take them for HTML.
+_ENTITIES = {"<": "&lt;", "&": "&amp;"}
+_OPENS_A_BLOCK = re.compile(r"^(?:[-+#>=:]|\(?(?:\d+|[a-z]|[ivxlIVXL]{2,})[.)](?= ))")
+_STARS = {"i": "*", "b": "**"}
+
+
+def write(report: Report) -> bytes:
+    lines = [f"# {_text(report.title)}", ""]
+    for section in report.sections:
+        lines += [f"## {_text(section.heading)}", ""] if section.heading else []
+        for number, spans in enumerate(section.entries, section.first_number):
+            entry = _OPENS_A_BLOCK.sub(lambda start: f"{start[0][:-1]}\\{start[0][-1]}", "".join(_pieces(spans)))
+            lines.append(f"{number}. {entry}" if report.numbered else f"- {entry}")
+        lines.append("")
+    return "\n".join(lines).encode()
+
+
+def _text(text: str) -> str:
+    return _SPECIAL.sub(lambda match: _ENTITIES.get(match[0], f"\\{match[0]}"), text)
+
+
+def _pieces(spans: list[Span]) -> Iterator[str]:
+    edge = Span(" ")
+    for before, span, after in zip([edge, *spans], spans, [*spans[1:], edge], strict=False):
+        text = _text(span.plain)
+        inner = text.strip()
+        if span.url:
+            url = span.url.replace("(", "%28").replace(")", "%29")
+            yield f"<{span.url}>" if span.text == span.url else f"[{text}]({url})"
+        elif tags := inner and [tag for tag in ("code", "sub", "sup", "i", "b") if tag in span.tags]:
+            # Stars count only beside a space or a sign, and not beside other stars.
+            stands_free = _is_gap(before, before.plain[-1:]) and _is_gap(after, after.plain[:1])
+            marked = inner
+            for tag in tags:
+                stars = _STARS.get(tag) if stands_free else None
+                marked = f"{stars}{marked}{stars}" if stars else f"<{tag}>{marked}</{tag}>"
+            yield text.replace(inner, marked, 1)
+        else:
+            yield text.removesuffix("!") + "\\!" if after.url and text.endswith("!") else text
+
+
+def _is_gap(neighbour: Span, character: str) -> bool:
+    return character == " " or (character in tuple(".,;:?!()“”") and not neighbour.tags)
