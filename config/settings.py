@@ -60,7 +60,7 @@ CONTENT_SECURITY_POLICY = {
 
 INSTALLED_APPS = [
     "catalog",
-    "django.contrib.admin",
+    "django.contrib.admin.apps.SimpleAdminConfig",  # The URLs import the admin, so that commands need not.
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -75,7 +75,6 @@ INSTALLED_APPS = [
     "django_tasks_db",
     "rest_framework",
     "drf_spectacular",
-    "drf_spectacular_sidecar",
 ]
 
 MIDDLEWARE = [
@@ -154,6 +153,7 @@ SPECTACULAR_SETTINGS = {
     "DESCRIPTION": "The public papers, authors and venues of this catalogue. Read-only, with no key, from any origin.",
     "VERSION": "1",
     "SERVE_INCLUDE_SCHEMA": False,
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
     "SERVERS": [{"url": _prefix or "/"}],
 }
 
