@@ -42,9 +42,11 @@ $(BIN)/python:
 .venv/.run: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing Pubshelf's dependencies into .venv ..."
 	$(PIP) install --constraint constraints.txt --editable .
+	@$(BIN)/python -m compileall -q catalog config
 	@touch $@
 
 .venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing the dependencies and test tools into .venv ..."
 	$(PIP) install --constraint constraints.txt --editable '.[dev,postgres]'
+	@$(BIN)/python -m compileall -q catalog config
 	@touch $@ .venv/.run

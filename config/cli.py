@@ -4,7 +4,6 @@ import os
 import signal
 import sys
 
-from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import BaseCommand, CommandError, ManagementUtility, get_commands
 from django.db import DatabaseError
@@ -20,6 +19,7 @@ _NEED_NO_CATALOGUE = set(
 
 class Pubshelf(ManagementUtility):
     def fetch_command(self, subcommand: str) -> BaseCommand:
+        self._insist_on_settings()
         command = super().fetch_command(subcommand)
         wants_help = self.argv[1] == "help" or {"-h", "--help"}.intersection(self.argv)
         # Pubshelf's own commands open the catalogue themselves, since some of them may create it.
@@ -30,12 +30,18 @@ class Pubshelf(ManagementUtility):
         return command
 
     def main_help_text(self, commands_only: bool = False) -> str:
+        self._insist_on_settings()
         if commands_only:
             return super().main_help_text(commands_only)
         names = sorted(name for name, app in get_commands().items() if app == "catalog")
         lines = [f"  {name:<12}{ManagementUtility.fetch_command(self, name).help}" for name in names]
         more = "`pubshelf COMMAND --help` says more. Django's commands work too: see `pubshelf help --commands`."
         return "\n".join(["Usage: pubshelf COMMAND", "", *lines, "", more])
+
+    def _insist_on_settings(self) -> None:
+        """Django keeps quiet about a bad setting, and fails later for another reason."""
+        if self.settings_exception:
+            raise self.settings_exception
 
 
 def main() -> None:
@@ -44,7 +50,6 @@ def main() -> None:
         print(__version__)
         return
     try:
-        settings.INSTALLED_APPS  # noqa: B018 - Django would keep quiet about a bad setting, and fail later.
         Pubshelf().execute()
     except KeyboardInterrupt:
         sys.exit(128 + signal.SIGINT)

@@ -38,6 +38,7 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *environment.words("PUBSHELF
 if _base.hostname:
     ALLOWED_HOSTS.append(f"[{_base.hostname}]" if ":" in _base.hostname else _base.hostname)
 CSRF_TRUSTED_ORIGINS = [_origin] if _origin else []
+CSRF_FAILURE_VIEW = "catalog.views.refusals.stale_form"
 TRUSTED_PROXY = environment.text("PUBSHELF_TRUSTED_PROXY", "127.0.0.1")
 SESSION_COOKIE_NAME = "pubshelf_session"  # Another Django site may share the host.
 SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = f"{_prefix}/"
@@ -198,6 +199,7 @@ LOGGING = {
         "rdflib": {"level": "CRITICAL"},
         # Neither a visitor's wrong address nor a short queue is a fault.
         "django.request": {"level": "ERROR"},
+        "django.security.DisallowedHost": {"level": "CRITICAL"},
         "waitress.queue": {"level": "ERROR"},
     },
 }

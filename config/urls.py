@@ -10,4 +10,5 @@ urlpatterns = [
     path("", include("catalog.views.page_urls")),
 ]
 
+handler400 = "catalog.views.refusals.bad_request"
 handler500 = "catalog.views.refusals.server_error"

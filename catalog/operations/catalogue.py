@@ -68,9 +68,11 @@ def location() -> str:
 
 
 def applied_migrations() -> Migrations:
-    # To connect to SQLite is to create its file.
-    if connection.vendor == "sqlite" and not Path(connection.settings_dict["NAME"]).exists():
-        return set()
+    if connection.vendor == "sqlite":
+        # To connect is to create the file and switch it to WAL, which must wait for the migration's lock.
+        file = Path(connection.settings_dict["NAME"])
+        if not file.exists() or not file.stat().st_size:
+            return set()
     return set(MigrationRecorder(connection).applied_migrations())
 
 

@@ -1,8 +1,10 @@
 """The web server of `pubshelf serve`."""
 
+import gc
 import socket
 
 from django.conf import settings
+from django.core.files.storage import storages
 from django.core.management import CommandError
 from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
@@ -21,8 +23,11 @@ def listen(host: str, port: int) -> socket.socket:
 
 def web_server(listener: socket.socket) -> BaseWSGIServer | MultiSocketServer:
     get_resolver().check()  # Imports the views now, so that the first visitor does not wait for it.
+    storages["default"]  # A storage that cannot be set up fails now, and not at the first upload.
+    application = get_wsgi_application()
+    gc.freeze()  # What start-up made stays for good, so no request need pause while it is searched for garbage.
     return create_server(
-        get_wsgi_application(),
+        application,
         sockets=[listener],
         threads=6,
         connection_limit=500,

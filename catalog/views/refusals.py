@@ -5,6 +5,7 @@ from collections.abc import Callable
 from http import HTTPStatus
 
 from django.conf import settings
+from django.core.exceptions import DisallowedHost, TooManyFilesSent
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.template.loader import render_to_string
 from django.views import defaults
@@ -23,6 +24,21 @@ def server_error(request: HttpRequest) -> HttpResponse:
     response = _refusal(*trouble)
     response["Retry-After"] = "30"
     return response
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if isinstance(exception, DisallowedHost):
+        message = "This site is not set up for this address. Whoever runs it can name it in PUBSHELF_BASE_URL."
+    elif isinstance(exception, TooManyFilesSent):
+        message = f"An upload may hold {settings.DATA_UPLOAD_MAX_NUMBER_FILES:,} files. Send them in parts."
+    else:
+        message = "The request is malformed, or too large."
+    return _refusal(HTTPStatus.BAD_REQUEST, message)
+
+
+def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    message = "The form is too old, or cookies are blocked. Nothing was changed. Go back, reload it and send it again."
+    return _refusal(HTTPStatus.FORBIDDEN, message)
 
 
 class UploadLimitMiddleware:

@@ -3,6 +3,7 @@ import runpy
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
+from catalog.admin.site import desk
 from tests.processes import Installation
 
 
@@ -65,6 +66,16 @@ def test_a_bad_value_names_its_variable_and_no_password(settings_with, name, val
 def test_a_bad_value_stops_a_command_in_one_line(tmp_path):
     (line,) = Installation(tmp_path, PUBSHELF_TIME_ZONE="Mars").run("migrate", status=2).stderr.splitlines()
     assert "PUBSHELF_TIME_ZONE" in line
+
+
+def test_a_storage_that_is_not_installed_stops_the_server_at_once(tmp_path):
+    shelf = Installation.with_catalogue(tmp_path, PUBSHELF_STORAGE="no.such.Storage")
+    assert "no.such.Storage" in shelf.run("serve", "--port=0", status=2).stderr
+
+
+def test_the_admin_passes_its_checks():
+    """`check` may come to the admin before the URLs have imported it."""
+    assert desk.check(None) == []
 
 
 def test_the_deployment_check_is_clean_with_https(tmp_path):

@@ -3,6 +3,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from django.core.files.base import ContentFile
 from django.db import connection
 from django.test import Client
 
@@ -68,3 +69,12 @@ def test_the_policy_allows_no_inline_script(client, db):
     for path in ("/", "/admin/login/"):
         policy = client.get(path)["Content-Security-Policy"]
         assert "default-src 'self'" in policy and "unsafe" not in policy
+
+
+def test_a_wrong_host_a_stale_form_and_too_many_files_are_explained(editor_client):
+    wrong_host = Client().get("/", headers={"Host": "other.example"})
+    assert wrong_host.status_code == 400 and "PUBSHELF_BASE_URL" in wrong_host.text
+    stale = Client(enforce_csrf_checks=True).post("/admin/login/")
+    assert stale.status_code == 403 and "reload" in stale.text
+    many = editor_client.post("/admin/login/", {"files": [ContentFile(b"x", "a.bib") for _ in range(1001)]})
+    assert many.status_code == 400 and "1,000 files" in many.text
