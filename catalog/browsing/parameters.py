@@ -87,3 +87,9 @@ def parse_flag(text: str) -> bool:
     if text.lower() not in _FLAGS:
         raise refusal(_("“%(value)s” is neither true nor false."), text)
     return _FLAGS[text.lower()]
+
+
+def parse_limit(text: str) -> int | None:
+    if text and not re.fullmatch(r"[1-9][0-9]{0,8}", text):
+        raise refusal(_("“%(value)s” is not a number of papers."), text)
+    return int(text) if text else None

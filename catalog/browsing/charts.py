@@ -1,0 +1,144 @@
+"""The geometry of bar charts. Lengths are percentages, so that a chart fits any width while its text keeps its size."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+
+from catalog.models.papers import PAPER_TYPES
+
+from .addresses import ListAddress
+from .counting import Cell
+
+HISTOGRAM_YEARS, CHART_YEARS = 30, 40
+MIN_SLOTS = 8  # With fewer years, bars would be slabs.
+MAX_SERIES = 6  # As many as pages.css has colours.
+
+
+class Span(NamedTuple):
+    """The years that one bar stands for: one, or at the left end all the early ones."""
+
+    label: str
+    years: range
+    address: ListAddress
+
+
+class Bar(NamedTuple):
+    label: str
+    papers: int
+    url: str
+    x: str
+    width: str
+    y: str
+    height: str
+    style: str  # A CSS class.
+
+
+class Tick(NamedTuple):
+    label: str
+    at: str
+    is_minor: bool = False
+
+
+class YearChart(NamedTuple):
+    bars: list[Bar]
+    years: list[Tick]
+    levels: list[Tick] = []
+    series: list[tuple[str, str]] = []  # Label and CSS class.
+    table: list[tuple[Span, list[int], int]] = []
+
+
+def percent(share: float) -> str:
+    return f"{share * 100:.2f}%"
+
+
+def histogram(counts: Mapping[int | None, int], address: ListAddress) -> YearChart | None:
+    """A bar's link shows that year alone, or all years again if it is the only one chosen."""
+    spans = _spans([year for year in counts if year], HISTOGRAM_YEARS, address)
+    if len(spans) < 2:
+        return None
+    totals = [sum(count for year, count in counts.items() if year and year in span.years) for span in spans]
+    chosen, bars = address.params.get("year", ()), []
+    for index, (span, total) in enumerate(zip(spans, totals, strict=True)):
+        if total:
+            url = address.without("year") if chosen == (span.label,) else span.address
+            height = max(total / max(totals), 0.04)
+            style = "dimmed" if chosen and span.label not in chosen else ""
+            place = _column(index, len(spans), len(spans))
+            bars.append(Bar(span.label, total, str(url), *place, percent(1 - height), percent(height), style))
+    return YearChart(bars, [Tick(spans[0].label, ""), Tick(spans[-1].label, "")])
+
+
+def years_by_type(cells: Iterable[Cell], address: ListAddress) -> YearChart | None:
+    by_year: dict[int, Counter[str]] = {}
+    for cell in cells:
+        if cell.year:
+            by_year.setdefault(cell.year, Counter())[cell.type] += cell.papers
+    if not by_year:
+        return None
+    spans = _spans(by_year, CHART_YEARS, address)
+    series = _series(sum(by_year.values(), Counter()))
+    table = []
+    for span in spans:
+        counts = sum((types for year, types in by_year.items() if year in span.years), Counter[str]())
+        table.append((span, [sum(counts[type_] for type_ in types) for types in series.values()], counts.total()))
+    step = _round_step(max(total for *_, total in table) / 4)
+    top = step * math.ceil(max(total for *_, total in table) / step)
+    slots, bars = max(len(spans), MIN_SLOTS), []
+    for index, (span, values, _total) in enumerate(table):
+        below = 0
+        for rank, ((label, types), count) in enumerate(zip(series.items(), values, strict=True)):
+            below += count
+            if count:
+                url = str(span.address.setting("type", *types))
+                box = *_column(index, len(spans), slots), percent(1 - below / top), percent(count / top)
+                bars.append(Bar(f"{span.label}, {label}", count, url, *box, f"series-{rank}"))
+    levels = [Tick(f"{level:,}", percent(1 - level / top)) for level in range(0, top + 1, step)]
+    legend = [(label, f"series-{rank}") for rank, label in enumerate(series)]
+    return YearChart(bars, _year_ticks(spans, slots), levels, legend, [row for row in reversed(table) if row[2]])
+
+
+def _spans(years: Iterable[int], limit: int, address: ListAddress) -> list[Span]:
+    years = sorted(years)
+    if not years:
+        return []
+    first = min(year for year in years if year > years[-1] - limit)
+    spans = [Span(str(y), range(y, y + 1), address.setting("year", str(y))) for y in range(first, years[-1] + 1)]
+    if first > years[0]:
+        chosen = [year for year in address.params.get("year", ()) if year.isdigit() and int(year) < first]
+        early = address.setting("year", *chosen).setting("to", f"{first - 1:04}")
+        spans.insert(0, Span(f"≤\u2009{first - 1}", range(first), early))
+    return spans
+
+
+def _column(index: int, columns: int, slots: int) -> tuple[str, str]:
+    """The left edge and the width of one of several columns, centred among the slots."""
+    return percent((index + (slots - columns) / 2 + 0.09) / slots), percent(0.82 / slots)
+
+
+def _series(totals: Counter[str]) -> dict[str, list[str]]:
+    ranked = [type_ for type_, _count in totals.most_common()]
+    own = ranked if len(ranked) <= MAX_SERIES else ranked[: MAX_SERIES - 1]
+    series = {str(label): [type_] for type_, label in PAPER_TYPES.items() if type_ in own}
+    return series | {_("All other types"): ranked[len(own) :]} if len(own) < len(ranked) else series
+
+
+def _round_step(least: float) -> int:
+    return next(step * 10**power for power in range(9) for step in (1, 2, 5) if step * 10**power >= least)
+
+
+def _year_ticks(spans: list[Span], slots: int) -> list[Tick]:
+    """A phone has room for the major ones only."""
+    every, major = (1, 1) if slots <= MIN_SLOTS else (1, 5) if slots <= 16 else (5, 10)
+    return [
+        Tick(span.label, percent((index + (slots - len(spans) + 1) / 2) / slots), span.years[-1] % major != 0)
+        for index, span in enumerate(spans)
+        if (
+            span.years[-1] % every == 0
+            and len(span.years) == 1
+            and (every == 1 or index > 2 or len(spans[0].years) == 1)
+        )
+        or len(span.years) > 1
+    ]

@@ -1,0 +1,195 @@
+"""What a paper's own page shows."""
+
+from collections.abc import Iterator
+from datetime import date
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from django.db.models import Q
+from django.urls import reverse
+from django.utils.formats import date_format
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext_lazy as _
+
+from catalog.bibliography.names import Order
+from catalog.bibliography.record import PaperType
+from catalog.bibliography.richtext import RichText
+from catalog.formats.table import WRITABLE
+from catalog.models import Attachment, Author, Authorship, Paper, Project, Topic
+from catalog.models.papers import PAPER_TYPES
+from catalog.store.records import public_records
+from catalog.store.search import Query
+
+from .addresses import url_pattern
+from .bylines import BylineWriter, Credit, Credits
+from .entries import place_of
+from .marking import paragraphs
+from .outlinks import Outlink, identifiers, outlinks
+from .related import BRIEF, related_papers
+
+MAX_WHOLE_BYLINE = 40
+
+_FACTS = {
+    "series": _("Series"), "volume": _("Volume"), "number": _("Number"), "pages": _("Pages"), "chapter": _("Chapter"),
+    "edition": _("Edition"), "version": _("Version"), "publisher": _("Publisher"), "institution": _("Institution"),
+    "organization": _("Organisation"), "address": _("Place"), "howpublished": _("How published"),
+    "language": _("Language"), "note": _("Note"), "isbn": "ISBN", "issn": "ISSN",
+}  # fmt: skip
+
+
+class Mention(NamedTuple):
+    """Another paper, in brief."""
+
+    url: str
+    title: SafeString
+    source: str
+
+
+class PaperDetails:
+    def __init__(self, paper: Paper) -> None:
+        self.paper = paper
+        (self.record,) = public_records(Paper.objects.filter(pk=paper.pk))
+        self._bylines = BylineWriter(Query())
+
+    @property
+    def title(self) -> SafeString:
+        return mark_safe(self.record.title.as_html())
+
+    @property
+    def abstract(self) -> list[SafeString]:
+        return paragraphs(self.record.abstract)
+
+    @property
+    def place(self) -> str:
+        return place_of(self.record)
+
+    @property
+    def kind(self) -> str:
+        return self.record.genre or str(PAPER_TYPES[self.record.type])
+
+    @property
+    def date(self) -> str:
+        when = self.record.date
+        if when is None or when.month is None:
+            return str(self.record.year or "")
+        return date_format(date(when.year, when.month, when.day or 1), "j F Y" if when.day else "F Y")
+
+    @cached_property
+    def _ties(self) -> list[tuple[Any, ...]]:
+        rows = Authorship.objects.filter(paper=self.paper, author__isnull=False).order_by("role", "position")
+        return list(rows.values_list("author_id", "role", "author__slug", "author__is_member"))
+
+    @cached_property
+    def credits(self) -> Credits:
+        are_editors = not self.record.authors
+        role = Authorship.Role.EDITOR if are_editors else Authorship.Role.AUTHOR
+        names = self.record.editors if are_editors else self.record.authors
+        ties = [tie[2:] for tie in self._ties if tie[1] == role]
+        people = [Credit(index, name, *tie) for index, (name, tie) in enumerate(zip(names, ties, strict=False))]
+        return Credits(people, len(people), are_editors)
+
+    @cached_property
+    def byline(self) -> SafeString:
+        return self._bylines.whole(self.credits.people)
+
+    @cached_property
+    def folded_byline(self) -> SafeString | None:
+        return self._bylines.folded(self.credits)[0] if self.credits.total > MAX_WHOLE_BYLINE else None
+
+    @property
+    def has_equal_contributions(self) -> bool:
+        return any(name.equal_contribution for name in self.record.creators)
+
+    @property
+    def is_order_uncertain(self) -> bool:
+        return self.record.creators.order == Order.UNCERTAIN
+
+    @cached_property
+    def credited(self) -> list[Author]:
+        ids = [tie[0] for tie in self._ties if tie[1] == Authorship.Role.CREDITED]
+        return ids and list(Author.objects.filter(pk__in=ids).order_by("sort_name"))
+
+    @cached_property
+    def files(self) -> list[Outlink]:
+        rows = Attachment.objects.public().filter(paper=self.paper).order_by("id").values_list("name", "label")
+        return [
+            Outlink(f"PDF ({label})" if label else "PDF", reverse("attachment", args=[self.paper.slug, name]))
+            for name, label in rows
+        ]
+
+    @cached_property
+    def links(self) -> list[Outlink]:
+        """Several of one kind are told apart by their hosts."""
+        links = outlinks(self.record, self.files)
+        labels = [link.label for link in links]
+        return [
+            Outlink(f"{label} ({host})", url)
+            if labels.count(label) > 1 and (host := _host(url))
+            else Outlink(label, url)
+            for label, url in links
+        ]
+
+    @cached_property
+    def topics(self) -> list[Topic]:
+        topics = Topic.objects.filter(papers=self.paper, is_hidden=False) if self.record.keywords else []
+        return sorted(topics, key=lambda topic: topic.name.casefold())
+
+    @cached_property
+    def projects(self) -> list[Project]:
+        return list(Project.objects.filter(papers=self.paper).order_by("name"))
+
+    @cached_property
+    def _versions(self) -> list[dict[str, Any]]:
+        work = self.paper.published_version_id or self.paper.pk
+        rows = Paper.objects.filter(Q(pk=work) | Q(published_version=work), is_hidden=False).values(*BRIEF)
+        return [row for row in rows if row["id"] != self.paper.pk]
+
+    @property
+    def published_version(self) -> Mention | None:
+        return next((_mention(row) for row in self._versions if row["id"] == self.paper.published_version_id), None)
+
+    @property
+    def versions(self) -> list[Mention]:
+        return [_mention(row) for row in self._versions]
+
+    @cached_property
+    def related(self) -> list[Mention]:
+        authors, topics = [tie[0] for tie in self._ties], [topic.pk for topic in self.topics]
+        return [_mention(row) for row in related_papers(self.paper, authors, topics, [v["id"] for v in self._versions])]
+
+    def facts(self) -> Iterator[tuple[object, str, str]]:
+        """The full record: a label, a value and maybe an address."""
+        record = self.record
+        yield _("Type"), self.kind, ""
+        rows = [
+            (_("Journal") if record.type == PaperType.ARTICLE else _("Published in"), record.container),
+            (_("Editors"), "" if self.credits.are_editors and self.credits.total else str(record.editors)),
+            (_("Date"), self.date),
+            *((label, getattr(record, name)) for name, label in _FACTS.items()),
+        ]
+        yield from ((label, value, "") for label, value in rows if value)
+        yield from identifiers(record)
+        yield _("Citation key"), record.key, ""
+        yield from ((name, value, "") for name, value in record.extras.items())
+
+    @property
+    def bibtex(self) -> str:
+        return self._written("bibtex")
+
+    @property
+    def endnote(self) -> str:
+        return self._written("endnote")
+
+    def _written(self, format_name: str) -> str:
+        write = WRITABLE[format_name].write
+        assert write is not None
+        return "".join(map(str, write([self.record]))).strip()
+
+
+def _mention(row: dict[str, Any]) -> Mention:
+    source = ", ".join(filter(None, [row["venue__short_name"] or row["venue__name"], str(row["year"] or "")]))
+    return Mention(url_pattern("paper").format(row["slug"]), mark_safe(RichText(row["title"]).as_html()), source)
+
+
+def _host(url: str) -> str:
+    return url.partition("://")[2].partition("/")[0].removeprefix("www.")

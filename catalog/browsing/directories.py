@@ -1,0 +1,99 @@
+"""The indexes of authors and of venues."""
+
+from dataclasses import dataclass
+from string import ascii_uppercase
+
+from django.db.models import Case, Count, F, When
+from django.db.models.functions import Substr
+from django.http import QueryDict
+from django.utils.text import slugify
+from django.utils.translation import gettext_lazy as _
+
+from catalog.bibliography.folding import tidy
+from catalog.bibliography.series import VenueKind
+from catalog.models import Author, Venue
+
+from .addresses import ListAddress, url_pattern
+from .counting import named
+from .facets import Choice
+from .paging import Paging
+
+AUTHORS_A_PAGE, VENUES_A_PAGE = 600, 200
+OTHER_LETTER = "#"
+VENUE_HEADINGS = {
+    VenueKind.JOURNAL.value: _("Journals"),
+    VenueKind.CONFERENCE.value: _("Conferences"),
+    VenueKind.WORKSHOP.value: _("Workshops"),
+    VenueKind.PREPRINT_SERVER.value: _("Preprint servers"),
+    VenueKind.BOOK.value: _("Books"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    heading: str
+    label: str
+    url: str
+    papers: int
+    note: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Directory:
+    find: str
+    jumps: list[Choice]  # To the page and the place where each heading starts.
+    lines: list[Line]
+    paging: Paging
+
+
+def members(params: QueryDict) -> tuple[list[Author], list[Author]]:
+    """The present ones and the alumni."""
+    found = list(Author.objects.filter(named("author", _find(params)), is_member=True).order_by("sort_name", "id"))
+    return [one for one in found if not one.is_alumnus], [one for one in found if one.is_alumnus]
+
+
+def author_directory(params: QueryDict, path: str) -> Directory:
+    authors = Author.objects.public().filter(named("author", _find(params)))
+    letters = [*ascii_uppercase.lower()]
+    authors = authors.alias(first=Substr("sort_name", 1, 1))
+    authors = authors.annotate(initial=Case(When(first__in=letters, then="first")))
+    counts = dict(authors.values_list("initial").annotate(among=Count("*")).order_by())
+    sizes = {letter.upper(): counts.get(letter, 0) for letter in letters} | {OTHER_LETTER: counts.get(None, 0)}
+    paging, jumps = _paged(params, path, sizes, AUTHORS_A_PAGE)
+    rows = authors.order_by(F("initial").asc(nulls_last=True), "sort_name", "id")[paging.rows]
+    url = url_pattern("author")
+    lines = [
+        Line((row.initial or OTHER_LETTER).upper(), row.name.inverted, url.format(row.slug), row.paper_count)
+        for row in rows
+    ]
+    return Directory(_find(params), jumps, lines, paging)
+
+
+def venue_directory(params: QueryDict, path: str) -> Directory:
+    venues = Venue.objects.public().filter(named("venue", _find(params)))
+    counts = dict(venues.values_list("kind").annotate(among=Count("*")).order_by())
+    sizes = {str(label): counts.get(kind, 0) for kind, label in VENUE_HEADINGS.items()}
+    paging, jumps = _paged(params, path, sizes, VENUES_A_PAGE)
+    by_kind = Case(*(When(kind=kind, then=rank) for rank, kind in enumerate(VENUE_HEADINGS)))
+    url = url_pattern("venue")
+    lines = [
+        Line(str(VENUE_HEADINGS[v.kind]), v.label, url.format(v.slug), v.paper_count, v.name * (v.name != v.label))
+        for v in venues.order_by(by_kind, "-paper_count", "slug")[paging.rows]
+    ]
+    return Directory(_find(params), jumps, lines, paging)
+
+
+def _find(params: QueryDict) -> str:
+    return tidy(params.get("q", ""))
+
+
+def _paged(params: QueryDict, path: str, sizes: dict[str, int], page_size: int) -> tuple[Paging, list[Choice]]:
+    address = ListAddress(path, {"q": (_find(params),)} if _find(params) else {})
+    paging = Paging.asked(address, params.get("page", ""), sum(sizes.values()), page_size)
+    jumps, before = [], 0
+    for heading, size in sizes.items():
+        if size:
+            anchor = f"at-{slugify(heading)}"
+            jumps.append(Choice(anchor, heading, f"{paging.url(before // page_size + 1)}#{anchor}", papers=size))
+        before += size
+    return paging, jumps

@@ -1,0 +1,138 @@
+"""A paper as search engines and reference managers read it: Google Scholar's tags, schema.org and Signposting."""
+
+import json
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from django.urls import reverse
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.text import Truncator
+
+from catalog.bibliography.identifiers import doi_url
+from catalog.bibliography.links import LinkKind
+from catalog.bibliography.names import Name
+from catalog.bibliography.pages import page_ends
+from catalog.bibliography.record import THESIS_TYPES, PaperType
+from catalog.formats.table import WRITABLE
+
+from .details import PaperDetails
+from .outlinks import identifiers
+
+MAX_SIGNPOSTED_AUTHORS = 10  # Proxies refuse long headers.
+
+_CONTAINER_TAGS = {
+    PaperType.ARTICLE: "journal_title",
+    PaperType.PREPRINT: "journal_title",
+    PaperType.INPROCEEDINGS: "conference_title",
+}
+_SCHEMA_TYPES = {
+    **dict.fromkeys([PaperType.ARTICLE, PaperType.INPROCEEDINGS, PaperType.PREPRINT], "ScholarlyArticle"),
+    **dict.fromkeys([PaperType.BOOK, PaperType.PROCEEDINGS], "Book"),
+    **dict.fromkeys([PaperType.INCOLLECTION, PaperType.INBOOK], "Chapter"),
+    **dict.fromkeys(THESIS_TYPES, "Thesis"),
+    PaperType.TECHREPORT: "Report",
+    PaperType.SOFTWARE: "SoftwareSourceCode",
+    PaperType.DATASET: "Dataset",
+}
+_SAFE_IN_SCRIPT = str.maketrans({"<": "\\u003C", ">": "\\u003E", "&": "\\u0026"})
+
+
+class Signpost(NamedTuple):
+    relation: str
+    url: str
+    media_type: str = ""
+
+    def __str__(self) -> str:
+        """As a Link header has it."""
+        return f'<{self.url}>; rel="{self.relation}"' + (f'; type="{self.media_type}"' if self.media_type else "")
+
+
+class Metadata:
+    def __init__(self, details: PaperDetails, origin: str) -> None:
+        self._record, self._slug, self._origin = details.record, details.paper.slug, origin
+        self.url = origin + details.paper.get_absolute_url()
+        self.title = self._record.title.as_plain()
+        self._abstract = self._record.abstract.on_one_line().as_plain()
+        self._files = [origin + file.url for file in details.files]
+        self._schema_type = _SCHEMA_TYPES.get(self._record.type, "CreativeWork")
+
+    @property
+    def description(self) -> str:
+        names = ", ".join(map(str, self._record.creators.names[:10]))
+        citation = ". ".join(filter(None, [names, self._record.container, str(self._record.year or "")]))
+        return Truncator(self._abstract[:1000] or citation).words(45)
+
+    def scholar_tags(self) -> Iterator[tuple[str, str]]:
+        """Each name is to follow `citation_`."""
+        record = self._record
+        first_page, last_page = page_ends(record.pages)
+        is_thesis, is_report = record.type in THESIS_TYPES, record.type == PaperType.TECHREPORT
+        tags = [
+            ("title", self.title),
+            *(("author", name.inverted) for name in record.authors),
+            *(("editor", name.inverted) for name in (() if record.authors else record.creators)),
+            ("publication_date", "/".join(map(str, record.date.parts)) if record.date else ""),
+            (_CONTAINER_TAGS.get(record.type, "inbook_title"), record.container),
+            ("dissertation_institution", record.institution if is_thesis else ""),
+            ("technical_report_institution", record.institution if is_report else ""),
+            ("technical_report_number" if is_report else "issue", record.number),
+            *((name, getattr(record, name)) for name in ("volume", "publisher", "doi", "pmid", "isbn", "issn")),
+            ("firstpage", first_page),
+            ("lastpage", last_page),
+            ("arxiv_id", record.arxiv),
+            ("keywords", "; ".join(record.keywords)),
+            ("abstract_html_url", self.url),
+            ("pdf_url", self._files[0] if self._files else record.url(LinkKind.PDF)),
+        ]
+        return ((name, value) for name, value in tags if value)
+
+    @property
+    def schema_org(self) -> SafeString:
+        record = self._record
+        container = {
+            "@type": "Periodical" if record.type == PaperType.ARTICLE else "CreativeWork",
+            "name": record.container,
+        }
+        is_paged = self._schema_type in ("ScholarlyArticle", "Chapter", "Report")
+        thing = {
+            "@context": "https://schema.org",
+            "@type": self._schema_type,
+            "@id": self._origin + reverse("resource", args=["papers", self._slug]),
+            "url": self.url,
+            "name": self.title,
+            "headline": self.title,
+            "author" if record.authors else "editor": [_agent(name) for name in record.creators],
+            "datePublished": str(record.date or ""),
+            "isPartOf": record.container and container,
+            "pagination": is_paged and record.pages,
+            "publisher": record.publisher and {"@type": "Organization", "name": record.publisher},
+            "description": self._abstract,
+            "keywords": list(record.keywords),
+            "award": record.award,
+            "sameAs": [url for *_, url in identifiers(record)],
+            "encoding": [
+                {"@type": "MediaObject", "contentUrl": url, "encodingFormat": "application/pdf"} for url in self._files
+            ],
+        }
+        text = json.dumps({key: value for key, value in thing.items() if value}, ensure_ascii=False)
+        return mark_safe(text.translate(_SAFE_IN_SCRIPT))
+
+    def signposts(self) -> list[Signpost]:
+        record = self._record
+        orcids = [name.orcid for name in record.creators if name.orcid][:MAX_SIGNPOSTED_AUTHORS]
+        formats = [WRITABLE[name] for name in ("bibtex", "ris", "csl-json")]
+        export = self._origin + reverse("paper-export", args=[self._slug, "bib"]).removesuffix("bib")
+        return [
+            Signpost("cite-as", doi_url(record.doi) if record.doi else self.url),
+            Signpost("type", f"https://schema.org/{self._schema_type}"),
+            Signpost("type", "https://schema.org/AboutPage"),
+            *(Signpost("author", f"https://orcid.org/{orcid}") for orcid in orcids),
+            *(Signpost("item", url, "application/pdf") for url in self._files),
+            *(Signpost("describedby", export + format_.extension, format_.media_type) for format_ in formats),
+            Signpost("describedby", export + "ttl", "text/turtle"),
+        ]
+
+
+def _agent(name: Name) -> dict[str, Any]:
+    agent = {"@type": "Organization" if name.is_organisation else "Person", "name": str(name)}
+    return agent | {"sameAs": f"https://orcid.org/{name.orcid}"} if name.orcid else agent

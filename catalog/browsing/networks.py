@@ -1,0 +1,129 @@
+"""Who writes with whom. People stand on two facing arcs, a line of text apart, so that no two names can collide."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from django.db.models import Q, QuerySet
+from django.utils.text import Truncator
+
+from catalog.bibliography.names import CJK
+from catalog.models import Author, Authorship, Paper
+
+from .addresses import ListAddress
+from .charts import percent
+from .counting import most_frequent
+
+MAX_COAUTHORS, MAX_MEMBERS = 12, 36
+ROW_PIXELS = 27
+
+Pairs = Counter[tuple[Author, Author]]
+
+
+class Node(NamedTuple):
+    author: Author
+    label: str
+    papers: int
+    url: str
+    x: str
+    y: str
+    radius: str
+    side: str
+
+
+class Edge(NamedTuple):
+    ends: tuple[Node, Node]
+    papers: int
+    url: str
+    width: str
+
+
+class Network(NamedTuple):
+    height: int
+    nodes: list[Node]
+    edges: list[Edge]  # The strongest first.
+    centre: Node | None = None
+    is_of_members: bool = False
+
+
+def coauthors(author: Author, address: ListAddress) -> Network | None:
+    """The author, ringed by the most frequent co-authors. `address` is that of the author's page."""
+    papers = Paper.objects.listed().filter(authorships__author=author)
+    counts = dict(most_frequent("author", papers, MAX_COAUTHORS + 1))
+    counts.pop(author, None)
+    counts = dict(list(counts.items())[:MAX_COAUTHORS])
+    if not counts:
+        return None
+    urls = {other: address.setting("author", other.slug) for other in counts}
+    nodes = _placed(list(counts), counts, urls)
+    centre = Node(author, _short_name(author), author.paper_count, str(address), "50%", "50%", "7", "")
+    edges = [Edge((centre, node), node.papers, node.url, _width(node.papers, max(counts.values()))) for node in nodes]
+    return Network(_height(nodes), nodes, edges, centre)
+
+
+def members_network(papers: QuerySet[Paper], address: ListAddress, *, is_everything: bool) -> Network | None:
+    """Where none of these papers is by a member, the most frequent authors stand in."""
+    counted = None if is_everything else papers
+    members = most_frequent("author", counted, MAX_MEMBERS, Q(is_member=True))
+    counts = dict(members or most_frequent("author", counted, MAX_MEMBERS // 2))
+    if len(counts) < 2:
+        return None
+    pairs = _pairs(papers, list(counts))
+    urls = {author: address.of_joint_papers([author.slug]) for author in counts}
+    nodes = {node.author: node for node in _placed(_chained(list(counts), pairs), counts, urls)}
+    strongest = max(pairs.values(), default=1)
+    edges = [
+        Edge((nodes[a], nodes[b]), count, str(address.of_joint_papers([a.slug, b.slug])), _width(count, strongest))
+        for (a, b), count in pairs.most_common()
+    ]
+    return Network(_height(list(nodes.values())), list(nodes.values()), edges, is_of_members=bool(members))
+
+
+def _pairs(papers: QuerySet[Paper], authors: Sequence[Author]) -> Pairs:
+    by_id = {author.pk: author for author in authors}
+    teams = defaultdict(list)
+    rows = Authorship.objects.filter(author__in=authors, paper__in=papers.values("pk")).order_by(
+        "author_id", "paper_id"
+    )
+    for paper, author in rows.values_list("paper_id", "author_id"):
+        teams[paper].append(author)
+    counts = Counter(pair for team in teams.values() for pair in combinations(team, 2))
+    return Counter({(by_id[a], by_id[b]): count for (a, b), count in counts.items()})
+
+
+def _chained(authors: list[Author], pairs: Pairs) -> list[Author]:
+    """Each next to those that they write most with, so that teams show."""
+    chain, rest = authors[:1], authors[1:]
+    while rest:
+        chain.append(max(rest, key=lambda a: sum(pairs[a, b] + pairs[b, a] for b in chain[-2:])))
+        rest.remove(chain[-1])
+    return chain
+
+
+def _placed(authors: list[Author], counts: Mapping[Author, int], urls: Mapping[Author, ListAddress]) -> list[Node]:
+    """Down the right arc, and up the left."""
+    on_right, nodes = math.ceil(len(authors) / 2), []
+    for index, author in enumerate(authors):
+        is_right = index < on_right
+        y = (index + 0.5) / on_right if is_right else 1 - (index - on_right + 0.5) / (len(authors) - on_right)
+        reach = 0.07 + 0.14 * math.sqrt(1 - (2 * y - 1) ** 2)
+        x = 0.5 + reach if is_right else 0.5 - reach
+        radius = 2.5 + 4.5 * math.sqrt(counts[author] / max(*counts.values(), 4))
+        place = percent(x), percent(y), f"{radius:.1f}", "right" if is_right else "left"
+        nodes.append(Node(author, _short_name(author), counts[author], str(urls[author]), *place))
+    return nodes
+
+
+def _height(nodes: list[Node]) -> int:
+    return max(math.ceil(len(nodes) / 2), 2) * ROW_PIXELS
+
+
+def _width(count: int, strongest: int) -> str:
+    return f"{0.7 + 4 * count / max(strongest, 6):.1f}"
+
+
+def _short_name(author: Author) -> str:
+    is_whole = not author.given or CJK.match(author.family)
+    return Truncator(str(author) if is_whole else f"{author.given[0]}. {author.name.full_family}").chars(18)

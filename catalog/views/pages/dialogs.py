@@ -1,0 +1,33 @@
+"""Each is a page of its own, which site.js shows in a dialog."""
+
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.views.decorators.http import require_safe
+
+from catalog.browsing.listing import Listing
+from catalog.browsing.periods import doubts
+
+from .rendering import render_page
+
+
+@require_safe
+def report(request: HttpRequest) -> HttpResponse:
+    from catalog.publishing.citations.styles import COMMON_STYLES  # CSL takes a while to load.
+
+    listing = Listing(request.GET, reverse("papers"))
+    context = {
+        "listing": listing,
+        "doubts": doubts(listing.filter, listing.address),
+        "kept": list(listing.address.without("group", "from", "to").pairs),
+        "styles": COMMON_STYLES,
+    }
+    return render_page(request, "pages/report.html", reverse("report"), None, **context)
+
+
+@require_safe
+def embed_snippets(request: HttpRequest) -> HttpResponse:
+    listing = Listing(request.GET, reverse("papers"))
+    embed = listing.address.at(reverse("embed"))
+    framed = embed.setting("frame", "true")
+    context = {"listing": listing, "embed": embed, "framed": framed, "preview": framed.setting("limit", "10")}
+    return render_page(request, "pages/embed_snippets.html", reverse("embed-snippets"), None, **context)

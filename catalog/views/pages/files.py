@@ -1,0 +1,55 @@
+"""Uploaded files, each only while it is public, and the one stylesheet that depends on the catalogue."""
+
+from django.db.models.fields.files import FieldFile
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_safe
+from PIL import Image
+
+from catalog.browsing.colours import accent_stylesheet
+from catalog.browsing.metadata import Signpost
+from catalog.models import Attachment, Author, SiteSettings
+from catalog.views.things import moved, public_thing
+
+from .rendering import origin
+
+
+@require_safe
+def attachment(request: HttpRequest, slug: str, name: str) -> HttpResponseBase:
+    paper = public_thing("papers", slug)
+    found = get_object_or_404(Attachment.objects.public(), paper=paper.pk, name=name)
+    if paper.slug != slug:
+        return moved(request, paper.slug)
+    response = _served(found.file, "application/pdf", f"{name}.pdf")
+    response["Link"] = str(Signpost("collection", origin(request) + paper.get_absolute_url(), "text/html"))
+    return response
+
+
+@require_safe
+def logo(request: HttpRequest) -> FileResponse:
+    return _picture(SiteSettings.current().logo)
+
+
+@require_safe
+def photo(request: HttpRequest, slug: str) -> FileResponse:
+    return _picture(get_object_or_404(Author.objects.public(), slug=slug).photo)
+
+
+def _picture(file: FieldFile) -> FileResponse:
+    """Always as a picture, and without its file's name, which may hold a name that was replaced."""
+    extension = (file.name or "").rpartition(".")[2].lower()
+    media_type = Image.MIME.get(Image.registered_extensions().get(f".{extension}", ""), "")
+    return _served(file, media_type if media_type.startswith("image/") else "image/png", f"picture.{extension}")
+
+
+def _served(file: FieldFile, media_type: str, name: str) -> FileResponse:
+    if not file.name or not file.storage.exists(file.name):
+        raise Http404
+    return FileResponse(file.storage.open(file.name), content_type=media_type, filename=name)
+
+
+@require_safe
+@cache_control(public=True, max_age=7 * 24 * 60 * 60)
+def accent(request: HttpRequest, colour: str) -> HttpResponse:
+    return HttpResponse(accent_stylesheet(colour), content_type="text/css")

@@ -1,0 +1,69 @@
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.views.decorators.http import require_safe
+
+from catalog.browsing import directories
+from catalog.browsing.addresses import ListAddress
+from catalog.browsing.listing import Listing
+from catalog.browsing.networks import coauthors
+from catalog.browsing.statistics import statistics
+from catalog.models import Author, Venue
+from catalog.views.things import moved, public_thing
+
+from .rendering import render_page
+
+
+def _list_page(request: HttpRequest, template: str, listing: Listing, **context: Any) -> HttpResponse:
+    return render_page(request, template, listing.address.path, listing.paging, listing=listing, **context)
+
+
+@require_safe
+def papers(request: HttpRequest) -> HttpResponse:
+    return _list_page(request, "pages/papers.html", Listing(request.GET, reverse("papers")), section="papers")
+
+
+@require_safe
+def author(request: HttpRequest, slug: str) -> HttpResponse:
+    person = public_thing("authors", slug)
+    assert isinstance(person, Author)
+    if person.slug != slug:
+        return moved(request, person.slug)
+    path = person.get_absolute_url()
+    listing, network = Listing(request.GET, path, person), coauthors(person, ListAddress(path))
+    return _list_page(request, "pages/author.html", listing, author=person, network=network, section="authors")
+
+
+@require_safe
+def venue(request: HttpRequest, slug: str) -> HttpResponse:
+    series = public_thing("venues", slug)
+    assert isinstance(series, Venue)
+    if series.slug != slug:
+        return moved(request, series.slug)
+    listing = Listing(request.GET, series.get_absolute_url(), series)
+    workshops = Venue.objects.public().filter(parent=series).order_by("-paper_count", "slug")
+    return _list_page(request, "pages/venue.html", listing, venue=series, workshops=workshops, section="venues")
+
+
+@require_safe
+def stats(request: HttpRequest) -> HttpResponse:
+    listing = Listing(request.GET, reverse("stats"))
+    charts = statistics(listing) if listing.total else None
+    return _list_page(request, "pages/stats.html", listing, charts=charts, section="stats")
+
+
+@require_safe
+def authors(request: HttpRequest) -> HttpResponse:
+    path = reverse("authors")
+    index = directories.author_directory(request.GET, path)
+    members, alumni = directories.members(request.GET) if index.paging.number == 1 else ([], [])
+    people = {"members": members, "alumni": alumni}
+    return render_page(request, "pages/authors.html", path, index.paging, index=index, section="authors", **people)
+
+
+@require_safe
+def venues(request: HttpRequest) -> HttpResponse:
+    path = reverse("venues")
+    index = directories.venue_directory(request.GET, path)
+    return render_page(request, "pages/venues.html", path, index.paging, index=index, section="venues")

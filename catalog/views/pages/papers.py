@@ -1,0 +1,43 @@
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_safe
+
+from catalog.browsing.details import PaperDetails
+from catalog.browsing.lookups import paper_with_doi, paper_with_key
+from catalog.browsing.metadata import Metadata
+from catalog.models import Paper
+from catalog.views.things import moved, public_thing
+
+from .rendering import origin, render_page
+
+
+@require_safe
+def paper(request: HttpRequest, slug: str) -> HttpResponse:
+    found = public_thing("papers", slug)
+    assert isinstance(found, Paper)
+    if found.slug != slug:
+        return moved(request, found.slug)
+    details = PaperDetails(found)
+    metadata = Metadata(details, origin(request))
+    signposts = metadata.signposts()
+    context = {"paper": found, "details": details, "record": details.record, "metadata": metadata}
+    response = render_page(request, "pages/paper.html", found.get_absolute_url(), None, signposts=signposts, **context)
+    response["Link"] = ", ".join(map(str, signposts))
+    return response
+
+
+@require_safe
+def by_key(request: HttpRequest, key: str) -> HttpResponse:
+    return _redirect(paper_with_key(key) or paper_with_key(key.rstrip("/")))
+
+
+@require_safe
+def by_doi(request: HttpRequest, doi: str) -> HttpResponse:
+    return _redirect(paper_with_doi(doi) or paper_with_doi(doi.rstrip("/")))
+
+
+def _redirect(found: Paper | None) -> HttpResponse:
+    """Not for good, since an editor may give the key or the DOI to another paper."""
+    if found is None:
+        raise Http404
+    return redirect(found)

@@ -1,0 +1,28 @@
+{% load i18n %}// Puts a list of publications where this script's tag stands. The query of the script's address is the list's filter.
+(() => {
+  const script = document.currentScript;
+  const { search } = new URL(script.src);
+  const place = document.createElement("div");
+  const show = (content) => {
+    place.append(content);
+    if (document.body.contains(script)) script.after(place);
+    else document.body.append(place);
+  };
+
+  const load = async () => {
+    try {
+      const response = await fetch(new URL(`embed/${search}`, script.src), { credentials: "omit" });
+      if (!response.ok) throw new Error(await response.text());
+      show(document.createRange().createContextualFragment(await response.text()));
+    } catch (error) {
+      console.warn("Pubshelf:", error.message);
+      const link = document.createElement("a");
+      link.href = new URL(`./${search}`, script.src);
+      link.textContent = "{% filter escapejs %}{% translate 'Publications' %}{% endfilter %}";
+      show(link);
+    }
+  };
+
+  if (document.body) load();
+  else document.addEventListener("DOMContentLoaded", load);
+})();
