@@ -1,6 +1,9 @@
+from importlib import import_module
 from pathlib import Path
 
 import pytest
+from django.apps import apps
+from django.contrib.auth.models import Group
 
 import catalog
 from catalog.formats.reading import InputFile
@@ -26,10 +29,10 @@ def samples(db):
 
 @pytest.fixture
 def editor(django_user_model):
-    from catalog.admin.roles import editors_group
-
     user = django_user_model.objects.create_user("editor", password="a long enough password", is_staff=True)
-    user.groups.add(editors_group())
+    if not Group.objects.filter(name="Editors").exists():  # A test with real transactions empties every table.
+        import_module("catalog.migrations.0003_editors").create_editors(apps, None)
+    user.groups.add(Group.objects.get(name="Editors"))
     return user
 
 

@@ -1,1 +1,5 @@
-"""The editors' side."""
+"""The editors' side. Importing a module registers its pages with the desk."""
+
+from . import authors, history, imports, papers, review, settings, tags, users, venues
+
+__all__ = ["authors", "history", "imports", "papers", "review", "settings", "tags", "users", "venues"]

@@ -1,8 +1,82 @@
+"""Django's admin as an editor's desk, with importing first."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
 from django.contrib.admin import AdminSite
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest
+from django.http.response import HttpResponseBase
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, URLResolver, path, reverse
+
+from catalog.curation.papers import example_papers
+from catalog.importing.jobs import mark_interrupted
+from catalog.models import Author, ChangeSet, ImportJob, Paper
+
+from .import_forms import UploadForm
+
+View = Callable[..., HttpResponseBase]
+
+_ORDER = ("paper", "author", "venue", "topic", "project", "importjob", "changeset")
 
 
 class Desk(AdminSite):
     site_header = site_title = "Pubshelf"
+    index_title = ""
+    index_template = "admin/desk.html"
+    enable_nav_sidebar = False
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._pages: list[URLPattern] = []
+
+    def page(self, route: str, name: str, permission: str) -> Callable[[View], View]:
+        """Adds a view to the admin. There is no way to add one without naming the permission that it needs."""
+
+        def add(view: View) -> View:
+            @wraps(view)
+            def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
+                if not request.user.has_perm(f"catalog.{permission}"):
+                    raise PermissionDenied
+                return view(request, **arguments)
+
+            self._pages.append(path(route, self.admin_view(guarded), name=name))
+            return view
+
+        return add
+
+    def get_urls(self) -> list[URLPattern | URLResolver]:
+        return [*self._pages, *super().get_urls()]
+
+    def each_context(self, request: HttpRequest) -> dict[str, Any]:
+        return super().each_context(request) | {"site_url": reverse("papers")}
+
+    def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
+        apps = sorted(super().get_app_list(request, app_label), key=lambda app: app["app_label"] != "catalog")
+        for app in apps:
+            app["models"].sort(
+                key=lambda model: (*_ORDER, model["object_name"].lower()).index(model["object_name"].lower())
+            )
+        return apps
+
+    def render(self, request: HttpRequest, template: str, title: str, **context: Any) -> TemplateResponse:
+        request.current_app = self.name
+        return TemplateResponse(request, f"admin/{template}", self.each_context(request) | {"title": title} | context)
+
+    def index(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> TemplateResponse:
+        mark_interrupted()
+        has_examples = bool(examples := example_papers())
+        context = {
+            "form": UploadForm(),
+            "has_examples": has_examples,
+            "needs_members": Paper.objects.count() > len(examples)
+            and not Author.objects.filter(is_member=True).exists(),
+            "open_jobs": ImportJob.objects.exclude(state=ImportJob.State.APPLIED).defer("report").order_by("-id")[:5],
+            "recent": ChangeSet.objects.select_related("user").defer("created").order_by("-id")[:6],
+        }
+        return super().index(request, context | (extra_context or {}))
 
 
 desk = Desk()

@@ -4,7 +4,7 @@ import re
 
 from .symbols import SINGLE_SIGNS
 
-_TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\S")
+_TOKEN = re.compile(r"\\[A-Za-z]+|\\.|'+\^?|\S")
 _FONTS = {f"\\math{font}" for font in "rm it bf sf tt cal bb frak scr".split()} | {"\\operatorname"}
 _TEXTS = {f"\\text{font}" for font in ("", "rm", "it", "bf", "sf", "tt", "sc")} | {"\\mbox", "\\emph"}
 _ONE_ARGUMENT = (
@@ -22,11 +22,11 @@ _DELIMITERS = {
 _OPERATORS = {f"\\{name}" for name in "sum prod int oint bigcap bigcup lim max min sup inf".split()}
 _TEXT_SIGNS = {"\\ ", "\\,", "\\%", "\\&", "\\#", "\\_", "\\$", "\\{", "\\}", "\\rm", "\\it", "\\bf", "\\sf", "\\tt"}
 # The scripts on both sides of one of these go to the same letter.
-_INVISIBLE = {f"\\{name}" for name in "rm it bf sf tt cal relax space ignorespaces unskip noindent xspace".split()}
+_INVISIBLE = {f"\\{name}" for name in "rm it bf sf tt cal space ignorespaces unskip noindent xspace".split()}
 # They have a meaning as text, but stop TeX inside a formula, or unless a package is loaded.
 _NEVER = re.compile(
     r"\\(?:@|\\|(?:La)?TeX|(?:no)?linebreak|newline|protect|mho|sqsu[bp]set|[Dd][HhJj]|[Tt][Hh]|[Nn][Gg]|guil\w+|quote\w+"
-    r"|textquotedbl|small|[lL]arge|\w+size)"
+    r"|textquote\w+|textascii\w+|aa|AA|relax|small|[lL]arge|\w+size)"
 )
 
 
@@ -50,11 +50,11 @@ def _group(ahead: list[str], end: str = "}") -> None:
     """Takes the tokens up to and including `end` off the stack."""
     scripts, previous = "", ""
     while (token := ahead.pop()) != end:
-        if token in "^_'":
-            continues_primes = previous == "'" and token != "_"
-            _require(continues_primes or token.replace("'", "^") not in scripts)
-            scripts += token.replace("'", "^")
-            if token != "'":
+        if token[0] in "^_'":
+            place = token[0].replace("'", "^")
+            _require(place not in scripts)
+            scripts += place
+            if token[-1] != "'":
                 _argument(ahead, is_script=True)
         elif token == "\\limits":
             _require(previous in _OPERATORS)
@@ -79,7 +79,8 @@ def _atom(token: str, ahead: list[str]) -> None:
         while depth:
             word = ahead.pop()
             depth += (word == "{") - (word == "}")
-            _require(word in _TEXT_SIGNS or (len(word) == 1 and word not in "^_"))
+            is_sign = word in _TEXT_SIGNS or (word.startswith("\\text") and word not in (*_TEXTS, "\\textstyle"))
+            _require(is_sign or (len(word) == 1 and word not in "^_"))
     else:
         if token == "\\sqrt" and ahead[-1] == "[":
             _require(ahead.pop() and ahead.pop().isalnum() and ahead.pop() == "]")

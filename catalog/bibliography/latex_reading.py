@@ -187,18 +187,18 @@ class _Parser:
             return self._formula(formula[1]), formula.end()
         if name in ("kern", "raise", "lower", "hskip") and (dimension := _DIMENSION.match(tex, position)):
             return "", dimension.end()
+        if name.isalpha() and name != "par" and symbol(name) is None:
+            self.reader.unknown.append(name)
+            if tex.startswith("{", position) and not tex.startswith("{}", position) and not token[0][-1].isspace():
+                inner, position = next_argument(tex, position)
+                return self.read(inner, depth, in_braces=in_braces), position
         return self._word(name, token, in_braces), position
 
     def _word(self, name: str, token: re.Match[str], in_braces: bool) -> str:
-        """A command without arguments. An unknown one's argument is read next, as an ordinary group."""
+        """A command without arguments. An unknown one keeps its name."""
         if name == "par":
             return "\n\n"
         text = symbol(name)
-        if text is None and name.isalpha():
-            self.reader.unknown.append(name)
-            following = token.string[token.end() : token.end() + 2]
-            if following.startswith("{") and following != "{}" and not token[0][-1].isspace():
-                return ""
         text = name if text is None else text
         # TeX drops the space after `\LaTeX`, but nobody who typed one meant that.
         spacing = " " if len(text) > 2 and token[0][-1].isspace() else ""

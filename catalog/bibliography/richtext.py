@@ -68,7 +68,7 @@ class Run:
 
 @dataclass(frozen=True, slots=True)
 class RichText:
-    """`markup` is the stored form: well-nested TAGS, `&amp;`, `&lt;` and `&gt;`, and a blank line between paragraphs."""
+    """`markup` is what is stored: well-nested TAGS, `&amp;`, `&lt;` and `&gt;`, and blank lines between paragraphs."""
 
     markup: str = ""
 

@@ -58,13 +58,15 @@ _ORDINAL = (
 _YEAR = r"(?:(?:19|20)\d\d|['’‘`]\d\d)(?!\d)"
 _EDITION = re.compile(rf"\b(?:{_ORDINAL})\b\.?|(?<![^\s(-]){_YEAR}|\bannual\b(?! meeting)|^\d+\. ", re.IGNORECASE)
 _OPENING = re.compile(
-    r"^(?:in:? )?(?:the )?(?:(?:\w+[- ]){0,2}proc(?:eedings|s?\b\.?)(?: of| on| for| from)? ?)?(?:the )?", re.IGNORECASE
+    r"^(?:in:? )?(?:the )?(?:(?:\w+[- ]){0,2}proc(?:eedings|s?\b\.?)(?: of| on| for| from)? ?)?(?:the )?",
+    re.IGNORECASE,
 )
 _ACRONYM = r"(?<![\w-])(?=[\w+&/-]*[A-Z][a-z0-9+&/-]*[A-Z])[A-Za-z](?:[A-Za-z+&/-]|\d(?=[A-Za-z]))*[A-Za-z+]"
 _DATED = rf"(?:[ -]?{_YEAR}|[ -]?\d\d?\b)"
 # An acronym stands before a year, in brackets, or by itself between punctuation.
 _ACRONYM_PLACES = re.compile(
-    rf"({_ACRONYM})(?:{_DATED}|(?= [Ww]orkshops\b))|(?:^|\(|, | [-–] |: |(?<= at ))({_ACRONYM})(?=$|[),:]| [-–] | \(| [IVX]+\b)"
+    rf"({_ACRONYM})(?:{_DATED}|(?= [Ww]orkshops\b))"
+    rf"|(?:^|\(|, | [-–] |: |(?<= at ))({_ACRONYM})(?=$|[),:]| [-–] | \(| [IVX]+\b)"
 )
 _NOT_ACRONYMS = re.compile(
     r"(?:(?:IEEE|ACM|IFIP|SIAM|CVF|RSJ|WIC|LNCS|LNAI|CEUR|CEUR-WS|LIPIcs|USA|UK|UAE|ISBN|PhD|WG|TC|[IVXL]+)/?)+"

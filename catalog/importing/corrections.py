@@ -23,7 +23,7 @@ class Corrections:
                 self._by_paper[source, received.paper_id].append(received)
 
     def corrected_work(self, row: Row, record: Record) -> Work | None:
-        """A citation key alone proves nothing, but within one source and with the same authors it marks a correction."""
+        """A citation key alone proves nothing, but in one source and with the same authors it marks a correction."""
         for received in self._by_key.get((row.source, record.key[:200]), ()) if record.key else ():
             is_open = received in self._by_paper[row.source, received.paper_id]
             if is_open and _corrects(record, record_from_json(received.record), row.source.is_whole):

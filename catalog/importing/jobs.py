@@ -8,7 +8,7 @@ from django.db import OperationalError
 from filelock import Timeout
 
 from catalog.formats.reading import ImportTooLargeError
-from catalog.models import ImportJob
+from catalog.models import ImportFile, ImportJob
 from catalog.store.writing import CatalogueChangedError
 
 from .choices import Choices
@@ -74,3 +74,13 @@ def mark_interrupted() -> None:
         with suppress(Timeout), job_lock(job).acquire(blocking=False):
             message = "The program stopped before this import was done. Nothing was changed."
             under_way.filter(pk=job.pk).update(state=State.INTERRUPTED, message=message)
+
+
+def discard(job_id: int) -> bool:
+    """A job that is waiting, with its files."""
+    waiting = ImportJob.objects.filter(pk=job_id, state__in=(State.PREVIEW, State.FAILED, State.INTERRUPTED))
+    files = list(ImportFile.objects.filter(job__in=waiting))
+    deleted, _ = waiting.delete()
+    for stored in files if deleted else ():
+        stored.file.delete(save=False)
+    return bool(deleted)

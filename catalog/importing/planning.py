@@ -225,9 +225,10 @@ class _Planner:
         row.held = merged.held
         if merged.disputed:
             row.messages.append(f"It differs from an earlier record in {', '.join(merged.disputed)}; that one stands.")
-        if merged.record is not work.record or (work.record.crossref and not record.crossref and record.container):
-            work.record = replace(merged.record, crossref=record.crossref and work.record.crossref)
-            work.origins = merged.origins
+        if previous and previous.crossref == work.record.crossref != record.crossref:
+            merged.record = replace(merged.record, crossref=record.crossref)
+        if merged.record is not work.record:
+            work.record, work.origins = merged.record, merged.origins
             self.changed[work] = None
             self.known.works.add(work)
 

@@ -38,6 +38,10 @@ class ImportJob(models.Model):
     def __str__(self) -> str:
         return f"Import {self.pk}"
 
+    def file_names(self) -> str:
+        names = [file.name for file in self.files.all()]
+        return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "") or str(self)
+
 
 class ImportFile(models.Model):
     job = models.ForeignKey(ImportJob, models.CASCADE, related_name="files")

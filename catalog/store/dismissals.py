@@ -3,6 +3,7 @@
 from catalog.models import Dismissal
 
 DUPLICATE_PAPERS = "duplicate-papers"
+DUPLICATE_AUTHORS = "duplicate-authors"
 
 
 def subject_of(*ids: int) -> str:

@@ -36,6 +36,7 @@ class Mention:
     """One name of a byline, and in the end whose it is."""
 
     name: Name
+    chosen: int | None = None  # The id of the author whom an editor has picked.
     person: Person | None = None
     is_inferred: bool = False
 
@@ -58,6 +59,17 @@ def author_columns(name: Name) -> Row:
     return name_columns(name) | {"name_key": name.key, "family_key": name.family_key, "sort_name": sort_name[:300]}
 
 
+def numbered_key(name: Name) -> str:
+    """The spelling under which an author keeps the homonym number of one that was merged in."""
+    return f"{name.key} {name.homonym}"
+
+
+def replaced_names() -> dict[str, Name]:
+    """By the key of an old spelling: the name that is to be shown in its place."""
+    aliases = AuthorAlias.objects.filter(kind=Alias.Kind.NAME, owner__replaces_printed_name=True)
+    return {alias.value: alias.owner.name for alias in aliases.select_related("owner")}
+
+
 def _conflict(name: Name, person: Person) -> bool:
     known = person.name
     pairs = ((name.orcid, known.orcid), (name.dblp_pid, known.dblp_pid), (name.homonym, known.homonym))
@@ -78,6 +90,9 @@ class People:
         self._load()
 
     def link(self) -> None:
+        for byline, mention in self._open(abbreviated=None):
+            if mention.chosen in self._by_id:
+                self._give(byline, mention, self._by_id[mention.chosen])
         for byline in self._bylines:
             self._keep_earlier_links(byline)
         for byline, mention in self._open(abbreviated=None):
@@ -124,8 +139,10 @@ class People:
         names = {mention.name for byline in self._bylines for mention in byline.mentions}
         identifiers = {value for name in names for value in (name.orcid, name.dblp_pid) if value}
         aliases = AuthorAlias.objects.exclude(kind=Alias.Kind.SLUG).values_list("owner_id", "kind", "value")
-        spellings = list(where_in(aliases, "value", {name.key for name in names} | identifiers))
+        keys = {name.key for name in names} | {numbered_key(name) for name in names if name.homonym}
+        spellings = list(where_in(aliases, "value", keys | identifiers))
         earlier = {row.author_id for byline in self._bylines for row in byline.earlier if row.author_id}
+        earlier |= {mention.chosen for byline in self._bylines for mention in byline.mentions if mention.chosen}
         rows = Author.objects.values_list("id", "is_member", "is_curated", "orcid", "dblp_pid", "homonym", *NAME_PARTS)
         found = {
             *where_in(rows, "family_key", {name.family_key for name in names}),
@@ -221,7 +238,8 @@ class People:
                     self._spell_out(person, name)
                 return person
         namesakes = self._by_spelling[name.key] if name.homonym else ()
-        return next((p for p in namesakes if p.name.homonym == name.homonym and not _conflict(name, p)), None)
+        numbered = [p for p in namesakes if p.name.homonym == name.homonym and not _conflict(name, p)]
+        return next(iter(numbered or self._by_spelling.get(numbered_key(name), ())), None)
 
     def _namesakes(self, byline: Credits, name: Name) -> list[Person]:
         return [p for p in self._by_spelling[name.key] if p not in byline.people and not _conflict(name, p)]
@@ -248,7 +266,7 @@ class People:
         if not self._infer(byline, mention, list(candidates)):
             plain = [person for person in namesakes if not person.is_curated and person.name.is_abbreviated]
             chosen = plain[0] if plain else next((p for p in namesakes if p.is_curated), None) or self._create(name)
-            self._give(byline, mention, chosen, inferred=chosen.name.key != name.key)
+            self._give(byline, mention, chosen, inferred=len(namesakes) > 1)
 
     def _infer(self, byline: Credits, mention: Mention, candidates: list[Person]) -> Person | None:
         likely = [
@@ -258,7 +276,7 @@ class People:
         ]
         if len(likely) != 1:
             return None
-        is_own_spelling = likely[0].name.key == mention.name.key and len(candidates) == 1
+        is_own_spelling = likely[0] in self._by_spelling[mention.name.key] and len(candidates) == 1
         self._give(byline, mention, likely[0], inferred=not is_own_spelling)
         return likely[0]
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from catalog.bibliography.names import Name
 from catalog.bibliography.record import TEXT_FIELDS, Record
 from catalog.bibliography.sameness import title_key
 from catalog.bibliography.series import series_of
@@ -11,7 +12,7 @@ from catalog.models import Authorship, Paper, PaperLink
 
 from .bulk import Row, chunks, insert, where_in
 from .naming import create_named, free_keys, paper_slug_text
-from .people import Credits, Mention, People, name_columns
+from .people import Credits, Mention, People, name_columns, replaced_names
 from .topics import topic_ids
 from .venues import Known, Venues
 from .writing import Writer
@@ -29,6 +30,8 @@ class PaperUpdate:
     origins: Origins = field(default_factory=dict)
     id: int | None = None
     stored: Record | None = None
+    chosen_people: dict[int, int] = field(default_factory=dict)  # A position in the byline -> an author's id.
+    relinks_venue: bool = False
 
     def changes(self, *names: str) -> bool:
         return self.stored is None or any(getattr(self.record, n) != getattr(self.stored, n) for n in names)
@@ -53,7 +56,7 @@ def save_papers(writer: Writer, updates: Sequence[PaperUpdate]) -> None:
         before = paper_columns(update.stored) if update.stored else {}
         changed = {name: value for name, value in row(update).items() if name not in before or before[name] != value}
         Paper.objects.filter(pk=update.id).update(**changed)
-    _save_bylines(writer, [update for update in updates if update.changes("authors", "editors", "creators")])
+    _save_bylines(writer, [u for u in updates if u.chosen_people or u.changes("authors", "editors", "creators")])
     _save_links([update for update in updates if update.changes("links")])
     _save_topics(writer, [update for update in updates if update.changes("keywords")])
 
@@ -80,7 +83,8 @@ def paper_columns(record: Record) -> Row:
 
 
 def _link_venues(writer: Writer, updates: Sequence[PaperUpdate]) -> dict[PaperUpdate, Known | None]:
-    moved = [u for u in updates if u.changes("container", "type", "issn") and u.origins.get("venue") != MANUAL]
+    moved = [u for u in updates if u.relinks_venue or u.changes("container", "type", "issn")]
+    moved = [update for update in moved if update.origins.get("venue") != MANUAL]
     if not moved:
         return {}
     venues = Venues()
@@ -102,18 +106,27 @@ def _save_bylines(writer: Writer, updates: Sequence[PaperUpdate]) -> None:
     rows = Authorship.objects.order_by("role", "position")
     for row in where_in(rows, "paper", [update.id for update in updates if update.stored]):
         earlier[row.paper_id].append(row)
-    bylines = [Credits([Mention(name) for name in u.record.creators], earlier.get(u.id or 0, ())) for u in updates]
+    bylines = [
+        Credits(
+            [Mention(name, update.chosen_people.get(index)) for index, name in enumerate(update.record.creators)],
+            earlier.get(update.id or 0, ()),
+        )
+        for update in updates
+    ]
     people = People(bylines)
     people.link()
     people.save(writer)
     _clear(Authorship, updates)
-    insert(Authorship, (row for pair in zip(updates, bylines, strict=True) for row in _authorships(*pair)))
+    replaced = replaced_names()
+    insert(Authorship, (row for pair in zip(updates, bylines, strict=True) for row in _authorships(*pair, replaced)))
 
 
-def _authorships(update: PaperUpdate, byline: Credits) -> Iterator[Row]:
+def _authorships(update: PaperUpdate, byline: Credits, replaced: dict[str, Name]) -> Iterator[Row]:
     record = update.record
-    by_role = {"author" if record.authors else "editor": byline.mentions or [*map(Mention, record.editors)]}
-    by_role.setdefault("editor", [Mention(name) for name in record.editors])
+    # A containing volume's editors are linked to nobody, so a replaced name has to be replaced here.
+    by_role = {"editor": [Mention(replaced.get(name.key, name) if replaced else name) for name in record.editors]}
+    if byline.mentions:
+        by_role["author" if record.authors else "editor"] = byline.mentions
     for role, mentions in by_role.items():
         for position, mention in enumerate(mentions):
             yield name_columns(mention.name) | {

@@ -1,0 +1,64 @@
+"""The history's Changes in an editor's words."""
+
+from typing import Any, NamedTuple
+
+from django.apps import apps
+
+from catalog.bibliography.names import Name
+from catalog.bibliography.wording import field_label, value_text
+from catalog.models import Author, Change, Paper, Project, Topic, Venue
+from catalog.store.people import NAME_PARTS
+
+_BOOKKEEPING = {
+    "origins", "received", "title", "title_key", "name_key", "family_key", "sort_name", "is_curated", "crossref",
+    "container_is_derived", "possible_duplicate_id", "rules", "record",
+}  # fmt: skip
+_LABELS = {"title_text": "Title", "authorships": "Authors", "aliases": "Other names"}
+_POINTERS = {
+    "venue_id": Venue, "parent_id": Venue, "published_version_id": Paper, "topic_id": Topic, "project_id": Project,
+    "author_id": Author,
+}  # fmt: skip
+
+
+class ChangedField(NamedTuple):
+    label: str
+    old: str
+    new: str
+
+
+def changed_fields(change: Change) -> list[ChangedField]:
+    if change.after is None:
+        return []
+    fields = []
+    for name, before in change.before.items():
+        after = change.after[name]
+        if name == "authorships" and _text(name, before) == _text(name, after):
+            # The same printed names, so what changed is whose they are.
+            moved = [(old, new) for old, new in zip(before, after, strict=True) if old["author_id"] != new["author_id"]]
+            fields += [
+                ChangedField("Person", *(_text("author_id", row["author_id"]) for row in pair)) for pair in moved
+            ]
+        elif name not in _BOOKKEEPING:
+            label = _LABELS.get(name) or field_label(name.removeprefix("is_").removesuffix("_id"))
+            fields.append(ChangedField(label, _text(name, before)[:1000], _text(name, after)[:1000]))
+    return fields
+
+
+def _text(name: str, value: Any) -> str:
+    if name in _POINTERS and value:
+        return str(_POINTERS[name]._base_manager.filter(pk=value).first() or "(since removed)")
+    if name == "authorships":
+        return ", ".join(str(Name(*(row[part] for part in NAME_PARTS))) for row in value)
+    if name in ("topics", "projects"):
+        return "; ".join(_text(column, id_) for row in value for column, id_ in row.items())
+    if name in ("links", "attachments", "aliases"):
+        return "; ".join(row.get("url") or row.get("name") or row["label"] or row["value"] for row in value)
+    return value_text(value)
+
+
+def subject(change: Change) -> object:
+    """The thing as it is now, or what it was called."""
+    thing = apps.get_model("catalog", change.model)._base_manager.filter(pk=change.object_id).first()
+    before = change.before
+    name = f"{before.get('given', '')} {before.get('family', '')}".strip()
+    return thing or before.get("title_text") or before.get("name") or name or change.model

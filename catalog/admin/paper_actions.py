@@ -1,0 +1,80 @@
+"""What can be done to the ticked papers."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib import admin, messages
+from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+
+from catalog.curation import authors, papers
+from catalog.curation.review import KINDS
+from catalog.models import Author, ChangeSet, Paper, Project, Topic, User
+
+from .base import announce, editor_of
+from .paper_form import TagChoiceForm
+from .site import desk
+
+Act = Callable[[list[int], Any, User], ChangeSet]
+
+
+def _ids(ticked: QuerySet[Paper]) -> list[int]:
+    return list(ticked.values_list("id", flat=True))
+
+
+@admin.action(description="Hide from visitors", permissions=["change"])
+def hide(model_admin: Any, request: HttpRequest, ticked: QuerySet[Paper]) -> None:
+    announce(request, papers.set_hidden(_ids(ticked), True, editor_of(request)))
+
+
+@admin.action(description="Make public", permissions=["change"])
+def publish(model_admin: Any, request: HttpRequest, ticked: QuerySet[Paper]) -> None:
+    announce(request, papers.set_hidden(_ids(ticked), False, editor_of(request)))
+
+
+@admin.action(description="Link preprints to their published versions", permissions=["change"])
+def link_preprints(model_admin: Any, request: HttpRequest, ticked: QuerySet[Paper]) -> None:
+    ids = set(_ids(ticked))
+    pairs = [(found.ids[0], found.ids[1]) for found in KINDS["preprints"].first(None) if found.ids[0] in ids]
+    if pairs:
+        announce(request, papers.link_versions(pairs, editor_of(request)))
+    else:
+        messages.warning(request, "None of these is a preprint for which a published version was found.")
+
+
+def _asking(name: str, title: str, model: type[Topic | Project | Author], act: Act) -> Any:
+    """An action that first asks which topics, projects or members are meant."""
+
+    def action(model_admin: Any, request: HttpRequest, ticked: QuerySet[Paper]) -> HttpResponse | None:
+        form = TagChoiceForm(request.POST if "asked" in request.POST else None, model)
+        if form.is_valid():
+            for chosen in form.cleaned_data["chosen"]:
+                announce(request, act(_ids(ticked), chosen, editor_of(request)))
+            return None
+        names = ("action", "select_across", ACTION_CHECKBOX_NAME)
+        carried = [(field, value) for field in names for value in request.POST.getlist(field)]
+        return desk.render(request, "ask.html", title, form=form, carried=carried, count=ticked.count())
+
+    action.__name__ = name
+    return admin.action(description=f"{title}…", permissions=["change"])(action)
+
+
+def _add(ids: list[int], tag: Topic | Project, user: User) -> ChangeSet:
+    return papers.set_tag(ids, tag, True, user)
+
+
+def _remove(ids: list[int], tag: Topic | Project, user: User) -> ChangeSet:
+    return papers.set_tag(ids, tag, False, user)
+
+
+ACTIONS = (
+    hide,
+    publish,
+    _asking("add_topic", "Add a topic", Topic, _add),
+    _asking("remove_topic", "Remove a topic", Topic, _remove),
+    _asking("add_project", "Add to a project", Project, _add),
+    _asking("remove_project", "Remove from a project", Project, _remove),
+    _asking("credit", "Credit a member", Author, lambda ids, member, user: authors.credit(member, ids, user)),
+    link_preprints,
+)

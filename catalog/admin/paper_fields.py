@@ -1,0 +1,118 @@
+"""A Record's values as an editor types them."""
+
+import re
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from django import forms
+
+from catalog.bibliography.dates import PartialDate, is_ambiguous, parse_date
+from catalog.bibliography.folding import tidy
+from catalog.bibliography.latex_reading import LatexReader
+from catalog.bibliography.latex_writing import as_latex
+from catalog.bibliography.limits import MAX_VALUE_CHARS, BadValueError
+from catalog.bibliography.name_parsing import parse_byline
+from catalog.bibliography.names import Byline, Name
+from catalog.bibliography.richtext import RichText
+from catalog.formats.draft import field_name
+from catalog.models import Author
+
+_CHOSEN_PERSON = re.compile(r"\s*\[([a-z0-9-]+)\]$")
+
+
+class TypedField(forms.CharField):
+    """Text that is left as it was shown gives the value that it was shown for, so that saving changes nothing."""
+
+    stored: Any = None
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(max_length=MAX_VALUE_CHARS, **options)
+
+    def show(self, value: Any) -> str:
+        self.stored = value
+        return self.as_text(value)
+
+    def clean(self, value: Any) -> Any:
+        text = super().clean(value).replace("\r\n", "\n")
+        try:
+            return self.stored if self.stored and text == self.as_text(self.stored) else self.from_text(text)
+        except BadValueError as error:
+            raise forms.ValidationError(str(error)) from None
+
+    def as_text(self, value: Any) -> str:
+        raise NotImplementedError
+
+    def from_text(self, text: str) -> Any:
+        raise NotImplementedError
+
+
+class AbstractField(TypedField):
+    def as_text(self, value: RichText) -> str:
+        tex = as_latex(RichText(value.markup.replace("<keep>", "\x01").replace("</keep>", "\x02")), unicode=True)
+        tex = tex.replace("\x01", "{").replace("\x02", "}").replace("\\par ", "\n\n")
+        return re.sub(r"\\([&%#_])", r"\1", tex)  # These need no escape here.
+
+    def from_text(self, text: str) -> RichText:
+        return LatexReader().rich(text)
+
+
+class TitleField(AbstractField):
+    def from_text(self, text: str) -> RichText:
+        if title := LatexReader().title(text):
+            return title
+        raise BadValueError("A paper needs a title.")
+
+
+class DateField(TypedField):
+    def as_text(self, value: PartialDate | None) -> str:
+        return str(value or "")
+
+    def from_text(self, text: str) -> PartialDate | None:
+        date = parse_date(text)
+        if text and (date is None or is_ambiguous(text)):
+            raise BadValueError("Write it as 2024, 2024-05 or 2024-05-17.")
+        return date
+
+
+class ExtrasField(TypedField):
+    def as_text(self, value: dict[str, str]) -> str:
+        return "\n".join(f"{name} = {text}" for name, text in value.items())
+
+    def from_text(self, text: str) -> dict[str, str]:
+        lines = [line.partition("=") for line in text.split("\n") if line.strip()]
+        if not all(equals for _, equals, _ in lines):
+            raise BadValueError("Write each line as name = value.")
+        return {field_name(name): tidy(value) for name, _, value in lines if tidy(value)}
+
+
+class TypedByline(NamedTuple):
+    byline: Byline
+    chosen_people: dict[int, int]
+
+
+def name_as_typed(name: Name) -> str:
+    return (f"{{{name.family}}}" if name.is_organisation else name.inverted) + "*" * name.equal_contribution
+
+
+class BylineField(TypedField):
+    """A name to a line. `[slug]` after one says which author it is; the widget's suggestions add that."""
+
+    def as_text(self, value: TypedByline) -> str:
+        return "\n".join([*map(name_as_typed, value.byline), *["others"] * value.byline.and_others])
+
+    def from_text(self, text: str) -> TypedByline:
+        known = {name_as_typed(name): name for name in self.stored.byline} if self.stored else {}
+        names: list[Name] = []
+        slugs, and_others = {}, False
+        for line in filter(None, map(tidy, text.split("\n"))):
+            if chosen := _CHOSEN_PERSON.search(line):
+                slugs[len(names)], line = chosen[1], line[: chosen.start()]
+            # A whole list may be pasted on one line. The name after it keeps a lone "others" from being dropped.
+            typed = Byline((known[line],)) if line in known else parse_byline(f"{line}\n{{end}}", typed=True)
+            names += typed.names if line in known else typed.names[:-1]
+            and_others |= typed.and_others
+        ids = dict(Author.objects.filter(slug__in=slugs.values()).values_list("slug", "id"))
+        byline = Byline(tuple(names), and_others and bool(names))
+        if self.stored and byline.names == self.stored.byline.names:
+            byline = replace(byline, order=self.stored.byline.order)
+        return TypedByline(byline, {position: ids[slug] for position, slug in slugs.items() if slug in ids})

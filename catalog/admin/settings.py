@@ -1,0 +1,44 @@
+"""The site's identity, and which unknown fields are public."""
+
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from catalog.models import ChangeSet, Paper, SiteSettings
+from catalog.models.site import ALWAYS_PUBLIC_FIELDS
+from catalog.store.writing import writing
+
+from .base import PictureInput, announce, editor_of
+from .site import desk
+
+
+class SettingsForm(forms.ModelForm[SiteSettings]):
+    public_fields = forms.MultipleChoiceField(
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="Imported fields that Pubshelf has no place for. Visitors get only the ticked ones.",
+    )
+
+    class Meta:
+        model = SiteSettings
+        fields = """name introduction logo accent_colour home_url legal_notice_url privacy_url accessibility_url
+        public_fields""".split()
+        widgets = {"accent_colour": forms.ColorInput, "introduction": forms.Textarea({"rows": 4}), "logo": PictureInput}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        names = set(self.instance.public_fields).union(*Paper.objects.values_list("extras", flat=True))
+        self.fields["public_fields"].choices = [(name, name) for name in sorted(names - ALWAYS_PUBLIC_FIELDS)]  # type: ignore[attr-defined]
+
+
+@desk.page("settings/", "settings", "change_sitesettings")
+def edit_settings(request: HttpRequest) -> HttpResponse:
+    form = SettingsForm(request.POST or None, request.FILES or None, instance=SiteSettings.current())
+    if not form.is_valid():
+        return desk.render(request, "settings.html", "Site settings", form=form)
+    with writing(ChangeSet.Kind.EDIT, "Changed the site settings", editor_of(request)) as writer:
+        writer.save(form.instance)
+    announce(request, writer.change_set)
+    return redirect(request.path)

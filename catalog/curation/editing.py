@@ -1,0 +1,117 @@
+"""Editing one paper by hand, and handing a field back to its sources."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+
+from catalog.bibliography.record import Record
+from catalog.bibliography.record_json import record_from_json
+from catalog.bibliography.wording import field_label
+from catalog.formats.contract import Reading
+from catalog.importing.merging import FIELDS, merge, origins_of
+from catalog.importing.plan import Batch
+from catalog.importing.planning import plan_import
+from catalog.models import Alias, Authorship, ChangeSet, Paper, User
+from catalog.store.records import stored_records
+from catalog.store.saving import MANUAL, PaperUpdate, save_papers
+from catalog.store.ties import add_credits
+from catalog.store.writing import Writer, writing
+
+from .aliases import add_alias
+from .errors import RefusedError
+
+# What an editor can set beside the Record's fields, and what imports then leave alone.
+TIES = ("venue", "projects", "credits", "published_version")
+
+
+@dataclass(slots=True)
+class PaperEdit:
+    """A paper as the editor wants it."""
+
+    record: Record
+    chosen_people: dict[int, int] = field(default_factory=dict)
+    venue: int | None = None  # None lets the container title decide.
+    projects: Collection[int] = ()
+    credits: Collection[int] = ()
+    published_version: int | None = None
+    refereed: bool | None = None
+
+
+def current_edit(paper: Paper) -> PaperEdit:
+    """The edit that would change nothing."""
+    credited = paper.authorships.filter(role=Authorship.Role.CREDITED)
+    return PaperEdit(
+        stored_records([paper.pk])[paper.pk],
+        venue=paper.venue_id,
+        projects=set(paper.projects.values_list("id", flat=True)),
+        credits=set(filter(None, credited.values_list("author_id", flat=True))),
+        published_version=paper.published_version_id,
+        refereed=paper.refereed,
+    )
+
+
+def edit_paper(writer: Writer, paper_id: int | None, edit: PaperEdit) -> Paper:
+    """Only the fields that differ become manual, so that the others go on following their sources."""
+    paper = Paper.objects.filter(pk=paper_id or 0).first()
+    before = current_edit(paper) if paper else PaperEdit(Record(title=edit.record.title))
+    changed = [name for name in FIELDS if getattr(edit.record, name) != getattr(before.record, name)]
+    changed += [name for name in TIES if _differs(getattr(edit, name), getattr(before, name))]
+    origins = (paper.origins if paper else {"title": MANUAL}) | dict.fromkeys(changed, MANUAL)
+    if edit.venue is None:
+        origins.pop("venue", None)
+    record = replace(edit.record, container_is_derived=False) if "container" in changed else edit.record
+    update = PaperUpdate(record, origins, paper_id, paper and before.record, edit.chosen_people, "venue" in changed)
+    save_papers(writer, [update])
+    paper = Paper.objects.get(pk=update.id or 0)
+    if paper_id and record.key and record.key != paper.key:
+        add_alias(paper, Alias.Kind.KEY, paper.key.lower())  # Links to /key/… go on working.
+        paper.aliases.filter(kind=Alias.Kind.KEY, value=record.key.lower()).delete()
+        paper.key = record.key
+    if origins.get("venue") == MANUAL:
+        paper.venue_id = edit.venue
+    paper.published_version_id, paper.refereed = edit.published_version, edit.refereed
+    paper.save()
+    paper.projects.set(edit.projects)
+    paper.authorships.filter(role=Authorship.Role.CREDITED).exclude(author__in=edit.credits).delete()
+    add_credits(writer, [(paper.pk, author) for author in edit.credits])
+    writer.change_set.summary = f"{'Edited' if paper_id else 'Added'} “{paper}”"
+    return paper
+
+
+def _differs(new: object, old: object) -> bool:
+    return set(new) != set(old) if isinstance(new, Collection) and isinstance(old, Collection) else new != old
+
+
+def hand_back(paper: Paper, name: str, user: User | None) -> ChangeSet:
+    """The field becomes what the paper's records would have made it, and follows them again."""
+    with writing(ChangeSet.Kind.EDIT, f"Handed back “{field_label(name)}” of “{paper}”", user) as writer:
+        paper.refresh_from_db()
+        stored = record = stored_records([paper.pk])[paper.pk]
+        origins = {field_name: origin for field_name, origin in paper.origins.items() if field_name != name}
+        if name in FIELDS:
+            sourced = _from_sources(paper)
+            if sourced is None:
+                raise RefusedError("This paper was entered by hand, so it has no source to hand a field back to.")
+            names = (name, "container_is_derived") if name == "container" else (name,)
+            record = replace(stored, **{each: getattr(sourced.record, each) for each in names})
+            origins |= {name: sourced.origins[name]} if name in sourced.origins else {}
+        save_papers(writer, [PaperUpdate(record, origins, paper.pk, stored, relinks_venue=name == "venue")])
+    return writer.change_set
+
+
+def _from_sources(paper: Paper) -> PaperUpdate | None:
+    sourced = None
+    for received in paper.received.order_by("id"):
+        record = record_from_json(received.record)
+        if sourced is None:
+            sourced = PaperUpdate(record, origins_of(record, received.source_id))
+        else:
+            merged = merge(sourced.record, sourced.origins, record, None, received.source_id)
+            sourced = PaperUpdate(merged.record, merged.origins)
+    return sourced
+
+
+def likely_duplicate(record: Record) -> Paper | None:
+    """The paper that an import would take a new record for, or would have doubts about."""
+    (row,) = plan_import([Batch("", [Reading(record)], is_whole=False)]).rows
+    work = row.candidate or row.work
+    return Paper.objects.filter(pk=work.id).first() if work and work.id else None

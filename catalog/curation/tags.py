@@ -1,0 +1,57 @@
+"""Corrections to topics and projects."""
+
+from collections.abc import Sequence
+
+from catalog.bibliography.keywords import keyword_key
+from catalog.models import Alias, ChangeSet, Paper, Project, Topic, User
+from catalog.store.bulk import insert
+from catalog.store.derived import papers_of
+from catalog.store.naming import free_slugs
+from catalog.store.writing import writing
+
+from .aliases import add_alias, inherit_aliases
+
+
+def save_topic(topic: Topic, user: User | None) -> None:
+    """Its earlier names go on meaning it, so a renaming lasts."""
+    with writing(ChangeSet.Kind.EDIT, f"Edited the topic {topic}", user) as writer:
+        topic.is_curated = True
+        topic.slug = topic.slug or free_slugs(Topic, [topic.name])[0]
+        writer.save(topic)
+        add_alias(topic, Alias.Kind.NAME, keyword_key(topic.name), topic.name)
+
+
+def hide_topics(topics: Sequence[Topic], user: User | None) -> ChangeSet:
+    with writing(ChangeSet.Kind.EDIT, f"Hid {len(topics)} topics", user) as writer:
+        for topic in topics:
+            topic.is_hidden = topic.is_curated = True
+            writer.save(topic)
+    return writer.change_set
+
+
+def merge_topics(keep: Topic, others: Sequence[Topic], user: User | None) -> ChangeSet:
+    with writing(ChangeSet.Kind.MERGE, f"Merged {', '.join(map(str, others))} into {keep}", user) as writer:
+        ids = [other.pk for other in others]
+        papers = papers_of(Topic, ids)
+        writer.watch(Topic, [keep.pk, *ids])
+        writer.watch(Paper, papers)
+        new = papers - papers_of(Topic, [keep.pk])
+        insert(Paper.topics.through, ({"paper_id": paper, "topic_id": keep.pk} for paper in new))
+        for other in others:
+            inherit_aliases(keep, other)
+        keep.is_curated = True
+        keep.save()
+        writer.delete(Topic, ids)
+    return writer.change_set
+
+
+def save_project(project: Project, user: User | None) -> None:
+    with writing(ChangeSet.Kind.EDIT, f"Edited the project {project}", user) as writer:
+        project.slug = project.slug or free_slugs(Project, [project.name])[0]
+        writer.save(project)
+
+
+def delete_projects(projects: Sequence[Project], user: User | None) -> None:
+    with writing(ChangeSet.Kind.DELETION, f"Deleted the project {', '.join(map(str, projects))}", user) as writer:
+        writer.watch(Paper, papers_of(Project, [project.pk for project in projects]))
+        writer.delete(Project, [project.pk for project in projects])
