@@ -1,12 +1,12 @@
 """The address of a list holds all its state. Every link on the page is that address with one thing changed."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
 from typing import Self
 from urllib.parse import quote_plus
 
-from django.urls import reverse
+from django.urls import get_script_prefix, reverse
 
 from .parameters import UNDATED
 
@@ -28,17 +28,17 @@ class ListAddress:
     @property
     def query(self) -> str:
         """With its question mark, or empty."""
-        query = "&".join(f"{name}={_quoted(value)}" for name, value in self.pairs)
+        query = "&".join([f"{name}={_quoted(value)}" for name, values in self.params.items() for value in values])
         return query and f"?{query}"
 
     def at(self, path: str) -> Self:
-        return replace(self, path=path)
+        return type(self)(path, self.params)
 
     def setting(self, name: str, *values: str) -> Self:
-        return replace(self, params={**self.params, name: values})
+        return type(self)(self.path, {**self.params, name: values})
 
     def without(self, *names: str) -> Self:
-        return replace(self, params={name: values for name, values in self.params.items() if name not in names})
+        return type(self)(self.path, {name: values for name, values in self.params.items() if name not in names})
 
     def toggling(self, name: str, value: str) -> Self:
         values = self.params.get(name, ())
@@ -62,4 +62,9 @@ def as_parameter(value: object) -> str:
 
 def url_pattern(name: str) -> str:
     """A page's address with `{}` for the slug. A `reverse()` for each of a page's authors would take too long."""
+    return _url_pattern(name, get_script_prefix())
+
+
+@cache
+def _url_pattern(name: str, _prefix: str) -> str:
     return "{}".join(reverse(name, args=["slug"]).rsplit("slug", 1))

@@ -3,14 +3,16 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
-from django.db.models import Count, Q
+from django.db.models import Count, Q, QuerySet
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
 from catalog.bibliography.names import Name
 from catalog.models import Author, Authorship
+from catalog.store.prepared import IDS, prepared
 from catalog.store.search import Part, Query
 
 from .addresses import url_pattern
@@ -23,7 +25,7 @@ MAX_LOADED = 40
 _NAME = ("family", "given", "particle", "suffix", "is_organisation")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, eq=False)
 class Credit:
     position: int
     name: Name
@@ -40,29 +42,38 @@ class Credits:
     are_editors: bool = False
 
 
+def _printed(papers: object) -> "QuerySet[Authorship, Any]":
+    rows = Authorship.objects.filter(paper__in=papers, author__isnull=False).exclude(role=Authorship.Role.CREDITED)
+    columns = (
+        "paper_id",
+        "role",
+        "position",
+        "author_id",
+        "author__slug",
+        "author__is_member",
+        "author__replaces_printed_name",
+    )
+    return rows.order_by("paper_id", "role", "position").values_list(*columns, *_NAME, "equal_contribution")
+
+
+_leading = prepared(lambda: _printed(IDS).filter(position__lt=MAX_LOADED))
+_own_names = prepared(lambda: Author.objects.filter(pk__in=IDS).values_list("id", *_NAME))
+
+
 def load_credits(paper_ids: Collection[int], wanted: Collection[Author] = ()) -> dict[int, Credits]:
     """Fifty papers with 3,000 authors each must not mean 150,000 rows."""
-    printed = Authorship.objects.filter(author__isnull=False).exclude(role=Authorship.Role.CREDITED)
-    columns = ("paper_id", "role", "position", "author__slug", "author__is_member", "author__replaces_printed_name")
-    rows = printed.order_by("paper_id", "role", "position").values_list(*columns, *_NAME, "equal_contribution")
-    loaded = list(rows.filter(paper_id__in=paper_ids, position__lt=MAX_LOADED))
-    totals = {}
+    loaded, totals = _leading(paper_ids), {}
     if long := {row[0] for row in loaded if row[2] == MAX_LOADED - 1}:
         notable = Author.objects.filter(Q(is_member=True) | Q(pk__in=[author.pk for author in wanted]))
-        loaded += rows.filter(paper_id__in=long, position__gte=MAX_LOADED, author__in=notable)
+        loaded += _printed(long).filter(position__gte=MAX_LOADED, author__in=notable)
         counts = Authorship.objects.filter(paper_id__in=long).values_list("paper_id", "role").annotate(Count("id"))
         totals = {(paper, role): count for paper, role, count in counts}
-    replaced = {row[3] for row in loaded if row[5]}
-    new_names = (
-        {slug: parts for slug, *parts in Author.objects.filter(slug__in=replaced).values_list("slug", *_NAME)}
-        if replaced
-        else {}
-    )
+    new_names = {id_: parts for id_, *parts in _own_names({row[3] for row in loaded if row[6]})}
     credits: dict[int, Credits] = defaultdict(Credits)
-    for paper, role, position, slug, is_member, _is_replaced, *parts, is_equal in loaded:
-        these, is_editor = credits[paper], role == Authorship.Role.EDITOR
+    for paper, role, position, author, slug, is_member, _is_replaced, *parts, is_equal in loaded:
+        these, is_editor = credits[paper], role == "editor"
         if not these.people or these.are_editors == is_editor:  # Authors come first, and leave no room for editors.
-            these.people.append(Credit(position, Name(*new_names.get(slug, parts), is_equal), slug, is_member))
+            these.people.append(Credit(position, Name(*new_names.get(author, parts), is_equal), slug, is_member))
             these.total, these.are_editors = totals.get((paper, role), len(these.people)), is_editor
     return credits
 

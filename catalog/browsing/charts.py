@@ -59,7 +59,7 @@ def histogram(counts: Mapping[int | None, int], address: ListAddress) -> YearCha
     spans = _spans([year for year in counts if year], HISTOGRAM_YEARS, address)
     if len(spans) < 2:
         return None
-    totals = [sum(count for year, count in counts.items() if year and year in span.years) for span in spans]
+    totals = [sum(counts[year] for year in span.years if year in counts) for span in spans]
     chosen, bars = address.params.get("year", ()), []
     for index, (span, total) in enumerate(zip(spans, totals, strict=True)):
         if total:
@@ -109,7 +109,7 @@ def _spans(years: Iterable[int], limit: int, address: ListAddress) -> list[Span]
     if first > years[0]:
         chosen = [year for year in address.params.get("year", ()) if year.isdigit() and int(year) < first]
         early = address.setting("year", *chosen).setting("to", f"{first - 1:04}")
-        spans.insert(0, Span(f"≤\u2009{first - 1}", range(first), early))
+        spans.insert(0, Span(f"≤\u2009{first - 1}", range(years[0], first), early))
     return spans
 
 

@@ -1,18 +1,23 @@
-"""How many of a list's papers have each value. A facet's own filter is left out, since its values add to each other."""
+"""How many of a list's papers have each year, type, author and so on."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from anyascii import anyascii
-from django.db.models import Count, Model, Q, QuerySet
+from django.db.models import Count, F, Model, Q, QuerySet
 
 from catalog.bibliography.folding import slug_of, tidy
 from catalog.models import Author, Authorship, Paper, Project, Topic, Venue
+from catalog.store.prepared import fetch, id_list
 
 from .filters import PaperFilter
 
 MAX_FIND_WORDS = 6
+MAX_SHORT_LIST = 2000
+
+Sql = tuple[str, Sequence[Any]]
 
 _KINDS: dict[str, type[Model]] = {"author": Author, "venue": Venue, "topic": Topic, "project": Project}
 _TIES: dict[str, type[Model]] = {"author": Authorship, "topic": Paper.topics.through, "project": Paper.projects.through}
@@ -26,50 +31,123 @@ class Cell(NamedTuple):
 
 
 class Tally:
-    """Years, types and statuses, from one query."""
+    """Years, types and statuses, from one query. Each is counted without its own filter, whose values add up."""
 
     def __init__(self, chosen: PaperFilter) -> None:
         names = Cell._fields[:3]
-        self._chosen = {name: chosen.chosen[name] for name in names if name in chosen.chosen}
-        self._cells = [Cell(*row) for row in chosen.without(*names).values_list(*names).annotate(papers=Count("*"))]
+        self._chosen = {names.index(name): chosen.chosen[name] for name in names if name in chosen.chosen}
+        self._rows = list(chosen.without(*names).values_list(*names).annotate(papers=Count("*")))
 
-    def cells(self, ignoring: str = "") -> list[Cell]:
-        cells = self._cells
-        for name, values in self._chosen.items():
-            cells = cells if name == ignoring else [cell for cell in cells if getattr(cell, name) in values]
-        return cells
+    def _passing(self, ignoring: int | None = None) -> list[Any]:
+        rows = self._rows
+        for column, values in self._chosen.items():
+            rows = rows if column == ignoring else [row for row in rows if row[column] in values]
+        return rows
 
     def by(self, name: str) -> Counter[Any]:
-        counts: Counter[Any] = Counter()
-        for cell in self.cells(ignoring=name):
-            counts[getattr(cell, name)] += cell.papers
+        column, counts = Cell._fields.index(name), Counter[Any]()
+        for row in self._passing(ignoring=column):
+            counts[row[column]] += row[-1]
         return counts
 
     @property
+    def cells(self) -> list[Cell]:
+        return [Cell(*row) for row in self._passing()]
+
+    @property
     def total(self) -> int:
-        return sum(cell.papers for cell in self.cells())
+        return sum(row[-1] for row in self._passing())
 
 
-def most_frequent(
-    name: str, papers: QuerySet[Paper] | None, limit: int, among: Q | None = None
-) -> list[tuple[Any, int]]:
-    """Authors, venues, topics or projects with their counts. None means all listed papers: those are stored."""
-    things: QuerySet[Any] = _KINDS[name]._base_manager.filter(among or Q(), paper_count__gt=0)
-    things = things.filter(is_hidden=False) if name == "topic" else things
-    if papers is None:
-        return [(thing, thing.paper_count) for thing in things.order_by("-paper_count", "id")[:limit]]
-    if name in ("topic", "project") and not things.exists():
-        return []
-    ties: QuerySet[Any] = papers if name == "venue" else _TIES[name]._base_manager.filter(paper__in=papers.values("pk"))
-    if among:
-        ties = ties.filter(**{f"{name}__in": things})
-    elif name == "topic":
-        ties = ties.exclude(topic__in=Topic.objects.filter(is_hidden=True))
-    column = f"{name}_id"
-    counted = ties.values_list(column).annotate(among=Count(column)).order_by("-among", column)
-    counts = {id_: count for id_, count in counted[:limit] if count}
-    found = things.in_bulk(counts)
-    return [(found[id_], count) for id_, count in counts.items() if id_ in found]
+class PaperSet:
+    """Listed papers, to be counted by what they are tied to. None means all of them, whose counts are stored.
+
+    A short list is fetched once, and counted from its papers. A long one is counted from the busiest things. In the
+    SQL, `+ 0` keeps SQLite from also looking rows up by that column, for every pair of a paper and a thing.
+    """
+
+    def __init__(self, papers: QuerySet[Paper] | None) -> None:
+        self._papers = papers
+
+    def most_frequent(self, name: str, limit: int, among: Q | None = None) -> list[tuple[Any, int]]:
+        """Authors, venues, topics or projects, with their counts."""
+        visible = Q(is_hidden=False) if name == "topic" else Q()
+        things: QuerySet[Any] = _KINDS[name]._base_manager.filter(visible & (among or Q()))
+        if self._papers is None:
+            busiest = things.filter(paper_count__gt=0).order_by("-paper_count", "id")[:limit]
+            return [(thing, thing.paper_count) for thing in busiest]
+        if name == "venue":
+            counts = self._venues(things if among else None, limit)
+        elif self._short_list is None:
+            counts = self._count_long_list(name, things, limit)
+        else:
+            counts = self._count(name, things if among else None, limit)
+        found = things.in_bulk(counts) if counts else {}
+        return [(found[id_], count) for id_, count in counts.items() if id_ in found]
+
+    def teams(self, authors: Collection[Author]) -> list[tuple[int, int]]:
+        """The ids of each paper and each of these authors who is on it."""
+        papers, params = self._sql
+        ties = f"SELECT paper_id, author_id FROM {Authorship._meta.db_table}"
+        ids = id_list(author.pk for author in authors)
+        return fetch(f"{ties} WHERE author_id IN ({ids}) AND paper_id + 0 IN ({papers}) ORDER BY 2, 1", params)
+
+    @cached_property
+    def _queryset(self) -> QuerySet[Paper]:
+        return Paper.objects.listed() if self._papers is None else self._papers
+
+    @cached_property
+    def _short_list(self) -> list[tuple[int, int | None]] | None:
+        rows = list(self._queryset.values_list("id", "venue_id")[: MAX_SHORT_LIST + 1])
+        return rows if len(rows) <= MAX_SHORT_LIST else None
+
+    @cached_property
+    def _sql(self) -> Sql:
+        if self._short_list is None:
+            return _ids_of(self._queryset)
+        return id_list(row[0] for row in self._short_list) or "NULL", ()
+
+    def _venues(self, among: "QuerySet[Any] | None", limit: int) -> dict[int, int]:
+        counts: dict[Any, int]
+        if self._short_list is None:
+            counts = dict(self._queryset.values_list(F("venue_id") + 0).annotate(papers=Count("*")))
+        else:
+            counts = Counter(row[1] for row in self._short_list)
+        ids = counts.keys() - {None} if among is None else counts.keys() & set(among.values_list("id", flat=True))
+        return {id_: counts[id_] for id_ in sorted(ids, key=lambda id_: (-counts[id_], id_))[:limit]}
+
+    def _count_long_list(self, name: str, things: "QuerySet[Any]", limit: int) -> dict[int, int]:
+        """Nothing has more papers in a list than in the whole catalogue, so most things need no counting."""
+        enough = max(limit * 10, 100)
+        busiest = list(things.order_by("-paper_count").values_list("paper_count", flat=True)[:enough])
+        if not busiest:
+            return {}
+        counts = self._count(name, things.filter(paper_count__gte=busiest[-1]), limit)
+        least = min(counts.values()) if len(counts) == limit else 1
+        if len(busiest) < enough or least >= busiest[-1]:
+            return counts
+        return self._count(name, things.filter(paper_count__gte=least), limit)
+
+    def _count(self, name: str, among: "QuerySet[Any] | None", limit: int) -> dict[int, int]:
+        paper, thing = ("paper_id + 0", f"{name}_id") if self._short_list is None else ("paper_id", f"{name}_id + 0")
+        papers, params = self._sql
+        if among is not None:
+            things, more_params = _ids_of(among)
+            wanted, params = f"IN ({things})", [*params, *more_params]
+        else:
+            wanted = (
+                f"NOT IN (SELECT id FROM {Topic._meta.db_table} WHERE is_hidden)" if name == "topic" else "IS NOT NULL"
+            )
+        rows = fetch(
+            f"SELECT {name}_id, COUNT(*) FROM {_TIES[name]._meta.db_table} WHERE {paper} IN ({papers}) "
+            f"AND {thing} {wanted} GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT {limit:d}",
+            params,
+        )
+        return dict(rows)
+
+
+def _ids_of(things: "QuerySet[Any]") -> Sql:
+    return things.values_list("id").query.sql_with_params()
 
 
 def named(name: str, text: str) -> Q:
@@ -77,9 +155,8 @@ def named(name: str, text: str) -> Q:
     condition = Q()
     for word in tidy(text[:200]).replace(",", " ").split()[:MAX_FIND_WORDS]:
         if name == "author":
-            condition &= Q(sort_name__contains=anyascii(word).lower()) | Q(
-                former_name__icontains=word, replaces_printed_name=False
-            )
+            also_known = Q(former_name__icontains=word, replaces_printed_name=False)
+            condition &= Q(sort_name__contains=anyascii(word).lower() or word) | also_known
         else:
             in_name = Q(name__icontains=word) | Q(slug__contains=slug_of(word) or word)
             condition &= in_name | Q(short_name__icontains=word) if name == "venue" else in_name
@@ -88,3 +165,23 @@ def named(name: str, text: str) -> Q:
 
 def with_ids(things: Collection[Model]) -> Q:
     return Q(pk__in=[thing.pk for thing in things])
+
+
+class Counts:
+    """A filtered list's counts, each worked out once."""
+
+    def __init__(self, chosen: PaperFilter) -> None:
+        self._filter = chosen
+        self._sets: dict[str, PaperSet] = {}
+
+    @cached_property
+    def tally(self) -> Tally:
+        return Tally(self._filter)
+
+    def papers(self, ignoring: str = "") -> PaperSet:
+        """The list as it would be without one of its filters."""
+        ignoring = ignoring if ignoring in self._filter.asked else ""
+        if ignoring not in self._sets:
+            is_filtered = self._filter.asked.keys() - {ignoring}
+            self._sets[ignoring] = PaperSet(self._filter.without(ignoring) if is_filtered else None)
+        return self._sets[ignoring]

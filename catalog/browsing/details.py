@@ -3,29 +3,26 @@
 from collections.abc import Iterator
 from datetime import date
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
-from django.db.models import Q
-from django.urls import reverse
 from django.utils.formats import date_format
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext_lazy as _
 
 from catalog.bibliography.names import Order
 from catalog.bibliography.record import PaperType
-from catalog.bibliography.richtext import RichText
 from catalog.formats.table import WRITABLE
-from catalog.models import Attachment, Author, Authorship, Paper, Project, Topic
+from catalog.models import Author, Authorship, Paper, Project, Topic, Venue
 from catalog.models.papers import PAPER_TYPES
+from catalog.store.prepared import IDS, prepared
 from catalog.store.records import public_records
 from catalog.store.search import Query
 
-from .addresses import url_pattern
 from .bylines import BylineWriter, Credit, Credits
 from .entries import place_of
 from .marking import paragraphs
-from .outlinks import Outlink, identifiers, outlinks
-from .related import BRIEF, related_papers
+from .outlinks import Outlink, identifiers, outlinks, public_files
+from .related import Mention, other_versions, related_papers
 
 MAX_WHOLE_BYLINE = 40
 
@@ -37,12 +34,22 @@ _FACTS = {
 }  # fmt: skip
 
 
-class Mention(NamedTuple):
-    """Another paper, in brief."""
-
-    url: str
-    title: SafeString
-    source: str
+_ties = prepared(
+    lambda: (
+        Authorship.objects.filter(paper__in=IDS, author__isnull=False)
+        .order_by("role", "position")
+        .values_list("author_id", "role", "author__slug", "author__is_member")
+    )
+)
+_topics = prepared(lambda: Topic.objects.filter(papers__in=IDS, is_hidden=False).values_list("id", "slug", "name"))
+_projects = prepared(
+    lambda: (
+        Project.objects.filter(papers__in=IDS)
+        .order_by("name")
+        .values_list("slug", "name", "funder", "grant_number", "homepage")
+    )
+)
+_venue = prepared(lambda: Venue.objects.filter(pk__in=IDS).values_list("slug", "name", "short_name"))
 
 
 class PaperDetails:
@@ -67,7 +74,7 @@ class PaperDetails:
     def kind(self) -> str:
         return self.record.genre or str(PAPER_TYPES[self.record.type])
 
-    @property
+    @cached_property
     def date(self) -> str:
         when = self.record.date
         if when is None or when.month is None:
@@ -76,8 +83,7 @@ class PaperDetails:
 
     @cached_property
     def _ties(self) -> list[tuple[Any, ...]]:
-        rows = Authorship.objects.filter(paper=self.paper, author__isnull=False).order_by("role", "position")
-        return list(rows.values_list("author_id", "role", "author__slug", "author__is_member"))
+        return _ties([self.paper.pk])
 
     @cached_property
     def credits(self) -> Credits:
@@ -111,11 +117,7 @@ class PaperDetails:
 
     @cached_property
     def files(self) -> list[Outlink]:
-        rows = Attachment.objects.public().filter(paper=self.paper).order_by("id").values_list("name", "label")
-        return [
-            Outlink(f"PDF ({label})" if label else "PDF", reverse("attachment", args=[self.paper.slug, name]))
-            for name, label in rows
-        ]
+        return public_files([self.paper.pk])[self.paper.pk]
 
     @cached_property
     def links(self) -> list[Outlink]:
@@ -130,32 +132,30 @@ class PaperDetails:
         ]
 
     @cached_property
-    def topics(self) -> list[Topic]:
-        topics = Topic.objects.filter(papers=self.paper, is_hidden=False) if self.record.keywords else []
-        return sorted(topics, key=lambda topic: topic.name.casefold())
+    def venue(self) -> Venue | None:
+        rows = _venue(filter(None, [self.paper.venue_id]))
+        return next((Venue(slug=slug, name=name, short_name=short_name) for slug, name, short_name in rows), None)
 
     @cached_property
-    def projects(self) -> list[Project]:
-        return list(Project.objects.filter(papers=self.paper).order_by("name"))
+    def topics(self) -> list[tuple[Any, ...]]:
+        return sorted(_topics([self.paper.pk]), key=lambda topic: topic[2].casefold())
 
     @cached_property
-    def _versions(self) -> list[dict[str, Any]]:
-        work = self.paper.published_version_id or self.paper.pk
-        rows = Paper.objects.filter(Q(pk=work) | Q(published_version=work), is_hidden=False).values(*BRIEF)
-        return [row for row in rows if row["id"] != self.paper.pk]
+    def projects(self) -> list[tuple[Any, ...]]:
+        return _projects([self.paper.pk])
+
+    @cached_property
+    def versions(self) -> list[Mention]:
+        return other_versions(self.paper)
 
     @property
     def published_version(self) -> Mention | None:
-        return next((_mention(row) for row in self._versions if row["id"] == self.paper.published_version_id), None)
-
-    @property
-    def versions(self) -> list[Mention]:
-        return [_mention(row) for row in self._versions]
+        return next((other for other in self.versions if other.id == self.paper.published_version_id), None)
 
     @cached_property
     def related(self) -> list[Mention]:
-        authors, topics = [tie[0] for tie in self._ties], [topic.pk for topic in self.topics]
-        return [_mention(row) for row in related_papers(self.paper, authors, topics, [v["id"] for v in self._versions])]
+        authors, topics = [tie[0] for tie in self._ties], [topic[0] for topic in self.topics]
+        return related_papers(self.paper, authors, topics, [other.id for other in self.versions])
 
     def facts(self) -> Iterator[tuple[object, str, str]]:
         """The full record: a label, a value and maybe an address."""
@@ -184,11 +184,6 @@ class PaperDetails:
         write = WRITABLE[format_name].write
         assert write is not None
         return "".join(map(str, write([self.record]))).strip()
-
-
-def _mention(row: dict[str, Any]) -> Mention:
-    source = ", ".join(filter(None, [row["venue__short_name"] or row["venue__name"], str(row["year"] or "")]))
-    return Mention(url_pattern("paper").format(row["slug"]), mark_safe(RichText(row["title"]).as_html()), source)
 
 
 def _host(url: str) -> str:

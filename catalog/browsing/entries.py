@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from django.urls import reverse
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
@@ -16,23 +15,40 @@ from catalog.bibliography.links import Link, LinkKind
 from catalog.bibliography.names import Byline
 from catalog.bibliography.record import PaperType, Record, Status
 from catalog.bibliography.richtext import RichText
-from catalog.models import Attachment, Author, Paper, PaperLink
+from catalog.models import Author, Paper, PaperLink
 from catalog.models.papers import PAPER_TYPES, STATUSES
 from catalog.store.bulk import chunks
+from catalog.store.prepared import IDS, prepared
 from catalog.store.search import Part, parse_query
 
 from .addresses import url_pattern
 from .bylines import BylineWriter, Credits, load_credits
 from .coins import MAX_COINS_NAMES, context_object
 from .marking import excerpt, marked, marked_title, paragraphs
-from .outlinks import Outlink, one_of_each, outlinks
+from .outlinks import Outlink, one_of_each, outlinks, public_files
 
 _AS_THEY_ARE = (
     "container volume number pages publisher institution howpublished genre award doi arxiv isbn issn".split()
 )
 _OTHERS = """id slug type status title abstract year month day more_authors more_editors
     venue__slug venue__name venue__short_name""".split()
+_COLUMNS = (*_AS_THEY_ARE, *_OTHERS)
 _TYPES_SHOWN_BY_VENUE = (PaperType.ARTICLE, PaperType.INPROCEEDINGS, PaperType.PREPRINT)
+
+
+_papers = prepared(lambda: Paper.objects.filter(pk__in=IDS).values_list(*_COLUMNS))
+_link_rows = prepared(
+    lambda: (
+        PaperLink.objects.filter(paper__in=IDS).order_by("paper_id", "position").values_list("paper_id", "kind", "url")
+    )
+)
+_preprint_rows = prepared(
+    lambda: (
+        Paper.objects.public()
+        .filter(published_version__in=IDS)
+        .values_list("published_version_id", "id", "arxiv", "doi")
+    )
+)
 
 
 @dataclass(slots=True, kw_only=True)
@@ -78,8 +94,13 @@ class EntryMaker:
 
     def entries(self, paper_ids: Iterable[int]) -> Iterator[Entry]:
         for ids in chunks(paper_ids, 500):
-            rows = {row["id"]: row for row in Paper.objects.filter(pk__in=ids).values(*_AS_THEY_ARE, *_OTHERS)}
-            credits, files, preprints = load_credits(ids, self._wanted), self._files(ids), _preprints(ids)
+            found = (dict(zip(_COLUMNS, values, strict=True)) for values in _papers(ids))
+            rows = {row["id"]: row for row in found}
+            credits, files, preprints = (
+                load_credits(ids, self._wanted),
+                public_files(ids, self._origin),
+                _preprints(ids),
+            )
             links = _links([*ids, *(preprint[0] for preprint in preprints.values())])
             for id_ in filter(rows.__contains__, ids):
                 record = _record(rows[id_], credits[id_], links[id_])
@@ -88,7 +109,12 @@ class EntryMaker:
                     preprint_id, url = preprints[id_]
                     own_page = self._paper_url.format(rows[id_]["slug"]) + "#versions"
                     preprint_url = url or next((link.url for link in links[preprint_id]), own_page)
-                yield self._entry(rows[id_], record, credits[id_], outlinks(record, files[id_], preprint_url))
+                yield self._entry(
+                    rows[id_],
+                    record,
+                    credits[id_],
+                    outlinks(record, [Outlink("PDF", file.url) for file in files[id_]], preprint_url),
+                )
 
     def _entry(self, row: dict[str, Any], record: Record, credits: Credits, links: list[Outlink]) -> Entry:
         byline, folded_names = self._bylines.folded(credits)
@@ -127,13 +153,6 @@ class EntryMaker:
         kind = "" if is_evident else escape(record.genre or str(PAPER_TYPES[record.type]))
         return mark_safe(", ".join(filter(None, [kind, place, str(record.year or "")])))
 
-    def _files(self, ids: list[int]) -> dict[int, list[Outlink]]:
-        files = defaultdict(list)
-        attachments = Attachment.objects.public().filter(paper_id__in=ids).order_by("paper_id", "id")
-        for paper, slug, name in attachments.values_list("paper_id", "paper__slug", "name"):
-            files[paper].append(Outlink("PDF", self._origin + reverse("attachment", args=[slug, name])))
-        return files
-
 
 def place_of(record: Record) -> str:
     """Where a paper without a venue appeared."""
@@ -157,16 +176,14 @@ def _record(row: dict[str, Any], credits: Credits, links: list[Link]) -> Record:
 
 def _links(ids: list[int]) -> dict[int, list[Link]]:
     links = defaultdict(list)
-    rows = PaperLink.objects.filter(paper_id__in=ids).order_by("paper_id", "position")
-    for paper, kind, url in rows.values_list("paper_id", "kind", "url"):
+    for paper, kind, url in _link_rows(ids):
         links[paper].append(Link(LinkKind(kind), url))
     return links
 
 
 def _preprints(ids: list[int]) -> dict[int, tuple[int, str]]:
     """By published version: a preprint's id, and the address that its identifiers give."""
-    rows = Paper.objects.public().filter(published_version__in=ids)
     return {
         published: (id_, arxiv_url(arxiv) if arxiv else doi and doi_url(doi))
-        for published, id_, arxiv, doi in rows.values_list("published_version_id", "id", "arxiv", "doi")
+        for published, id_, arxiv, doi in _preprint_rows(ids)
     }

@@ -10,14 +10,15 @@ from catalog.models import Author, Paper, Venue
 from catalog.models.papers import PAPER_TYPES, STATUSES
 
 from .addresses import ListAddress, as_parameter
-from .counting import Tally, most_frequent, named, with_ids
+from .counting import Counts, named, with_ids
 from .filters import NARROWING, PaperFilter
 
 SHORT_LIST, LONG_LIST = 6, 200
 _FLAGS = ("refereed", "selected", "during_membership")
 
 
-class Choice(NamedTuple):
+@dataclass(slots=True)
+class Choice:
     """A link that turns one value on or off."""
 
     id: str  # Lets the focus stay on it when the page is renewed.
@@ -63,8 +64,8 @@ def chips(chosen: PaperFilter, address: ListAddress) -> Iterator[Chip]:
 class FacetMaker:
     """`options` may hold `more=author`, which lengthens a facet, and `find_author=…`, which searches it."""
 
-    def __init__(self, chosen: PaperFilter, address: ListAddress, tally: Tally, options: Mapping[str, Any]) -> None:
-        self._filter, self._address, self._tally, self._options = chosen, address, tally, options
+    def __init__(self, chosen: PaperFilter, address: ListAddress, counts: Counts, options: Mapping[str, Any]) -> None:
+        self._filter, self._address, self._counts, self._options = chosen, address, counts, options
 
     def facets(self, leaving_out: str = "") -> list[Facet]:
         names = ("year", "type", "author", "venue", "topic", "project", "status")
@@ -91,7 +92,7 @@ class FacetMaker:
 
     def _few(self, name: str) -> Facet:
         chosen = self._filter.chosen.get(name, [])
-        counts = dict.fromkeys(chosen, 0) | self._tally.by(name)
+        counts = dict.fromkeys(chosen, 0) | self._counts.tally.by(name)
         if name == "status" and not chosen and set(counts) <= {"published"}:
             counts = {}
         values = sorted(counts, key=lambda value: (-(value or 0),) if name == "year" else (-counts[value], value))
@@ -108,16 +109,15 @@ class FacetMaker:
         find = self._options.get(f"find_{name}", "").strip()
         is_long = bool(find) or self._options.get("more") == name
         limit = LONG_LIST if is_long else SHORT_LIST
-        ignored = "" if name == "author" and self._filter.is_joint else name
-        papers = self._filter.without(ignored) if self._filter.asked.keys() - {ignored} else None
+        papers = self._counts.papers(ignoring="" if name == "author" and self._filter.is_joint else name)
         chosen = self._filter.chosen.get(name, [])
         # On an author's page, that author is chosen without being in the address.
         implied = [thing for thing in chosen if thing.slug not in self._address.params.get(name, ())]
-        found = most_frequent(name, papers, limit + len(implied) + 1, named(name, find))
+        found = papers.most_frequent(name, limit + len(implied) + 1, named(name, find))
         found = [pair for pair in found if pair[0] not in implied]
         counts = dict(found[:limit])
         if missing := [thing for thing in chosen if thing not in counts and thing not in implied]:
-            counts |= dict.fromkeys(missing, 0) | dict(most_frequent(name, papers, len(missing), with_ids(missing)))
+            counts |= dict.fromkeys(missing, 0) | dict(papers.most_frequent(name, len(missing), with_ids(missing)))
         has_more = len(found) > limit
         return Facet(
             name,

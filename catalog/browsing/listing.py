@@ -9,10 +9,11 @@ from django.utils.translation import gettext as _
 
 from catalog.models import Author, Authorship, Paper, Venue
 from catalog.store import search
+from catalog.store.prepared import IDS, prepared
 
 from .addresses import ListAddress, as_parameter
 from .charts import YearChart, histogram
-from .counting import Tally
+from .counting import Counts
 from .entries import Entry, EntryMaker
 from .facets import Chip, Choice, Facet, FacetMaker, chips
 from .filters import GROUPS, NARROWING, SORTS, PaperFilter
@@ -20,6 +21,11 @@ from .paging import Paging
 
 PAGE_SIZE = 50
 MAX_WAYS_OUT = 6
+
+
+_edited_by = prepared(
+    lambda: Authorship.objects.filter(author__in=IDS, role=Authorship.Role.EDITOR).values_list("paper_id")
+)
 
 
 class Menu(NamedTuple):
@@ -39,6 +45,7 @@ class Listing:
         elif subject:
             asked["venue"] = subject.slug
         self.filter = PaperFilter(asked, Paper.objects.listed())
+        self.counts = Counts(self.filter)
 
     @cached_property
     def whole_address(self) -> ListAddress:
@@ -73,12 +80,8 @@ class Listing:
         return str(self.address.without(*NARROWING, "author_match"))
 
     @cached_property
-    def tally(self) -> Tally:
-        return Tally(self.filter)
-
-    @cached_property
     def total(self) -> int:
-        return self.tally.total
+        return self.counts.tally.total
 
     @cached_property
     def paging(self) -> Paging:
@@ -99,7 +102,7 @@ class Listing:
     def _edited_ids(self) -> list[int]:
         if not isinstance(self.subject, Author):
             return []
-        edited = list(self.subject.authorships.filter(role=Authorship.Role.EDITOR).values_list("paper_id", flat=True))
+        edited = [row[0] for row in _edited_by([self.subject.pk])]
         return edited and list(self.filter.qs.filter(pk__in=edited).values_list("id", flat=True))
 
     def entry_maker(self, grouping: str, origin: str = "") -> EntryMaker:
@@ -107,7 +110,7 @@ class Listing:
 
     @cached_property
     def _facet_maker(self) -> FacetMaker:
-        return FacetMaker(self.filter, self.address, self.tally, self._params)
+        return FacetMaker(self.filter, self.address, self.counts, self._params)
 
     @cached_property
     def facets(self) -> list[Facet]:
@@ -133,7 +136,7 @@ class Listing:
 
     @cached_property
     def histogram(self) -> YearChart | None:
-        return histogram(self.tally.by("year"), self.address)
+        return histogram(self.counts.tally.by("year"), self.address)
 
     @property
     def menus(self) -> list[Menu]:

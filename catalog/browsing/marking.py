@@ -15,8 +15,10 @@ _MARKUP = re.compile(r"(<math\b.*?</math>|<[^>]+>)", re.DOTALL)
 
 def marked(text: str, query: Query, part: Part) -> str:
     """Plain text as HTML."""
+    if not query.terms:
+        return html.escape(text)
     pieces, position = [], 0
-    for start, end in query.spans(text, part) if query.terms else ():
+    for start, end in query.spans(text, part):
         pieces += [html.escape(text[position:start]), "<mark>", html.escape(text[start:end]), "</mark>"]
         position = end
     return "".join(pieces) + html.escape(text[position:])

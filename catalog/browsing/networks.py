@@ -6,15 +6,16 @@ from collections.abc import Mapping, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.utils.text import Truncator
 
 from catalog.bibliography.names import CJK
-from catalog.models import Author, Authorship, Paper
+from catalog.models import Author, Paper
 
 from .addresses import ListAddress
 from .charts import percent
-from .counting import most_frequent
+from .counting import PaperSet
+from .listing import Listing
 
 MAX_COAUTHORS, MAX_MEMBERS = 12, 36
 ROW_PIXELS = 27
@@ -48,10 +49,13 @@ class Network(NamedTuple):
     is_of_members: bool = False
 
 
-def coauthors(author: Author, address: ListAddress) -> Network | None:
-    """The author, ringed by the most frequent co-authors. `address` is that of the author's page."""
-    papers = Paper.objects.listed().filter(authorships__author=author)
-    counts = dict(most_frequent("author", papers, MAX_COAUTHORS + 1))
+def coauthors(author: Author, listing: Listing) -> Network | None:
+    """The author, ringed by the most frequent co-authors. The filters of the author's page do not change it."""
+    address = ListAddress(author.get_absolute_url())
+    papers = listing.counts.papers()
+    if listing.chips or listing.filter.problems:
+        papers = PaperSet(Paper.objects.listed().filter(authorships__author=author))
+    counts = dict(papers.most_frequent("author", MAX_COAUTHORS + 1))
     counts.pop(author, None)
     counts = dict(list(counts.items())[:MAX_COAUTHORS])
     if not counts:
@@ -63,11 +67,10 @@ def coauthors(author: Author, address: ListAddress) -> Network | None:
     return Network(_height(nodes), nodes, edges, centre)
 
 
-def members_network(papers: QuerySet[Paper], address: ListAddress, *, is_everything: bool) -> Network | None:
+def members_network(papers: PaperSet, address: ListAddress) -> Network | None:
     """Where none of these papers is by a member, the most frequent authors stand in."""
-    counted = None if is_everything else papers
-    members = most_frequent("author", counted, MAX_MEMBERS, Q(is_member=True))
-    counts = dict(members or most_frequent("author", counted, MAX_MEMBERS // 2))
+    members = papers.most_frequent("author", MAX_MEMBERS, Q(is_member=True))
+    counts = dict(members or papers.most_frequent("author", MAX_MEMBERS // 2))
     if len(counts) < 2:
         return None
     pairs = _pairs(papers, list(counts))
@@ -81,13 +84,10 @@ def members_network(papers: QuerySet[Paper], address: ListAddress, *, is_everyth
     return Network(_height(list(nodes.values())), list(nodes.values()), edges, is_of_members=bool(members))
 
 
-def _pairs(papers: QuerySet[Paper], authors: Sequence[Author]) -> Pairs:
+def _pairs(papers: PaperSet, authors: Sequence[Author]) -> Pairs:
     by_id = {author.pk: author for author in authors}
     teams = defaultdict(list)
-    rows = Authorship.objects.filter(author__in=authors, paper__in=papers.values("pk")).order_by(
-        "author_id", "paper_id"
-    )
-    for paper, author in rows.values_list("paper_id", "author_id"):
+    for paper, author in papers.teams(authors):
         teams[paper].append(author)
     counts = Counter(pair for team in teams.values() for pair in combinations(team, 2))
     return Counter({(by_id[a], by_id[b]): count for (a, b), count in counts.items()})

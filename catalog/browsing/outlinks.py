@@ -1,19 +1,42 @@
 """The links that lead from a paper to its text and to what goes with it."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from catalog.bibliography.identifiers import arxiv_url, dblp_url, doi_url, pubmed_url
 from catalog.bibliography.links import MACHINE_KINDS, LinkKind
 from catalog.bibliography.record import Record
+from catalog.models import Attachment
 from catalog.models.papers import LINK_KINDS
+from catalog.store.prepared import IDS, prepared
 
 
 class Outlink(NamedTuple):
     label: str
     url: str
+
+
+_attachments = prepared(
+    lambda: (
+        Attachment.objects.public()
+        .filter(paper__in=IDS)
+        .order_by("paper_id", "id")
+        .values_list("paper_id", "paper__slug", "name", "label")
+    )
+)
+
+
+def public_files(paper_ids: Iterable[int], origin: str = "") -> dict[int, list[Outlink]]:
+    files = defaultdict(list)
+    for paper, slug, name, label in _attachments(paper_ids):
+        files[paper].append(
+            Outlink(f"PDF ({label})" if label else "PDF", origin + reverse("attachment", args=[slug, name]))
+        )
+    return files
 
 
 def outlinks(record: Record, files: Iterable[Outlink], preprint_url: str = "") -> list[Outlink]:

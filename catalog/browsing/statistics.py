@@ -7,7 +7,6 @@ from django.urls import reverse
 from catalog.models import Venue
 
 from .charts import YearChart, percent, years_by_type
-from .counting import most_frequent
 from .listing import Listing
 from .networks import Network, members_network
 
@@ -29,9 +28,8 @@ class Statistics(NamedTuple):
 
 
 def statistics(listing: Listing) -> Statistics:
-    papers, is_everything = listing.filter.without(), not listing.filter.asked
-    address, cells = listing.address.at(reverse("papers")), listing.tally.cells()
-    venues = most_frequent("venue", None if is_everything else papers, TOP_VENUES)
+    papers, cells = listing.counts.papers(), listing.counts.tally.cells
+    address, venues = listing.address.at(reverse("papers")), papers.most_frequent("venue", TOP_VENUES)
     return Statistics(
         years_by_type(cells, address),
         sum(cell.papers for cell in cells if cell.year is None),
@@ -39,5 +37,5 @@ def statistics(listing: Listing) -> Statistics:
             VenueBar(v, count, str(address.setting("venue", v.slug)), percent(count / venues[0][1]))
             for v, count in venues
         ],
-        members_network(papers, address, is_everything=is_everything),
+        members_network(papers, address),
     )

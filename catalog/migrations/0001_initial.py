@@ -1013,11 +1013,22 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="paper",
-            index=models.Index(fields=["-sort_date", "title_key", "id"], name="paper_newest"),
+            index=models.Index(
+                fields=["-sort_date", "title_key", "id", "is_listed", "year", "type", "status", "venue", "refereed"],
+                name="paper_newest",
+            ),
         ),
         migrations.AddIndex(
             model_name="paper",
-            index=models.Index(fields=["is_listed", "year", "type", "status", "venue"], name="paper_facets"),
+            index=models.Index(
+                condition=models.Q(("is_listed", True)),
+                fields=["year", "type", "status", "venue", "sort_date", "refereed", "selected", "is_listed"],
+                name="paper_facets",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="paper",
+            index=models.Index(condition=models.Q(("selected", True)), fields=["selected"], name="paper_selected"),
         ),
         migrations.AddIndex(
             model_name="paper",

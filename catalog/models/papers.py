@@ -148,9 +148,18 @@ class Paper(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["-sort_date", "title_key", "id"], name="paper_newest"),
+            # The further columns let a page of a filtered list be picked without reading the wide rows.
+            models.Index(
+                fields=["-sort_date", "title_key", "id", "is_listed", "year", "type", "status", "venue", "refereed"],
+                name="paper_newest",
+            ),
             # Answers every count of a facet without reading the wide rows.
-            models.Index(fields=["is_listed", "year", "type", "status", "venue"], name="paper_facets"),
+            models.Index(
+                fields=["year", "type", "status", "venue", "sort_date", "refereed", "selected", "is_listed"],
+                condition=Q(is_listed=True),
+                name="paper_facets",
+            ),
+            models.Index(fields=["selected"], condition=Q(selected=True), name="paper_selected"),
             models.Index(Lower("doi"), name="paper_doi"),
         ]
         constraints = [

@@ -1,11 +1,17 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from html import escape
 
 from django import template
 from django.conf import settings
 from django.db import DatabaseError
 from django.urls import reverse
+from django.utils.safestring import SafeString, mark_safe
 
 from catalog.browsing.addresses import ListAddress
+from catalog.browsing.charts import Bar
+from catalog.browsing.facets import Choice
+from catalog.browsing.metadata import Signpost
+from catalog.browsing.outlinks import Outlink
 from catalog.models import Paper, SiteSettings
 
 register = template.Library()
@@ -39,18 +45,69 @@ def thousands(number: int) -> str:
     return f"{number:,}"
 
 
-@register.filter
-def list_exports(address: ListAddress) -> Iterator[tuple[str, str, str]]:
-    return _exports(_FOR_LISTS, address.at(reverse("export", args=["bib"])))
+# The filters below write what a page repeats hundreds of times. A template's loop would take ten times as long.
 
 
 @register.filter
-def paper_exports(paper: Paper) -> Iterator[tuple[str, str, str]]:
-    return _exports(_FOR_PAPERS, ListAddress(reverse("paper-export", args=[paper.slug, "bib"])))
+def links(outlinks: Iterable[Outlink]) -> SafeString:
+    return _joined(f'<a href="{escape(url)}">{escape(label)}</a> ' for label, url in outlinks)
+
+
+@register.filter
+def choice_list(choices: Iterable[Choice]) -> SafeString:
+    def item(choice: Choice) -> str:
+        state = ' aria-current="true"' if choice.is_chosen else ""
+        kind = ' class="member"' if choice.is_member else ""
+        count = "" if choice.papers is None else f' <span class="count">{choice.papers:,}</span>'
+        link = f'<a id="{escape(choice.id)}" href="{escape(choice.url)}" rel="nofollow"{state}>'
+        return f"<li>{link}<span{kind}>{escape(choice.label)}</span>{count}</a></li>"
+
+    return _joined(["<ul>", *map(item, choices), "</ul>"])
+
+
+@register.filter
+def bars(of_chart: Iterable[Bar]) -> SafeString:
+    return _joined(
+        f'<a href="{escape(bar.url)}" rel="nofollow" tabindex="-1" class="{bar.style}">'
+        f"<title>{escape(bar.label)}: {bar.papers:,}</title>"
+        f'<rect x="{bar.x}" y="{bar.y}" width="{bar.width}" height="{bar.height}"/></a>'
+        for bar in of_chart
+    )
+
+
+@register.filter
+def citation_tags(tags: Iterable[tuple[str, str]]) -> SafeString:
+    return _joined(f'<meta name="citation_{name}" content="{escape(value)}">\n' for name, value in tags)
+
+
+@register.filter
+def link_tags(signposts: Iterable[Signpost]) -> SafeString:
+    return _joined(
+        f'<link rel="{relation}" href="{escape(url)}"' + (f' type="{media_type}">\n' if media_type else ">\n")
+        for relation, url, media_type in signposts
+    )
+
+
+@register.filter
+def list_exports(address: ListAddress) -> SafeString:
+    return _joined(
+        f'<a href="{url}" rel="nofollow">{label} <span class="count" aria-hidden="true">.{extension}</span></a>'
+        for label, extension, url in _exports(_FOR_LISTS, address.at(reverse("export", args=["bib"])))
+    )
+
+
+@register.filter
+def paper_exports(paper: Paper) -> SafeString:
+    exports = _exports(_FOR_PAPERS, ListAddress(reverse("paper-export", args=[paper.slug, "bib"])))
+    return _joined(f'<li><a href="{url}" rel="nofollow">{label}</a></li>' for label, _, url in exports)
+
+
+def _joined(pieces: Iterable[str]) -> SafeString:
+    return mark_safe("".join(pieces))
 
 
 def _exports(extensions: dict[str, str], as_bibtex: ListAddress) -> Iterator[tuple[str, str, str]]:
-    """The label, the extension and the address of each."""
+    """The label, the extension and the escaped address of each."""
     for label, extension in extensions.items():
         address = as_bibtex.at(as_bibtex.path.removesuffix("bib") + extension)
-        yield label, extension, str(address.setting("dialect", "biblatex") if label == "BibLaTeX" else address)
+        yield label, extension, escape(str(address.setting("dialect", "biblatex") if label == "BibLaTeX" else address))

@@ -4,4 +4,16 @@ from .finding import matches, matching, relevance, respelled
 from .indexing import refresh_index
 from .query import Part, Query, parse_query
 
-__all__ = ["Part", "Query", "matches", "matching", "parse_query", "refresh_index", "relevance", "respelled"]
+__all__ = [
+    "Part",
+    "Query",
+    "matches",
+    "matching",
+    "papers_found",
+    "parse_query",
+    "refresh_index",
+    "relevance",
+    "respelled",
+]
+
+papers_found = matching

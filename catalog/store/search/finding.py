@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from django.db import connection
 from django.db.models import Case, Expression, Q, QuerySet, Value, When
 from django.db.models.expressions import RawSQL
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from catalog.models import Paper
+from catalog.store.prepared import fetch
 
 from .backends import backend
 from .query import MAX_QUERY_CHARS, Part, Term, parse_query
@@ -29,7 +29,7 @@ def matches(text: str) -> Q:
     """A query without a single word matches nothing."""
     query = parse_query(text)
     in_years = Q(*(Q(year__range=years) for years in query.years), _connector=Q.OR)
-    return (_has(query.terms) & in_years if query.terms else in_years) or Q(pk__in=[])
+    return (_has(query.terms) & in_years if query.terms else in_years) or Q(pk=0)
 
 
 def relevance(text: str) -> Expression:
@@ -63,11 +63,8 @@ def respelled(papers: QuerySet[Paper], text: str) -> str:
 
 
 def _nearest(papers: QuerySet[Paper], word: str) -> str:
-    known: set[str] = set()
-    with connection.cursor() as cursor:
-        for start in {word[:1], word[1:3], word[1] + word[0]}:  # The first letter may be spare, or swapped.
-            cursor.execute(*backend().vocabulary(start))  # type: ignore[arg-type]
-            known.update(row[0] for row in cursor.fetchall())
+    starts = {word[:1], word[1:3], word[1] + word[0]}  # The first letter may be spare, or swapped.
+    known = {row[0] for start in starts for row in fetch(*backend().vocabulary(start))}
     near = process.extract(word, sorted(known), scorer=OSA.distance, score_cutoff=1 + (len(word) > 5), limit=8)
     # The vocabulary holds the words of hidden papers too, so each is counted in the papers at hand.
     counted = [(distance, -papers.filter(_has([Term((other,))])).count(), other) for other, distance, _ in near]

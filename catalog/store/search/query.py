@@ -41,10 +41,11 @@ class Query:
 
     def spans(self, text: str, part: Part) -> list[tuple[int, int]]:
         """The stretches of the text that the terms match, in order and without overlaps."""
-        terms = [term for term in self.terms if not term.parts or part in term.parts]
-        folded = " ".join(words_of(text))
-        terms = [term for term in terms if " ".join(term.words) in folded]
-        located = list(located_words(text)) if terms else []
+        folded = text.lower() if text.isascii() else " ".join(words_of(text))
+        terms = [term for term in self.terms if term.words[0] in folded and (not term.parts or part in term.parts)]
+        if not terms:
+            return []
+        located = list(located_words(text))
         spans: list[tuple[int, int]] = []
         for start, end in sorted(span for term in terms for span in _occurrences(term, located)):
             if spans and start <= spans[-1][1] + 1:

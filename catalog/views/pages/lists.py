@@ -5,7 +5,6 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from catalog.browsing import directories
-from catalog.browsing.addresses import ListAddress
 from catalog.browsing.listing import Listing
 from catalog.browsing.networks import coauthors
 from catalog.browsing.statistics import statistics
@@ -30,8 +29,8 @@ def author(request: HttpRequest, slug: str) -> HttpResponse:
     assert isinstance(person, Author)
     if person.slug != slug:
         return moved(request, person.slug)
-    path = person.get_absolute_url()
-    listing, network = Listing(request.GET, path, person), coauthors(person, ListAddress(path))
+    listing = Listing(request.GET, person.get_absolute_url(), person)
+    network = coauthors(person, listing)
     return _list_page(request, "pages/author.html", listing, author=person, network=network, section="authors")
 
 

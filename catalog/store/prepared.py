@@ -1,0 +1,44 @@
+"""Queries that are compiled once. For the few rows of a page, the ORM takes ten times as long as the database."""
+
+from collections.abc import Callable, Iterable, Sequence
+from datetime import date
+from functools import lru_cache
+from typing import Any
+
+from django.db import connection
+from django.db.models import QuerySet
+from django.db.models.expressions import RawSQL
+from django.utils import timezone
+
+Rows = list[tuple[Any, ...]]
+
+_PLACE = "/* ids */"
+IDS = RawSQL(_PLACE, [])
+
+
+def prepared(query: "Callable[[], QuerySet[Any, Any]]") -> Callable[[Iterable[int]], Rows]:
+    """Turns a function that gives a `values_list` with `…__in=IDS` into one from any number of ids to its rows.
+
+    The values are as the database gives them: on SQLite a boolean may be 0 or 1, and JSON is text.
+    """
+
+    @lru_cache(maxsize=1)
+    def compiled(today: date) -> tuple[str, Sequence[Any]]:  # A query may hold the date, since embargoes end.
+        return query().query.sql_with_params()
+
+    def rows(ids: Iterable[int]) -> Rows:
+        sql, params = compiled(timezone.localdate())
+        listed = id_list(ids)
+        return fetch(sql.replace(_PLACE, listed), params) if listed else []
+
+    return rows
+
+
+def id_list(ids: Iterable[int]) -> str:
+    return ",".join([f"{id_:d}" for id_ in ids])
+
+
+def fetch(sql: str, params: Sequence[Any] = ()) -> Rows:
+    with connection.cursor() as cursor:
+        cursor.execute(sql, params)
+        return cursor.fetchall()
