@@ -14,7 +14,7 @@ PREFIXES = {
     "dcterms": "http://purl.org/dc/terms/",
     "foaf": "http://xmlns.com/foaf/0.1/",
     "owl": "http://www.w3.org/2002/07/owl#",
-    "prism": "http://prismstandard.org/namespaces/basic/2.0/",
+    "prism": "http://prismstandard.org/namespaces/basic/3.0/",
     "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
     "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
     "swrc": "http://swrc.ontoware.org/ontology#",
@@ -28,6 +28,7 @@ KNOWN_PREFIXES = PREFIXES | {
 }
 _PREFIX_OF = {namespace: prefix for prefix, namespace in KNOWN_PREFIXES.items()} | {
     "http://prismstandard.org/namespaces/1.2/basic/": "prism",
+    "http://prismstandard.org/namespaces/basic/2.0/": "prism",
     "http://prismstandard.org/namespaces/basic/2.1/": "prism",
     "https://dblp.org/rdf/schema-2020-07-01#": "dblp",
     "http://dblp.org/rdf/schema-2017-04-18#": "dblp",
