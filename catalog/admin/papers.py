@@ -14,7 +14,7 @@ from catalog.curation.editing import edit_paper
 from catalog.curation.papers import delete_papers
 from catalog.models import Attachment, Authorship, ChangeSet, Paper, PaperLink
 from catalog.store.saving import MANUAL
-from catalog.store.search import papers_found
+from catalog.store.search import matching
 from catalog.store.writing import writing
 
 from . import paper_actions, paper_pages
@@ -96,7 +96,7 @@ class PaperAdmin(DeskAdmin[Paper]):
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Paper], search_term: str
     ) -> tuple[QuerySet[Paper], bool]:
-        return papers_found(queryset, search_term) if search_term.strip() else queryset, False
+        return matching(queryset, search_term) if search_term.strip() else queryset, False
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         return lookup in ("authorships__author", "venue", "topics") or super().lookup_allowed(lookup, value, request)

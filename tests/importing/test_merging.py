@@ -1,0 +1,151 @@
+"""One test for each rule of importing again."""
+
+import pytest
+
+from catalog.bibliography.richtext import RichText
+from catalog.curation.editing import hand_back
+from catalog.curation.papers import delete_papers
+from catalog.formats import bibtex
+from catalog.formats.table import WRITABLE
+from catalog.models import Author, Paper
+from catalog.store.records import public_records
+from tests.catalogue_state import edit, entry, everything, outcomes, records
+from tests.conftest import EXAMPLES
+
+OTHERS = entry("o1", title="Signal Boxes") + entry("o2", title="Level Crossings")
+
+
+def test_a_second_import_changes_nothing(add_bibtex):
+    add_bibtex(entry(keywords="moss") + entry("again", pages="3-9"))
+    before = everything()
+    assert outcomes(add_bibtex(entry(keywords="moss") + entry("again", pages="3-9"))) == ["unchanged", "repeated"]
+    assert everything() == before
+
+
+@pytest.mark.parametrize("name", ["bibtex", "biblatex", "endnote", "ris", "csl-json", "csv"])
+def test_importing_the_export_changes_nothing_and_raises_no_rank(samples, add_bibtex, name):
+    before = records()
+    report = add_bibtex("".join(WRITABLE[name].write(public_records(Paper.objects.all()))), "export")
+    assert outcomes(report) == ["unchanged"] * 5
+    assert records() == before
+
+
+def test_a_source_that_changes_a_value_updates_it_and_can_change_it_back(add_bibtex):
+    for year in (2020, 2021, 2020):
+        report = add_bibtex(entry(year=year))
+        assert Paper.objects.get().year == year
+    assert report.records[0]["changes"] == [["Date", "2021", "2020"]]
+
+
+def test_a_corrected_title_keeps_the_address_and_key(add_bibtex):
+    add_bibtex(entry())
+    slug = Paper.objects.get().slug
+    assert outcomes(add_bibtex(entry(title="Flying Barometers"))) == ["updated"]
+    assert Paper.objects.values_list("title", "slug", "key").get() == ("Flying Barometers", slug, "k")
+
+
+def test_a_corrected_row_of_a_sheet_is_no_new_paper(add_bibtex):
+    for year in (2020, 2021):
+        add_bibtex(f"Title,Authors,Year\nKites,Ilka Marsland,{year}\n", "list.csv")
+    assert Paper.objects.get().year == 2021
+
+
+def test_an_empty_value_never_erases(add_bibtex):
+    add_bibtex(entry(pages="3-9", keywords="moss", url="https://example.org"))
+    before = records()
+    assert outcomes(add_bibtex(entry())) == ["unchanged"]
+    assert records() == before
+
+
+def test_two_sources_that_disagree_do_not_take_turns(add_bibtex):
+    for name in "abab":
+        report = add_bibtex(entry(publisher=name), f"{name}.bib")
+        assert Paper.objects.get().publisher == "a"
+    assert outcomes(report) == ["unchanged"]
+
+
+def test_a_renamed_file_is_recognised_and_its_old_copy_changes_nothing(add_bibtex):
+    add_bibtex(entry(publisher="Old") + OTHERS, "pubs.bib")
+    assert "later copy of pubs.bib" in add_bibtex(entry(publisher="New") + OTHERS, "pubs (1).bib").notes[0]
+    add_bibtex(entry(publisher="Old") + OTHERS, "pubs.bib")
+    assert Paper.objects.get(key="k").publisher == "New"
+
+
+def test_a_source_can_take_back_a_keyword_but_not_another_sources(add_bibtex):
+    add_bibtex(entry(keywords="moss, fog"))
+    add_bibtex(entry(keywords="rain"), "other.bib")
+    add_bibtex(entry(keywords="Moss"))
+    assert records()[0].keywords == ("moss", "rain")
+
+
+def test_a_paper_in_press_is_published_once_its_source_says_so(add_bibtex):
+    add_bibtex(entry(note="In press"))
+    add_bibtex(entry(publisher="Fictive"), "silent.bib")
+    assert Paper.objects.get().status == "accepted"
+    add_bibtex(entry())
+    assert Paper.objects.values_list("status", "note").get() == ("published", "")
+
+
+def test_a_manual_edit_outranks_imports_until_it_is_handed_back(add_bibtex):
+    add_bibtex(entry(publisher="Old"))
+    paper = Paper.objects.get()
+    edit(paper, publisher="Mine", title=RichText("My Title"))
+    report = add_bibtex(entry(publisher="New", pages="3-9"))
+    assert ["Publisher", "Mine", "New"] in report.records[0]["held"]
+    assert Paper.objects.values_list("title", "publisher", "pages").get() == ("My Title", "Mine", "3–9")
+    hand_back(paper, "publisher", None)
+    assert Paper.objects.get().publisher == "New"
+    add_bibtex(entry(publisher="Newer"))
+    assert Paper.objects.values_list("title", "publisher").get() == ("My Title", "Newer")
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_full_names_and_whole_bylines_outrank_short_ones(add_bibtex, order):
+    bylines = ["Marsland, I. and others", "Marsland, Ilka and Drum, Hugh"][::order]
+    for number, byline in enumerate(bylines):
+        add_bibtex(entry(author=byline), f"{number}.bib")
+    assert str(records()[0].authors) == "Ilka Marsland, Hugh Drum"
+    assert sorted(map(str, Author.objects.all())) == ["Hugh Drum", "Ilka Marsland"]
+
+
+TRUE_ORDER = (
+    "Allen D. Malony, Scott Biersdorff, Sameer Shende, Heike Jagode, Stanimire Tomov, Guido Juckeland, "
+    "Robert Dietrich, Duncan Poole, Christopher Lamb"
+)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_d2r_page_and_bibtex_become_one_paper_in_either_order(add_bibtex, order):
+    page = next(path for path in EXAMPLES if "malony" in path.name).read_text()
+    full = entry(
+        "malony2011",
+        "inproceedings",
+        author=TRUE_ORDER.replace(", ", " and "),
+        title="Parallel Performance Measurement of Heterogeneous Parallel Systems with {GPUs}",
+        journal=None,
+        booktitle="International Conference on Parallel Processing, ICPP 2011",
+        year=2011,
+    )
+    for number, text in enumerate([page, full][::order]):
+        add_bibtex(text, str(number))
+    (record,) = records()
+    assert (str(record.authors), record.authors.order) == (TRUE_ORDER, "known")
+    assert record.container == "International Conference on Parallel Processing, ICPP 2011"
+    assert str(Paper.objects.get().venue) == "International Conference on Parallel Processing (ICPP)"
+    assert Author.objects.count() == 9
+
+
+@pytest.mark.parametrize("text", [entry(), entry("other", pages="3-9"), entry(title="Kites as Wether Stations")])
+def test_a_deleted_paper_does_not_come_back(add_bibtex, text):
+    add_bibtex(entry())
+    delete_papers([Paper.objects.get().pk], None)
+    (row,) = add_bibtex(text).records
+    assert (row["outcome"], Paper.objects.count()) == ("skipped", 0)
+    assert "deleted" in row["messages"][0]
+
+
+def test_the_full_export_keeps_hidden_papers_hidden_in_a_new_catalogue(add_bibtex):
+    add_bibtex(entry(hidden="true", annote="private"))
+    (reading,) = bibtex.write(records(), everything=True)
+    assert "hidden = {true}" in reading and "annote = {private}" in reading
+    assert not Paper.objects.public().exists()
