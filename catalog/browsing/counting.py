@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from anyascii import anyascii
@@ -15,7 +15,7 @@ from catalog.store.prepared import fetch, id_list
 from .filters import PaperFilter
 
 MAX_FIND_WORDS = 6
-MAX_SHORT_LIST = 2000
+MAX_SHORT_LIST = 1500
 
 Sql = tuple[str, Sequence[Any]]
 
@@ -54,7 +54,7 @@ class Tally:
     def cells(self) -> list[Cell]:
         return [Cell(*row) for row in self._passing()]
 
-    @property
+    @cached_property
     def total(self) -> int:
         return sum(row[-1] for row in self._passing())
 
@@ -66,23 +66,23 @@ class PaperSet:
     SQL, `+ 0` keeps SQLite from also looking rows up by that column, for every pair of a paper and a thing.
     """
 
-    def __init__(self, papers: QuerySet[Paper] | None) -> None:
-        self._papers = papers
+    def __init__(self, papers: QuerySet[Paper] | None, at_least: int = 0) -> None:
+        self._papers, self._at_least = papers, at_least
 
     def most_frequent(self, name: str, limit: int, among: Q | None = None) -> list[tuple[Any, int]]:
         """Authors, venues, topics or projects, with their counts."""
-        visible = Q(is_hidden=False) if name == "topic" else Q()
-        things: QuerySet[Any] = _KINDS[name]._base_manager.filter(visible & (among or Q()))
+        model = _KINDS[name]
+        condition = (Q(is_hidden=False) if name == "topic" else Q()) & (among or Q())
         if self._papers is None:
-            busiest = things.filter(paper_count__gt=0).order_by("-paper_count", "id")[:limit]
-            return [(thing, thing.paper_count) for thing in busiest]
-        if name == "venue":
-            counts = self._venues(things if among else None, limit)
+            counts = dict(_busiest(name, condition, limit))
+        elif name == "venue":
+            counts = self._venues(model._base_manager.filter(among) if among else None, limit)
         elif self._short_list is None:
-            counts = self._count_long_list(name, things, limit)
+            counts = self._count_long_list(name, condition, limit)
         else:
-            counts = self._count(name, things if among else None, limit)
-        found = things.in_bulk(counts) if counts else {}
+            counts = self._count(name, _ids_of(model._base_manager.filter(condition)) if among else None, limit)
+        sql = f"SELECT * FROM {model._meta.db_table} WHERE id IN ({id_list(counts)})"
+        found = {thing.pk: thing for thing in model._base_manager.raw(sql)} if counts else {}
         return [(found[id_], count) for id_, count in counts.items() if id_ in found]
 
     def teams(self, authors: Collection[Author]) -> list[tuple[int, int]]:
@@ -98,6 +98,8 @@ class PaperSet:
 
     @cached_property
     def _short_list(self) -> list[tuple[int, int | None]] | None:
+        if self._at_least > MAX_SHORT_LIST:
+            return None
         rows = list(self._queryset.values_list("id", "venue_id")[: MAX_SHORT_LIST + 1])
         return rows if len(rows) <= MAX_SHORT_LIST else None
 
@@ -116,23 +118,21 @@ class PaperSet:
         ids = counts.keys() - {None} if among is None else counts.keys() & set(among.values_list("id", flat=True))
         return {id_: counts[id_] for id_ in sorted(ids, key=lambda id_: (-counts[id_], id_))[:limit]}
 
-    def _count_long_list(self, name: str, things: "QuerySet[Any]", limit: int) -> dict[int, int]:
+    def _count_long_list(self, name: str, condition: Q, limit: int) -> dict[int, int]:
         """Nothing has more papers in a list than in the whole catalogue, so most things need no counting."""
-        enough = max(limit * 10, 100)
-        busiest = list(things.order_by("-paper_count").values_list("paper_count", flat=True)[:enough])
-        if not busiest:
-            return {}
-        counts = self._count(name, things.filter(paper_count__gte=busiest[-1]), limit)
+        enough = max(limit * 8, 60)
+        busiest = _busiest(name, condition, enough)
+        counts = self._count(name, (id_list(id_ for id_, _ in busiest), ()), limit) if busiest else {}
         least = min(counts.values()) if len(counts) == limit else 1
-        if len(busiest) < enough or least >= busiest[-1]:
+        if len(busiest) < enough or least > busiest[-1][1]:
             return counts
-        return self._count(name, things.filter(paper_count__gte=least), limit)
+        return self._count(name, _ids_of(_KINDS[name]._base_manager.filter(condition, paper_count__gte=least)), limit)
 
-    def _count(self, name: str, among: "QuerySet[Any] | None", limit: int) -> dict[int, int]:
+    def _count(self, name: str, among: Sql | None, limit: int) -> dict[int, int]:
         paper, thing = ("paper_id + 0", f"{name}_id") if self._short_list is None else ("paper_id", f"{name}_id + 0")
         papers, params = self._sql
         if among is not None:
-            things, more_params = _ids_of(among)
+            things, more_params = among
             wanted, params = f"IN ({things})", [*params, *more_params]
         else:
             wanted = (
@@ -144,6 +144,17 @@ class PaperSet:
             params,
         )
         return dict(rows)
+
+
+def _busiest(name: str, condition: Q, limit: int) -> list[tuple[int, int]]:
+    """Ids and stored counts."""
+    return fetch(*_busiest_sql(name, condition, limit))
+
+
+@lru_cache(maxsize=64)
+def _busiest_sql(name: str, condition: Q, limit: int) -> Sql:
+    things = _KINDS[name]._base_manager.filter(condition, paper_count__gt=0).order_by("-paper_count", "id")
+    return things.values_list("id", "paper_count")[:limit].query.sql_with_params()
 
 
 def _ids_of(things: "QuerySet[Any]") -> Sql:
@@ -183,5 +194,5 @@ class Counts:
         ignoring = ignoring if ignoring in self._filter.asked else ""
         if ignoring not in self._sets:
             is_filtered = self._filter.asked.keys() - {ignoring}
-            self._sets[ignoring] = PaperSet(self._filter.without(ignoring) if is_filtered else None)
+            self._sets[ignoring] = PaperSet(self._filter.without(ignoring) if is_filtered else None, self.tally.total)
         return self._sets[ignoring]

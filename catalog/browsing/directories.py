@@ -48,7 +48,8 @@ class Directory:
 
 def members(params: QueryDict) -> tuple[list[Author], list[Author]]:
     """The present ones and the alumni."""
-    found = list(Author.objects.filter(named("author", _find(params)), is_member=True).order_by("sort_name", "id"))
+    matching = Author.objects.filter(named("author", _find(params)), is_member=True)
+    found = sorted(matching, key=lambda one: (one.sort_name, one.pk))
     return [one for one in found if not one.is_alumnus], [one for one in found if one.is_alumnus]
 
 

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from catalog.models import Author, Paper, Venue
 from catalog.models.papers import PAPER_TYPES, STATUSES
+from catalog.store.prepared import prepared
 
 from .addresses import ListAddress, as_parameter
 from .counting import Counts, named, with_ids
@@ -15,6 +16,12 @@ from .filters import NARROWING, PaperFilter
 
 SHORT_LIST, LONG_LIST = 6, 200
 _FLAGS = ("refereed", "selected", "during_membership")
+
+
+_any_selected = prepared(lambda: Paper.objects.listed().filter(selected=True).values_list("id")[:1])
+_any_dated_member = prepared(
+    lambda: Author.objects.filter(is_member=True).exclude(joined=None, left=None).values_list("id")[:1]
+)
 
 
 @dataclass(slots=True)
@@ -58,7 +65,7 @@ def chips(chosen: PaperFilter, address: ListAddress) -> Iterator[Chip]:
     for name in NARROWING:
         for value in chosen.chosen.get(name, ()):
             if (text := as_parameter(value)) in address.params.get(name, ()):
-                yield Chip(str(chosen.filters[name].label), label_of(name, value), str(address.toggling(name, text)))
+                yield Chip(PaperFilter.label(name), label_of(name, value), str(address.toggling(name, text)))
 
 
 class FacetMaker:
@@ -78,16 +85,13 @@ class FacetMaker:
 
     def flags(self) -> list[Choice]:
         """Only those that can make a difference in this catalogue."""
-        useful = {
-            "selected": Paper.objects.listed().filter(selected=True).exists(),
-            "during_membership": Author.objects.filter(is_member=True).exclude(joined=None, left=None).exists(),
-        }
+        useful = {"selected": _any_selected(), "during_membership": _any_dated_member()}
         choices = []
         for name in _FLAGS:
             is_on = self._filter.chosen.get(name) == [True]
             if is_on or useful.get(name, True):
                 url = self._address.without(name) if is_on else self._address.setting(name, "true")
-                choices.append(Choice(f"only-{name}", str(self._filter.filters[name].label), str(url), is_on))
+                choices.append(Choice(f"only-{name}", PaperFilter.label(name), str(url), is_on))
         return choices
 
     def _few(self, name: str) -> Facet:
@@ -100,7 +104,7 @@ class FacetMaker:
         choices = [(value in shown or value in chosen, self._choice(name, value, counts[value])) for value in values]
         return Facet(
             name,
-            str(self._filter.filters[name].label),
+            PaperFilter.label(name),
             [choice for is_shown, choice in choices if is_shown],
             [choice for is_shown, choice in choices if not is_shown],
         )
@@ -121,7 +125,7 @@ class FacetMaker:
         has_more = len(found) > limit
         return Facet(
             name,
-            _("Co-author") if implied else str(self._filter.filters[name].label),
+            _("Co-author") if implied else PaperFilter.label(name),
             [self._choice(name, thing, count) for thing, count in counts.items()],
             more_url=f"{self._address.setting('more', name)}#facet-{name}" if has_more and not is_long else "",
             is_searchable=has_more or is_long,

@@ -78,6 +78,15 @@ class PaperFilter(django_filters.FilterSet):  # type: ignore[misc]
         model = Paper
         fields: list[str] = []
 
+    def __init__(self, data: QueryDict | None = None, *args: Any, **kwargs: Any) -> None:
+        # Copying the filters that are not asked for, and making a form of them, would be a tenth of a page's time.
+        self.base_filters = {name: one for name, one in type(self).base_filters.items() if name in (data or ())}
+        super().__init__(data, *args, **kwargs)
+
+    @classmethod
+    def label(cls, name: str) -> str:
+        return str(cls.base_filters[name].label)
+
     @cached_property
     def form(self) -> Form:
         form: Form = self.get_form_class()(self.data)

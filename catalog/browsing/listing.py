@@ -19,7 +19,7 @@ from .facets import Chip, Choice, Facet, FacetMaker, chips
 from .filters import GROUPS, NARROWING, SORTS, PaperFilter
 from .paging import Paging
 
-PAGE_SIZE = 50
+PAGE_SIZE = 30
 MAX_WAYS_OUT = 6
 
 
@@ -163,7 +163,7 @@ class Listing:
         for name in [name for name in NARROWING if self.address.params.get(name)][:MAX_WAYS_OUT]:
             wider = self.address.without(name)
             if count := Listing(QueryDict(wider.query[1:]), self._path, self.subject).total:
-                label = str(self.filter.filters[name].label)
+                label = PaperFilter.label(name)
                 values = ", ".join(chip.value for chip in self.chips if chip.label == label)
                 ways.append(Choice(f"drop-{name}", f"{label}: {values}", str(wider), papers=count))
         return ways

@@ -3,11 +3,11 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from itertools import combinations
 from typing import NamedTuple
 
 from django.db.models import Q
-from django.utils.text import Truncator
 
 from catalog.bibliography.names import CJK
 from catalog.models import Author, Paper
@@ -19,12 +19,15 @@ from .listing import Listing
 
 MAX_COAUTHORS, MAX_MEMBERS = 12, 36
 ROW_PIXELS = 27
+MAX_LABEL_CHARS = 17
 
 Pairs = Counter[tuple[Author, Author]]
 
 
-class Node(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Node:
     author: Author
+    name: str
     label: str
     papers: int
     url: str
@@ -34,8 +37,10 @@ class Node(NamedTuple):
     side: str
 
 
-class Edge(NamedTuple):
-    ends: tuple[Node, Node]
+@dataclass(frozen=True, slots=True)
+class Edge:
+    one: Node
+    other: Node
     papers: int
     url: str
     width: str
@@ -62,8 +67,8 @@ def coauthors(author: Author, listing: Listing) -> Network | None:
         return None
     urls = {other: address.setting("author", other.slug) for other in counts}
     nodes = _placed(list(counts), counts, urls)
-    centre = Node(author, _short_name(author), author.paper_count, str(address), "50%", "50%", "7", "")
-    edges = [Edge((centre, node), node.papers, node.url, _width(node.papers, max(counts.values()))) for node in nodes]
+    centre = Node(author, str(author), _short_name(author), author.paper_count, str(address), "50%", "50%", "7", "")
+    edges = [Edge(centre, node, node.papers, node.url, _width(node.papers, max(counts.values()))) for node in nodes]
     return Network(_height(nodes), nodes, edges, centre)
 
 
@@ -78,7 +83,7 @@ def members_network(papers: PaperSet, address: ListAddress) -> Network | None:
     nodes = {node.author: node for node in _placed(_chained(list(counts), pairs), counts, urls)}
     strongest = max(pairs.values(), default=1)
     edges = [
-        Edge((nodes[a], nodes[b]), count, str(address.of_joint_papers([a.slug, b.slug])), _width(count, strongest))
+        Edge(nodes[a], nodes[b], count, str(address.of_joint_papers([a.slug, b.slug])), _width(count, strongest))
         for (a, b), count in pairs.most_common()
     ]
     return Network(_height(list(nodes.values())), list(nodes.values()), edges, is_of_members=bool(members))
@@ -112,7 +117,7 @@ def _placed(authors: list[Author], counts: Mapping[Author, int], urls: Mapping[A
         x = 0.5 + reach if is_right else 0.5 - reach
         radius = 2.5 + 4.5 * math.sqrt(counts[author] / max(*counts.values(), 4))
         place = percent(x), percent(y), f"{radius:.1f}", "right" if is_right else "left"
-        nodes.append(Node(author, _short_name(author), counts[author], str(urls[author]), *place))
+        nodes.append(Node(author, str(author), _short_name(author), counts[author], str(urls[author]), *place))
     return nodes
 
 
@@ -126,4 +131,5 @@ def _width(count: int, strongest: int) -> str:
 
 def _short_name(author: Author) -> str:
     is_whole = not author.given or CJK.match(author.family)
-    return Truncator(str(author) if is_whole else f"{author.given[0]}. {author.name.full_family}").chars(18)
+    name = str(author) if is_whole else f"{author.given[0]}. {author.name.full_family}"
+    return name if len(name) <= MAX_LABEL_CHARS else name[: MAX_LABEL_CHARS - 1] + "…"

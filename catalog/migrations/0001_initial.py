@@ -1028,6 +1028,12 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="paper",
+            index=models.Index(
+                condition=models.Q(("is_listed", True)), fields=["title_key", "-sort_date"], name="paper_by_title"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="paper",
             index=models.Index(condition=models.Q(("selected", True)), fields=["selected"], name="paper_selected"),
         ),
         migrations.AddIndex(

@@ -159,6 +159,7 @@ class Paper(models.Model):
                 condition=Q(is_listed=True),
                 name="paper_facets",
             ),
+            models.Index(fields=["title_key", "-sort_date"], condition=Q(is_listed=True), name="paper_by_title"),
             models.Index(fields=["selected"], condition=Q(selected=True), name="paper_selected"),
             models.Index(Lower("doi"), name="paper_doi"),
         ]

@@ -16,8 +16,8 @@ _PLACE = "/* ids */"
 IDS = RawSQL(_PLACE, [])
 
 
-def prepared(query: "Callable[[], QuerySet[Any, Any]]") -> Callable[[Iterable[int]], Rows]:
-    """Turns a function that gives a `values_list` with `…__in=IDS` into one from any number of ids to its rows.
+def prepared(query: "Callable[[], QuerySet[Any, Any]]") -> Callable[..., Rows]:
+    """Turns a function that gives a `values_list` into one that gives its rows, and takes the ids for `…__in=IDS`.
 
     The values are as the database gives them: on SQLite a boolean may be 0 or 1, and JSON is text.
     """
@@ -26,10 +26,10 @@ def prepared(query: "Callable[[], QuerySet[Any, Any]]") -> Callable[[Iterable[in
     def compiled(today: date) -> tuple[str, Sequence[Any]]:  # A query may hold the date, since embargoes end.
         return query().query.sql_with_params()
 
-    def rows(ids: Iterable[int]) -> Rows:
+    def rows(ids: Iterable[int] = ()) -> Rows:
         sql, params = compiled(timezone.localdate())
         listed = id_list(ids)
-        return fetch(sql.replace(_PLACE, listed), params) if listed else []
+        return fetch(sql.replace(_PLACE, listed), params) if listed or _PLACE not in sql else []
 
     return rows
 

@@ -1,22 +1,27 @@
 """Queries on the index. They only ever narrow or order the papers that they are given."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from django.db.models import Case, Expression, Q, QuerySet, Value, When
+from django.db.models import Case, Expression, F, Q, QuerySet, Value, When
 from django.db.models.expressions import RawSQL
+from django.db.models.lookups import In
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from catalog.bibliography.record import Record
+from catalog.bibliography.richtext import RichText
+from catalog.bibliography.sameness import title_key
 from catalog.models import Paper
-from catalog.store.prepared import fetch
+from catalog.store.prepared import fetch, id_list
 
 from .backends import backend
 from .query import MAX_QUERY_CHARS, Part, Term, parse_query
 from .words import words_of
 
 MAX_WORDS_TO_RESPELL = 8
+MAX_FEW = 2000
 
 _SPELLED_WORD = re.compile(r"\b[^\W\d_]{4,}\b(?!:)")
 
@@ -29,7 +34,7 @@ def matches(text: str) -> Q:
     """A query without a single word matches nothing."""
     query = parse_query(text)
     in_years = Q(*(Q(year__range=years) for years in query.years), _connector=Q.OR)
-    return (_has(query.terms) & in_years if query.terms else in_years) or Q(pk=0)
+    return (_found(query.terms) & in_years if query.terms else in_years) or Q(pk=0)
 
 
 def relevance(text: str) -> Expression:
@@ -39,7 +44,8 @@ def relevance(text: str) -> Expression:
         return Value(0)
     whole = [replace(term, is_prefix=False) for term in terms]
     as_title = Term(tuple(word for term in terms for word in term.words), parts=(Part.TITLE,))
-    in_title = When(_has([as_title]), then=Case(When(title_text__iexact=text.strip('" '), then=6), default=5))
+    key = title_key(Record(title=RichText.from_plain(text[:MAX_QUERY_CHARS])))
+    in_title = When(_has([as_title]), then=Case(When(title_key=key, then=6), default=5))
     tiers = [
         _within(whole, Part.TITLE, Part.AUTHOR),
         _within(terms, Part.TITLE, Part.AUTHOR),
@@ -73,6 +79,15 @@ def _nearest(papers: QuerySet[Paper], word: str) -> str:
 
 def _within(terms: Iterable[Term], *parts: Part) -> list[Term]:
     return [replace(term, parts=term.parts or parts) for term in terms]
+
+
+def _found(terms: Sequence[Term]) -> Q:
+    """A page uses this several times. Few matches are best looked up by id, and many picked from a narrow index."""
+    sql, params = backend().matches(terms)
+    ids = [row[0] for row in fetch(f"{sql} LIMIT {MAX_FEW + 1}", params)]
+    if len(ids) <= MAX_FEW:
+        return Q(pk__in=RawSQL(id_list(ids) or "0", []))
+    return Q(In(F("id") + 0, RawSQL(sql, params)))  # With `+ 0`, SQLite does not fetch each wide row by its id.
 
 
 def _has(terms: Iterable[Term]) -> Q:

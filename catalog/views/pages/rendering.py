@@ -20,5 +20,6 @@ def render_page(
     """`path` is the page's own. Only it and its further pages are for search engines, not its filtered forms."""
     is_plain = not request.GET.keys() - {"page"} and (paging is None or paging.exists)
     canonical = paging.url(paging.number) if is_plain and paging and paging.number else path
-    context |= {"origin": origin(request), "canonical": origin(request) + canonical, "paging": paging}
+    site = origin(request)
+    context |= {"origin": site, "canonical": site + canonical, "paging": paging}
     return render(request, template, context | {"is_narrowed": bool(paging and not is_plain)})
