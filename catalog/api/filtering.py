@@ -35,7 +35,7 @@ class PaperFilters(BaseFilterBackend):
         """drf-spectacular would look for each filter's type among the model's fields, which most of them are not."""
         return [
             {"name": name, "in": "query", "description": _description(each), "schema": _schema(name, each)}
-            for name, each in PaperFilter.base_filters.items()
+            for name, each in PaperFilter.get_filters().items()
         ]
 
 

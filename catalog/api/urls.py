@@ -1,4 +1,4 @@
-from django.urls import URLPattern, path
+from django.urls import URLPattern, path, re_path
 from drf_spectacular.views import SpectacularAPIView
 
 from catalog.publishing.cors import any_origin
@@ -10,7 +10,12 @@ from .documentation import documentation
 def _routes(plural: str, viewset: type[views.PublicViewSet]) -> list[URLPattern]:
     return [
         path(f"{plural}/", any_origin(viewset.as_view({"get": "list"})), name=f"api-{plural}"),
-        path(f"{plural}/<slug:slug>/", any_origin(viewset.as_view({"get": "retrieve"})), name=f"api-{plural[:-1]}"),
+        # Any text, so that a malformed slug gets its 404 in JSON too.
+        re_path(
+            rf"^{plural}/(?P<slug>[\s\S]+)/$",
+            any_origin(viewset.as_view({"get": "retrieve"})),
+            name=f"api-{plural[:-1]}",
+        ),
     ]
 
 

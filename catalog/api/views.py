@@ -2,6 +2,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
+from django.core.validators import slug_re
 from django.db.models import Prefetch, prefetch_related_objects
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework.exceptions import NotFound
@@ -32,7 +33,8 @@ class PublicViewSet(ReadOnlyModelViewSet[Any]):
 
     def get_object(self) -> Any:
         """An earlier slug works too, and the answer has the present one."""
-        for thing in by_slug(self.get_queryset(), [self.kwargs["slug"]]).values():
+        slug = self.kwargs["slug"]
+        for thing in by_slug(self.get_queryset(), [slug] if slug_re.match(slug) else []).values():
             return thing
         raise NotFound
 
@@ -52,7 +54,7 @@ class Papers(PublicViewSet):
     queryset = Paper.objects.public()
     serializer_class = PaperSerializer
 
-    def paginate_queryset(self, queryset: Any) -> list[PublicPaper]:
+    def paginate_queryset(self, queryset: Any) -> list[Any]:
         return _public(super().paginate_queryset(queryset) or [])
 
     def retrieve(self, request: Request, *args: Any, **kwargs: Any) -> Response:

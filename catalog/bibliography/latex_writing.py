@@ -66,7 +66,7 @@ def _spelling(character: str) -> str:
     """The character itself where LaTeX alone has no spelling that reads back as the same character."""
     if character in _PUNCTUATION:
         return _PUNCTUATION[character]
-    base, *marks = unicodedata.normalize("NFD", character)
+    base, *marks = list(unicodedata.normalize("NFD", character))
     if marks and base.isascii() and base.isalpha() and all(mark in _ACCENT_COMMANDS for mark in marks):
         tex = r"\i" if base == "i" and unicodedata.combining(marks[-1]) == 230 and len(marks) == 1 else base
         for mark in marks:

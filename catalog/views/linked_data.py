@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from http import HTTPStatus
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
@@ -33,9 +33,7 @@ def resource(request: HttpRequest, kind: str, slug: str) -> HttpResponse:
     target = absolute_url(
         thing.get_absolute_url() if wanted in HTML_TYPES else reverse("data", args=[kind, slug]), request
     )
-    response = refusal(f"See {target}", HTTPStatus.SEE_OTHER)
-    response["Location"] = target
-    return response
+    return HttpResponseRedirect(target, status=HTTPStatus.SEE_OTHER)
 
 
 @outlet(negotiates=True)

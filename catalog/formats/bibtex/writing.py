@@ -3,14 +3,17 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import partial
+from urllib.parse import quote
 
 from catalog.bibliography.dates import MONTH_ABBREVIATIONS
 from catalog.bibliography.latex_writing import as_latex, text_as_latex
 from catalog.bibliography.links import LINK_FIELDS, MACHINE_KINDS, LinkKind
 from catalog.bibliography.maths import balanced
 from catalog.bibliography.record import THESIS_TYPES, PaperType, Record, Status
+from catalog.bibliography.richtext import RichText, escape
 from catalog.bibliography.servers import preprint_server
 from catalog.bibliography.stand_ins import StandIns
+from catalog.bibliography.symbols import ACCENTS, symbol
 
 from .bylines import byline_annotations, write_byline
 
@@ -18,6 +21,7 @@ Field = tuple[str, str]
 
 _PLAIN = "series volume number pages chapter edition version publisher organization howpublished language isbn issn"
 _NEVER_PRINTED = ("abstract", "keywords")
+_HARMLESS = {"emph", "textit", "textbf", "texttt", "textsc", "url"}
 _NOT_CLASSIC = {PaperType.PREPRINT, PaperType.SOFTWARE, PaperType.DATASET, PaperType.PATENT}
 _BIBLATEX_TYPES = {
     PaperType.PHDTHESIS: ("thesis", "phdthesis"),
@@ -44,14 +48,31 @@ def write(records: Iterable[Record], *, biblatex: bool = False, everything: bool
         if not biblatex and (definitions := stand_ins.newly_needed(printed)):
             yield "".join(f'@preamble{{"{definition} "}}\n' for definition in definitions) + "\n"
         for name, value in record.extras.items():
-            # BibTeX counts every brace, and bibtexparser only those without a backslash.
-            is_safe = balanced(value) and balanced(re.sub(r"\\.", "", value)) and not value.endswith("\\")
+            is_safe = _keeps_its_braces(value) and (everything or _only_typesets(value))
             written[f"other-{name}" if name in written else name] = value if is_safe else text_as_latex(value)
         lines = [
             f"  {name} = {value}" if name == "month" and value in MONTH_ABBREVIATIONS else f"  {name} = {{{value}}}"
             for name, value in written.items()
         ]
         yield f"@{entry_type}{{{record.key},\n" + ",\n".join(lines) + "\n}\n\n"
+
+
+def _keeps_its_braces(tex: str) -> bool:
+    """BibTeX counts every brace, and bibtexparser only those without a backslash."""
+    return balanced(tex) and balanced(re.sub(r"\\.", "", tex)) and not tex.endswith("\\")
+
+
+def _only_typesets(tex: str) -> bool:
+    """Some styles print an unknown field, such as `collaboration`, and must not be handed an \\input."""
+    commands = re.findall(r"\\([A-Za-z]+)", tex)
+    return "^^" not in tex and all(
+        name in ACCENTS or name in _HARMLESS or symbol(name) is not None for name in commands
+    )
+
+
+def _verbatim(identifier: str) -> str:
+    """Styles print these without reading TeX in them, so what TeX would act on is encoded as in an address."""
+    return re.sub(r"[%{}\\^\s]", lambda match: quote(match[0]), identifier)
 
 
 def _entry_type(record: Record, biblatex: bool) -> tuple[str, list[Field]]:
@@ -73,7 +94,10 @@ def _citation(record: Record, biblatex: bool) -> Iterator[Field]:
     yield "editor", write_byline(record.editors, unicode=biblatex)
     yield "title", as_latex(record.title, unicode=biblatex, protect_case=True)
     in_journal = record.type in (PaperType.ARTICLE, PaperType.PREPRINT)
-    yield ("journaltitle" if biblatex else "journal") if in_journal else "booktitle", tex(record.container)
+    if in_journal:
+        yield "journaltitle" if biblatex else "journal", tex(record.container)
+    else:  # Classic styles leave the case of a book's title alone, but some of BibLaTeX's do not.
+        yield "booktitle", as_latex(RichText(escape(record.container)), unicode=biblatex, protect_case=biblatex)
     if record.date and biblatex:
         yield "date", str(record.date)
     elif record.date:
@@ -96,14 +120,14 @@ def _citation(record: Record, biblatex: bool) -> Iterator[Field]:
 
 
 def _addresses(record: Record, biblatex: bool, everything: bool) -> Iterator[Field]:
-    yield "doi", record.doi.replace("%", "%25")
+    yield "doi", _verbatim(record.doi)
     if record.arxiv and record.extras.keys() & {"eprint", "eprinttype", "archiveprefix"}:
-        yield "arxiv", record.arxiv
+        yield "arxiv", _verbatim(record.arxiv)
     elif record.arxiv:
-        yield "eprint", record.arxiv
+        yield "eprint", _verbatim(record.arxiv)
         yield ("eprinttype", "arxiv") if biblatex else ("archiveprefix", "arXiv")
-    yield "pmid", record.pmid
-    yield "dblp", record.dblp_key if everything or record.dblp_key not in record.key else ""
+    yield "pmid", _verbatim(record.pmid)
+    yield "dblp", _verbatim(record.dblp_key) if everything or record.dblp_key not in record.key else ""
     by_kind: dict[LinkKind, list[str]] = {}
     for link in record.links:
         if everything or link.kind not in MACHINE_KINDS:

@@ -19,6 +19,7 @@ from citeproc.string import String
 from .spans import MARK
 
 ET_AL = {"literal": "et al."}
+MAX_NAMES_FOR_A_MEMBER = 30
 
 _GIVEN = re.compile(rf"({MARK}*)(.*?)({MARK}*)\Z", re.DOTALL)
 
@@ -137,14 +138,20 @@ class Substitute(model.Substitute, Element):
 
 
 class Name(model.Name, Element):
-    _ends_in_et_al = False
+    _names: list[dict[str, str]]
 
     def process(self, item: Any, variable: str, *args: Any, **kwargs: Any) -> Any:
-        self._ends_in_et_al = item.reference[variable][-1] == ET_AL
+        self._names = item.reference[variable]
         return super().process(item, variable, *args, **kwargs)
 
     def get_option(self, name: str, *args: Any, **kwargs: Any) -> Any:
-        return None if name == "and" and self._ends_in_et_al else super().get_option(name, *args, **kwargs)
+        if name == "and" and self._names[-1] == ET_AL:
+            return None
+        if name == "et-al-min" and len(self._names) <= MAX_NAMES_FOR_A_MEMBER:
+            cut_off = self._names[super().get_option("et-al-use-first", *args, **kwargs) :]
+            if any(re.match(MARK, part) for each in cut_off for part in each.values()):
+                return 0  # A member is marked to be bold, and a list that is to show them must not leave them out.
+        return super().get_option(name, *args, **kwargs)
 
     def initialize(self, given: str, mark: str, context: Any) -> str:
         """citeproc-py knows no `initialize="false"`, and garbles Ji-hoon, Maria de la Luz and scripts without case."""

@@ -10,6 +10,8 @@ from catalog.bibliography.maths import formula_as_mathml, formula_as_text
 
 _FIRST_MARK = 0xF0000
 MARK = "[\U000f0000-\U0010fffd]"  # Unicode's two planes for private use.
+_GROUP = r"\{(?:[^{}]|\{[^{}]*\})*\}"
+_SCRIPT = re.compile(rf"((?<!\\)[_^](?!\\circ)\s*(?:{_GROUP}|\\[A-Za-z]+(?:{_GROUP})?|\w))")
 _HTML = {tag: (f"<{tag}>", f"</{tag}>") for tag in ("i", "b", "code", "sub", "sup")}
 _HTML["sc"] = ('<span class="small-caps">', "</span>")
 
@@ -32,6 +34,19 @@ class Span:
         for tag, (opening, closing) in _HTML.items():
             inner = f"{opening}{inner}{closing}" if tag in self.tags else inner
         return f'<a href="{html.escape(self.url)}">{inner}</a>' if self.url else inner
+
+
+def without_formulas(spans: list[Span]) -> list[Span]:
+    """For formats that have no mathematics, but can keep 10⁻³ from becoming 10-3."""
+    flat = []
+    for span in spans:
+        if "math" not in span.tags:
+            flat.append(span)
+            continue
+        for index, tex in enumerate(_SCRIPT.split(span.text)):
+            script = {"sup" if tex[0] == "^" else "sub"} if index % 2 else set()
+            flat.append(Span(formula_as_text(tex), span.tags - {"math"} | script))
+    return [span for span in flat if span.text]
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rdflib import Literal, URIRef
 
@@ -59,7 +59,8 @@ def property_table(subject: URIRef, triples: Iterable[Triple], base: str) -> Tab
     def shown(value: URIRef | Literal) -> Value:
         if isinstance(value, Literal):
             return Value(str(value), note=iri_value(value.datatype, base).text if value.datatype else "")
-        return iri_value(str(value), base, names.get(value, ""))
+        whole = iri_value(str(value), base, names.get(value, ""))
+        return replace(whole, text=f"<#{value.fragment}>") if value.startswith(f"{subject}#") else whole
 
     def properties(rows: dict[URIRef, list[URIRef | Literal]], *, is_reverse: bool = False) -> list[Property]:
         found = [Property(shown(name), list(map(shown, values)), is_reverse) for name, values in rows.items()]

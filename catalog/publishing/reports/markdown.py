@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from urllib.parse import quote
 
-from ..citations.spans import Span
+from ..citations.spans import Span, without_formulas
 from .layout import Report
 
 _SPECIAL = re.compile(r"[\\`*_\[\]{}|~^$@<]|&(?=#?\w+;)|#(?= *$)")
@@ -18,7 +19,9 @@ def write(report: Report) -> bytes:
     for section in report.sections:
         lines += [f"## {_text(section.heading)}", ""] if section.heading else []
         for number, spans in enumerate(section.entries, section.first_number):
-            entry = _OPENS_A_BLOCK.sub(lambda start: f"{start[0][:-1]}\\{start[0][-1]}", "".join(_pieces(spans)))
+            entry = _OPENS_A_BLOCK.sub(
+                lambda start: f"{start[0][:-1]}\\{start[0][-1]}", "".join(_pieces(without_formulas(spans)))
+            )
             lines.append(f"{number}. {entry}" if report.numbered else f"- {entry}")
         lines.append("")
     return "\n".join(lines).encode()
@@ -31,14 +34,14 @@ def _text(text: str) -> str:
 def _pieces(spans: list[Span]) -> Iterator[str]:
     edge = Span(" ")
     for before, span, after in zip([edge, *spans], spans, [*spans[1:], edge], strict=False):
-        text = _text(span.plain)
+        text = _text(span.text)
         inner = text.strip()
         if span.url:
-            url = span.url.replace("(", "%28").replace(")", "%29")
-            yield f"<{span.url}>" if span.text == span.url else f"[{text}]({url})"
+            url = re.sub(r"[][()]", lambda match: quote(match[0]), span.url)
+            yield f"<{url}>" if span.text == url else f"[{text}]({url})"
         elif tags := inner and [tag for tag in ("code", "sub", "sup", "i", "b") if tag in span.tags]:
             # Stars count only beside a space or a sign, and not beside other stars.
-            stands_free = _is_gap(before, before.plain[-1:]) and _is_gap(after, after.plain[:1])
+            stands_free = _is_gap(before, before.text[-1:]) and _is_gap(after, after.text[:1])
             marked = inner
             for tag in tags:
                 stars = _STARS.get(tag) if stands_free else None

@@ -4,14 +4,15 @@ import io
 
 import docx
 from django.utils import timezone
-from docx.enum.text import WD_TAB_ALIGNMENT
 from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Mm, Pt
 from docx.text.paragraph import Paragraph
 
-from ..citations.spans import Span
+from catalog.bibliography.folding import without_controls
+
+from ..citations.spans import Span, without_formulas
 from .layout import Report
 
 _FONT_SWITCHES = {"i": "italic", "b": "bold", "sc": "small_caps", "sub": "subscript", "sup": "superscript"}
@@ -29,9 +30,10 @@ def write(report: Report) -> bytes:
     style = document.styles["List Number" if report.numbered else "List"]
     layout = style.paragraph_format
     layout.left_indent, layout.first_line_indent, layout.space_after = _INDENT, -_INDENT, Pt(6)
-    layout.tab_stops.add_tab_stop(Mm(6.35), WD_TAB_ALIGNMENT.CLEAR)  # The template's own, after the number.
-    for touching in style.element.xpath(".//w:contextualSpacing"):  # It would take away the space between entries.
-        touching.getparent().remove(touching)
+    # The template would leave no space between entries, and too little after a number.
+    numbering = document.part.numbering_part.element
+    for setting in (*style.element.xpath(".//w:contextualSpacing"), *numbering.xpath(".//w:tabs")):
+        setting.getparent().remove(setting)
 
     document.add_heading(report.title, 1)
     for section in report.sections:
@@ -39,7 +41,7 @@ def write(report: Report) -> bytes:
             document.add_heading(section.heading, 2)
         for spans in section.entries:
             paragraph = document.add_paragraph(style=style)
-            for span in spans:
+            for span in without_formulas(spans):
                 _add(paragraph, span)
     file = io.BytesIO()
     document.save(file)
@@ -47,7 +49,7 @@ def write(report: Report) -> bytes:
 
 
 def _add(paragraph: Paragraph, span: Span) -> None:
-    run = paragraph.add_run(span.plain)
+    run = paragraph.add_run(without_controls(span.text))
     for tag in span.tags & _FONT_SWITCHES.keys():
         setattr(run.font, _FONT_SWITCHES[tag], True)
     if "code" in span.tags:

@@ -1,0 +1,62 @@
+"""Everything that a visitor or a program can get from the site."""
+
+import html
+import io
+import re
+import zipfile
+from urllib.parse import urlencode, urlsplit
+
+from django.urls import resolve
+
+from catalog.api import urls as api_urls
+from catalog.models import Author, Paper, Venue
+from catalog.publishing.exports import BY_EXTENSION
+from catalog.views import page_urls, publishing_urls
+
+_FOR_ANY_LIST = [
+    *("/", "/stats/", "/report/", "/embed/", "/embed/snippets/", "/feed.atom"),
+    *(f"/api/v1/{kind}/" for kind in ("papers", "authors", "venues")),
+    *(f"/export.{extension}" for extension in BY_EXTENSION),
+]
+_OTHERS = "/authors/ /venues/ /sitemap.xml /robots.txt /.well-known/void /api/v1/ /export.bib?dialect=biblatex".split()
+_ALL_TRIPLES = "/sparql?" + urlencode({"query": "SELECT * { ?s ?p ?o } ORDER BY ?s ?p ?o"})
+# These send a file as it is, or nothing of the catalogue's.
+_NO_OUTLETS = {"attachment", "photo", "logo", "accent", "embed-script", "api-schema"}
+
+
+def addresses_of(thing):
+    kind = {Paper: "papers", Author: "authors", Venue: "venues"}[type(thing)]
+    urls = [f"/{kind}/{thing.slug}/", f"/api/v1/{kind}/{thing.slug}/"]
+    urls += [f"/{view}/{kind}/{thing.slug}" for view in ("resource", "data", "page")]
+    if kind == "papers":
+        urls += [f"/papers/{thing.slug}{end}" for end in ("/cite/", *(f".{extension}" for extension in BY_EXTENSION))]
+        urls += [f"/key/{thing.key}", *([f"/doi/{thing.doi}"] if thing.doi else [])]
+    return urls
+
+
+def every_outlet(client, *queries):
+    """By address, the response, with its body as `.data`. A new view fails this until it is visited here."""
+    urls = [*_FOR_ANY_LIST, *_OTHERS, _ALL_TRIPLES, *(f"{url}?{query}" for url in _FOR_ANY_LIST for query in queries)]
+    urls += [url for model in (Paper, Author, Venue) for thing in model.objects.public() for url in addresses_of(thing)]
+    views = {pattern.name for module in (api_urls, page_urls, publishing_urls) for pattern in module.urlpatterns}
+    assert views - _NO_OUTLETS <= {resolve(urlsplit(url).path).url_name for url in urls}
+    responses = {url: client.get(url) for url in urls}
+    responses[f"{_ALL_TRIPLES}#page"] = client.get(_ALL_TRIPLES, headers={"accept": "text/html"})
+    for url, response in responses.items():
+        assert response.status_code in (200, 302, 303), url
+        response.data = response.getvalue()
+    return responses
+
+
+def as_text(response):
+    """The headers and the body, with an office file unpacked."""
+    parts = [response.data]
+    if response.data.startswith(b"PK"):
+        archive = zipfile.ZipFile(io.BytesIO(response.data))
+        parts = [archive.read(name) for name in archive.namelist() if name.endswith((".xml", ".rels"))]
+    headers = [f"{name}: {value}" for name, value in response.items() if name != "ETag"]
+    return re.sub(
+        r"\d{4}-\d\d-\d\dT[\d:.]+|\d\d:\d\d:\d\d GMT",
+        "TIME",
+        html.unescape("\n".join([*headers, *map(bytes.decode, parts)])),
+    )

@@ -1,0 +1,88 @@
+import pytest
+
+from catalog.models import Paper
+from catalog.publishing.citations.styles import COMMON_STYLES, Style
+from catalog.publishing.reports.options import ReportError
+from catalog.store.records import public_records
+from tests.publishing.aids import download
+
+
+@pytest.fixture
+def records(awkward):
+    return {record.key: record for record in public_records(Paper.objects.all())}
+
+
+TITLE = "Is Escherichia coli in Rn Bayesian at 100% H2O?"
+EXPECTED = {
+    ("apa", "signs"): "Kim, J.-H., van der Berg, M. de la L., Thaw & Frost Consortium, & King, J. A., Jr. (2021). "
+    f"{TITLE} J. Odd Res., 3(2), 101–119. https://doi.org/10.1000/a_b",
+    ("ieee", "signs"): "J.-H. Kim, M. de la L. van der Berg, Thaw & Frost Consortium, and J. A. King Jr., "
+    f"“{TITLE}” J. Odd Res., vol. 3, no. 2, pp. 101–119, Mar. 2021, doi: 10.1000/a_b.",
+    ("vancouver", "signs"): "Kim JH, van der Berg M de la L, Thaw & Frost Consortium, King JA Jr. "
+    f"{TITLE} J Odd Res. 2021 Mar;3(2):101–19. doi:10.1000/a_b",
+    ("apa", "thesis"): "Marsland, I. (2019). Thaw sensors [Bachelor's thesis]. University of Oslo.",
+    ("ieee", "thesis"): "I. Marsland, “Thaw sensors,” Bachelor's thesis, University of Oslo, 2019.",
+    ("chicago", "thesis"): "Marsland, Ilka. 2019. “Thaw Sensors.” Bachelor's thesis, University of Oslo.",
+    ("nature", "thesis"): "Marsland, I. Thaw sensors. (University of Oslo, 2019). [Bachelor's thesis]",
+    ("apa", "volume"): "Marsland, I. (Ed.). (2020). Thaw 2020. Springer.",
+    ("chicago", "volume"): "Marsland, Ilka, ed. 2020. Thaw 2020. Springer.",
+    ("acm", "soon"): "Ilka Marsland. 2024. Soon. Seasonal Notes (2024). [Accepted]",
+}
+
+
+def test_citations(records):
+    assert {(style, key): Style(style).cite(records[key]).plain for style, key in EXPECTED} == EXPECTED
+
+
+def test_every_common_style_prints_each_title_once_and_ends_a_cut_byline_in_et_al(records):
+    for style in map(Style, COMMON_STYLES):
+        assert style.cite(records["bare"]).plain.count("[Untitled]") == 1
+        cut = style.cite(records["scripts"]).plain
+        assert "王伟" in cut and "et al." in cut and "others" not in cut and "& et al" not in cut
+
+
+def test_a_whole_name_is_bold_and_no_other(records):
+    wanted = {
+        "apa": "van der Berg, M. de la L.",
+        "acm": "Maria de la Luz van der Berg",
+        "vancouver": "van der Berg M de la L",
+    }
+    for style, name in wanted.items():
+        spans = Style(style).cite(records["signs"], bold={"maria-de-la-luz-van-der-berg"}).spans
+        assert [span.text for span in spans if "b" in span.tags] == [name]
+
+
+def test_et_al_does_not_swallow_a_member(samples):
+    (record,) = public_records(Paper.objects.filter(year=2011))
+    assert Style("ieee").cite(record, bold={"allen-d-malony"}).plain.startswith("A. D. Malony et al., ")
+    assert ", S. Tomov, " in Style("ieee").cite(record, bold={"stanimire-tomov"}).plain
+
+
+def test_formatting_survives(records):
+    html = Style("apa").cite(records["signs"]).html
+    assert all(part in html for part in ("<i>Escherichia coli</i>", "<sub>2</sub>", "<math>", "<i>J. Odd Res.</i>"))
+    assert '<a href="https://doi.org/10.1000/a_b">https://doi.org/10.1000/a_b</a>' in html
+
+
+@pytest.mark.parametrize(
+    "name", ["springer-lecture-notes-in-computer-science", "MLA", "nature-digest", "chicago-notes"]
+)
+def test_any_style_by_name(records, name):
+    assert "Marsland" in Style(name).cite(records["thesis"]).plain
+
+
+@pytest.mark.parametrize(
+    "name", ["no-such-style", "../styles/apa", "/etc/passwd", "dependent/nature-digest", "a" * 300]
+)
+def test_a_style_is_a_name_and_never_a_path(name):
+    with pytest.raises(ReportError, match="there is no style"):
+        Style(name)
+
+
+def test_the_cite_page(awkward, client):
+    url = f"/papers/{Paper.objects.get(key='thesis').slug}/cite/"
+    page = download(client, url).decode()
+    assert all(f">{label}<" in page for label in COMMON_STYLES.values()) and page.count("data-copy>") == 6
+    assert download(client, f"{url}?style=mla").count(b"data-copy>") == 7
+    refused = client.get(f"{url}?style=nonsense")
+    assert refused.status_code == 400 and "there is no style “nonsense”" in refused.text
