@@ -1,10 +1,28 @@
 """What the worker does in the background."""
 
+from django.urls import reverse
 from django_tasks import task
 
+from catalog.following.digest import send_digest
+from catalog.following.syncing import sync
 from catalog.importing import jobs
+from catalog.operations.locks import exclusively
+from catalog.publishing.addresses import absolute_url
 
 
 @task()
 def work_on_import(job_id: int) -> None:
     jobs.work_on(job_id)
+
+
+@task()
+def check_sources(only: list[int] | None) -> None:
+    with exclusively("sync"):
+        sync(only)
+
+
+@task()
+def daily_sync() -> None:
+    with exclusively("sync"):
+        sync()
+        send_digest(absolute_url(reverse("admin:inbox")))

@@ -82,8 +82,11 @@ class DeskAdmin(admin.ModelAdmin[M]):
     """Its writes go through the store, whose history takes the place of Django's log."""
 
     list_per_page = 50
-    show_full_result_count = False
+    empty_value_display = ""
     show_facets = admin.ShowFacets.NEVER
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return super().changelist_view(request, {"title": str(self.opts.verbose_name_plural).capitalize()})
 
     def history_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
         query = urlencode({"about": f"{self.opts.model_name}:{object_id}"})

@@ -15,6 +15,7 @@ from catalog.importing.inputs import PASTED_TEXT
 from catalog.importing.report import Report
 from catalog.models import Author
 from catalog.models.papers import PAPER_TYPES, STATUSES
+from catalog.services.lookup import MAX_IDENTIFIERS, identifiers_in
 
 _TARGETS = [
     ("", "Keep it private"),
@@ -61,10 +62,13 @@ class UploadForm(forms.Form):
             refuse_oversize(sum(upload.size or 0 for upload in uploads) + len(text))
         except ImportTooLargeError as error:
             raise forms.ValidationError(str(error)) from None
+        identifiers = self.cleaned_data["identifiers"] = identifiers_in(text)
+        if len(identifiers) > MAX_IDENTIFIERS:
+            raise forms.ValidationError(f"At most {MAX_IDENTIFIERS:,} identifiers are looked up at once.")
 
     def input_files(self) -> list[InputFile]:
         files = [InputFile(upload.name, upload.read()) for upload in self.cleaned_data["files"] or ()]
-        text = self.cleaned_data["text"]
+        text = "" if self.cleaned_data["identifiers"] else self.cleaned_data["text"]
         return [*files, InputFile(PASTED_TEXT, text.encode())] if text.strip() else files
 
 

@@ -46,9 +46,9 @@ _URGENCY = [Outcome.FAILED, Outcome.UPDATED, Outcome.NEW, Outcome.SKIPPED, Outco
 
 
 def start_import(
-    request: HttpRequest, files: Iterable[InputFile] = (), answers: Iterable[Batch] = (), **options: str
+    request: HttpRequest, files: Iterable[InputFile] = (), answers: Iterable[Batch] = (), **options: Any
 ) -> HttpResponse:
-    """Plan an import, and lead to its preview."""
+    """Plan an import, and lead to its preview. `options` are fields of its job."""
     with transaction.atomic():
         job = ImportJob.objects.create(user=editor_of(request), **options)
         store_inputs(job, files, answers)
@@ -56,7 +56,7 @@ def start_import(
 
 
 def _set_to_work(job: ImportJob, query: str = "") -> HttpResponse:
-    if sum(stored.file.size for stored in job.files.all()) <= MAX_BYTES_IN_REQUEST:
+    if not job.identifiers and sum(stored.file.size for stored in job.files.all()) <= MAX_BYTES_IN_REQUEST:
         jobs.work_on(job.pk)
     else:
         tasks.work_on_import.enqueue(job.pk)
@@ -68,7 +68,7 @@ def upload(request: HttpRequest) -> HttpResponse:
     form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
     if not form.is_valid():
         return desk.render(request, "import/upload.html", "Import", form=form)
-    options = {name: form.cleaned_data[name] for name in ("format", "encoding")}
+    options = {name: form.cleaned_data[name] for name in ("format", "encoding", "identifiers")}
     return start_import(request, form.input_files(), **options)
 
 

@@ -13,6 +13,7 @@ from catalog.curation.review import KINDS
 from catalog.models import Author, ChangeSet, Paper, Project, Topic, User
 
 from .base import announce, editor_of
+from .following_completion import complete
 from .paper_form import TagChoiceForm
 from .site import desk
 
@@ -77,4 +78,5 @@ ACTIONS = (
     _asking("remove_project", "Remove from a project", Project, _remove),
     _asking("credit", "Credit a member", Author, lambda ids, member, user: authors.credit(member, ids, user)),
     link_preprints,
+    complete,
 )

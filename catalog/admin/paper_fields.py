@@ -107,10 +107,9 @@ class BylineField(TypedField):
         for line in filter(None, map(tidy, text.split("\n"))):
             if chosen := _CHOSEN_PERSON.search(line):
                 slugs[len(names)], line = chosen[1], line[: chosen.start()]
-            # A whole list may be pasted on one line. The name after it keeps a lone "others" from being dropped.
-            typed = Byline((known[line],)) if line in known else parse_byline(f"{line}\n{{end}}", typed=True)
-            names += typed.names if line in known else typed.names[:-1]
-            and_others |= typed.and_others
+            typed = Byline((known[line],)) if line in known else parse_byline(line)  # A line may hold a whole list.
+            names += typed.names
+            and_others |= typed.and_others or line.lower().strip(".") in ("others", "et al")
         ids = dict(Author.objects.filter(slug__in=slugs.values()).values_list("slug", "id"))
         byline = Byline(tuple(names), and_others and bool(names))
         if self.stored and byline.names == self.stored.byline.names:

@@ -34,6 +34,7 @@ _LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”", "`": "‘", "
 _NEEDS_READING = re.compile(r"[\\{}$~`<&]|--|''")
 _TOKEN = re.compile(r"\\([A-Za-z]+)\*?[ \t]*\n?[ \t]*|\\(.?)|([{}$])|([^\\{}$]+)", re.DOTALL)
 _ARGUMENT = re.compile(r"\s*(\{|\\[A-Za-z]+\s*|\\.|[^}])", re.DOTALL)
+_SIMPLE_GROUP = re.compile(r"\{\{([\w ]+)\}\}|\{([\w ]+)\}")  # Most groups only protect a word or two.
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _DOLLAR_MATH = re.compile(r"(\$?)((?:[^$\\]|\\.){1,2000})\$\1", re.DOTALL)
 _BRACKET_MATH = re.compile(r"(.{0,2000}?)\\[)\]]", re.DOTALL)
@@ -140,6 +141,9 @@ class _Parser:
             if text:
                 text = _LIGATURE.sub(lambda match: _LIGATURES[match[0]], decode_entities(text))
                 pieces.append(self._text(text, in_braces))
+            elif special == "{" and (simple := _SIMPLE_GROUP.match(tex, token.start())):
+                pieces += (_GROUP_START, self._text(simple[1] or simple[2], True), _GROUP_END)
+                position = simple.end()
             elif special == "{":
                 inner, position = next_argument(tex, token.start())
                 # BibTeX takes a group that opens with a command as one character, and does not protect it.

@@ -28,14 +28,19 @@ _OTHERS = re.compile(r"(?:^|[\s,]+)(?:et\.? al\.?|…|\.\.\.)$|^(?:and )?others\
 # Family names that are often typed in capitals, and would pass for initials.
 _SHORT_FAMILIES = set("LI WU XU HU YU LIU LEE KIM SUN LIN ZHU GUO GAO CAO TAN LUO HAN".split())
 
-AND = re.compile(r"(?:(?<=\s)|^)(?:and|AND|And)(?=\s|$)")
+AND = re.compile(r"(?:and|AND|And)(?<!\S...)(?!\S)")
 _TYPED_SEPARATOR = re.compile(r";|\s&\s")
 _COMMA = re.compile(r"[,，、]")
+# Nine names in ten are as plain as "Marsland, Ilka M.", and need none of the rules.
+_GIVEN = r"(?![JS]n?r\b)[A-Z](?:[a-z]+|\.)?"
+_PLAIN_INVERTED = re.compile(rf"([A-Z][a-z]+), ({_GIVEN}(?:[ -]{_GIVEN})*)")
 _SPACE = re.compile(r" ")
 
 
 def split_outside_braces(text: str, separator: re.Pattern[str]) -> list[str]:
     """The stripped, non-empty parts."""
+    if "{" not in text:
+        return [stripped for part in separator.split(text) if (stripped := part.strip())]
     parts: list[str] = []
     start = scanned = depth = 0
     for match in separator.finditer(text):
@@ -88,6 +93,8 @@ def byline_of(texts: Iterable[str]) -> Byline:
 @lru_cache(maxsize=65536)
 def _name_or_others(text: str) -> tuple[Name | None, bool]:
     _refuse_long(text)
+    if (plain := _PLAIN_INVERTED.fullmatch(text)) and not _ORGANISATION.fullmatch(plain[1]):
+        return Name(plain[1], plain[2]), False
     text, others = _OTHERS.subn("", tidy(text))
     return parse_name(text), bool(others) or text in ("{others}", "{et al.}")
 
@@ -116,8 +123,9 @@ def _ends_in_initials(text: str) -> bool:
     return bool(first) and _is_initials(last) and not _is_initials(first) and not _SUFFIX.fullmatch(last)
 
 
-@lru_cache(maxsize=65536)
 def _people_between_commas(part: str, is_list: bool) -> tuple[str, ...]:
+    if _PLAIN_INVERTED.fullmatch(part) or not _COMMA.search(part):
+        return (part,)
     pieces = split_outside_braces(part, _COMMA)
     tail = (pieces.pop(),) if len(pieces) > 1 and _OTHERS.fullmatch(pieces[-1]) else ()
     core = [piece for index, piece in enumerate(pieces) if not (index and _SUFFIX.fullmatch(piece))]

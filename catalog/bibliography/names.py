@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from .folding import folded_words
 
 CJK = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff]")
+_JOINED_INITIALS = re.compile(r"\b[A-Z]{2,3}\b")  # "JA" is two initials.
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Name:
     """An organisation's whole name is its `family`."""
 
@@ -39,21 +40,21 @@ class Name:
         """Family name first, as RIS and EndNote want it: `van Dyke, Abel, Jr.`"""
         return ", ".join(filter(None, (self.full_family, self.given, self.suffix)))
 
-    @property
+    @cached_property
     def key(self) -> str:
         """The folded full name. It ignores where the given name ends, since exporters disagree on that."""
         return _key(self.given, self.full_family, self.suffix)
 
-    @property
+    @cached_property
     def family_key(self) -> str:
         """The last word of the family name, which survives every way of splitting a name."""
         return self.key if CJK.match(self.family) else _last_word(self.family)
 
-    @property
+    @cached_property
     def given_words(self) -> tuple[str, ...]:
         return _given_words(self.given)
 
-    @property
+    @cached_property
     def is_abbreviated(self) -> bool:
         """Whether it has initials, or nothing, in place of a given name."""
         if self.is_organisation or CJK.match(self.family):
@@ -72,17 +73,18 @@ class Name:
             return False
         if CJK.match(self.family) or (self.suffix and other.suffix and self.suffix[0] != other.suffix[0]):
             return False
-        ours, theirs = folded_words(self.family)[:-1], folded_words(other.family)[:-1]
-        if ours == theirs:
+        if self.family == other.family:
             return _abbreviates(self.given_words, other.given_words)
+        ours, theirs = folded_words(self.family)[:-1], folded_words(other.family)[:-1]
         # One of them may have had part of a compound family name taken for a given name.
         ours_whole, theirs_whole = (*self.given_words, *ours), (*other.given_words, *theirs)
         return {*ours, *theirs} <= {*ours_whole} & {*theirs_whole} and _abbreviates(ours_whole, theirs_whole)
 
 
 def _abbreviates(ours: tuple[str, ...], theirs: tuple[str, ...]) -> bool:
-    if not all(a == b or a == b[0] or b == a[0] for a, b in zip(ours, theirs, strict=False)):
-        return False
+    for one, other in zip(ours, theirs, strict=False):
+        if one != other and one != other[0] and other != one[0]:
+            return False
     # "Wei Wang" is not short for "Wei-Ming Wang": a whole further word is only spare beside initials.
     shorter, longer = sorted((ours, theirs), key=len)
     return all(len(word) == 1 for word in shorter) or all(len(word) == 1 for word in longer[len(shorter) :])
@@ -90,8 +92,7 @@ def _abbreviates(ours: tuple[str, ...], theirs: tuple[str, ...]) -> bool:
 
 @lru_cache(maxsize=65536)
 def _given_words(given: str) -> tuple[str, ...]:
-    spaced = re.sub(r"\b[A-Z]{2,3}\b", lambda match: " ".join(match[0]), given)  # "JA" is two initials.
-    return tuple(folded_words(spaced))
+    return tuple(folded_words(_JOINED_INITIALS.sub(lambda match: " ".join(match[0]), given)))
 
 
 @lru_cache(maxsize=65536)

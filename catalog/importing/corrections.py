@@ -28,7 +28,7 @@ class Corrections:
             is_open = received in self._by_paper[row.source, received.paper_id]
             if is_open and _corrects(record, record_from_json(received.record), row.source.is_whole):
                 return self._known.by_id[received.paper_id]
-        if not record.key and row.source.is_whole and not self._known.works.same(record):
+        if not record.key and row.source.is_whole and not self._known.same(record):
             # A spreadsheet has no keys. Its row is corrected if the old one has gone and only one thing differs.
             for work in self._known.works.with_title(record):
                 against = sameness.conflicts(record, work.record)

@@ -67,13 +67,27 @@ def stored_inputs(job: ImportJob) -> Inputs:
 
 
 def _answer_to_json(batch: Batch) -> str:
-    readings = [
-        [reading.record and record_to_json(reading.record), reading.line, reading.key, reading.text, reading.messages]
-        for reading in batch.readings
-    ]
+    readings = [_reading_data(reading) for reading in batch.readings]
     return json.dumps({"v": 1, "readings": readings, "notes": batch.notes, "is_whole": batch.is_whole})
 
 
 def _answer_from_json(stored: ImportFile, data: dict[str, Any]) -> Batch:
-    readings = [Reading(record and record_from_json(record), *rest) for record, *rest in data["readings"]]
+    readings = [_reading(*row) for row in data["readings"]]
     return Batch(stored.name, readings, Source.Kind(stored.source_kind), data["notes"], bool(data["is_whole"]))
+
+
+def readings_to_json(readings: Iterable[Reading]) -> str:
+    return json.dumps({"v": 1, "readings": [_reading_data(reading) for reading in readings]})
+
+
+def readings_from_json(text: str) -> list[Reading]:
+    return [_reading(*row) for row in json.loads(text)["readings"]] if text else []
+
+
+def _reading_data(reading: Reading) -> list[Any]:
+    record = reading.record and record_to_json(reading.record)
+    return [record, reading.line, reading.key, reading.text, reading.messages, reading.is_container]
+
+
+def _reading(record: str | None, *rest: Any) -> Reading:
+    return Reading(record_from_json(record) if record else None, *rest)

@@ -4,7 +4,7 @@ import socket
 from collections.abc import Callable
 from contextlib import suppress
 
-from django.db import OperationalError
+from django.db import OperationalError, transaction
 from filelock import Timeout
 
 from catalog.formats.reading import ImportTooLargeError
@@ -12,7 +12,8 @@ from catalog.models import ImportFile, ImportJob
 from catalog.store.writing import CatalogueChangedError
 
 from .choices import Choices
-from .inputs import stored_inputs
+from .inputs import store_inputs, stored_inputs
+from .lookups import keep_to_listed_papers, looked_up
 from .planning import plan_import
 from .report import report_of
 from .running import commit, job_lock, running
@@ -37,6 +38,8 @@ def work_on(job_id: int) -> None:
         return
     progress = _progress_of(job)
     with suppress(ImportTooLargeError), running(job):
+        if job.identifiers:
+            _look_up(job, progress)
         progress("Reading", 0)
         batches, choices = stored_inputs(job).read(), Choices.from_json(job.choices)
         while True:
@@ -55,6 +58,17 @@ def work_on(job_id: int) -> None:
             with suppress(CatalogueChangedError):
                 commit(job, plan)
                 return
+
+
+def _look_up(job: ImportJob, progress: Callable[[str, float], None]) -> None:
+    """Once: the answers take the place of the identifiers."""
+    answers = looked_up(job.identifiers, lambda stage, done: progress(stage, 0.7 * done))
+    if job.only_completes:
+        keep_to_listed_papers(answers)
+    with transaction.atomic():
+        store_inputs(job, answers=answers)
+        job.identifiers = []
+        job.save(update_fields=["identifiers"])
 
 
 def _progress_of(job: ImportJob) -> Callable[[str, float], None]:

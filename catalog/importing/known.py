@@ -6,10 +6,12 @@ from collections.abc import Iterable, Sequence
 from django.db.models.functions import Lower
 
 from catalog.bibliography import sameness
+from catalog.bibliography.record import Record
 from catalog.bibliography.record_json import record_from_json
 from catalog.models import Authorship, Paper, Received, Tombstone
 from catalog.store.bulk import where_in
 from catalog.store.records import stored_records
+from catalog.store.saving import MANUAL
 
 from .matching import Work, Works
 from .plan import PlannedSource, Row
@@ -30,6 +32,8 @@ class Known:
         self.unrepeated: dict[PlannedSource, list[Received]] = {source: _unrepeated(source) for source in sources}
         ids = {row.paper_id for found in (*seen.values(), *self.unrepeated.values()) for row in found}
         ids |= _candidates([row for row in rows if row.record and row.fingerprint not in seen])
+        merged = set(Received.objects.filter(was_merged=True).values_list("paper_id", flat=True))
+        ids |= merged
         orphans = Paper.objects.exclude(crossref="").annotate(parent=Lower("crossref")).values_list("id", flat=True)
         ids.update(where_in(orphans, "parent", {row.reading.key.lower() for row in rows}))
 
@@ -41,12 +45,26 @@ class Known:
             self.by_id[id_] = Work(records[id_], origins, id_, records[id_], published_version=published_version)
             self.works.add(self.by_id[id_])
 
+        # An editor's corrections must not make a paper unrecognisable to the records that it was made from.
+        self._uncorrected = Works()
+        corrected = {id_ for id_, work in self.by_id.items() if MANUAL in work.origins.values()}
+        corrected |= merged
+        for id_, record in where_in(
+            Received.objects.order_by("id").values_list("paper_id", "record"), "paper", corrected
+        ):
+            self._uncorrected.add(Work(record_from_json(record), id=id_))
+
         self.buried = Works()
         self.buried_by_fingerprint: dict[str, Work] = {}
         for tombstone in Tombstone.objects.order_by("id"):
             work = Work(record_from_json(tombstone.record), tombstone=tombstone)
             self.buried.add(work)
             self.buried_by_fingerprint |= dict.fromkeys(tombstone.fingerprints, work)
+
+    def same(self, record: Record) -> Work | None:
+        work = self.works.same(record)
+        earlier_form = None if work else self._uncorrected.same(record)
+        return self.by_id[earlier_form.id] if earlier_form and earlier_form.id else work
 
 
 def _unrepeated(source: PlannedSource) -> list[Received]:

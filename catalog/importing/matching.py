@@ -96,11 +96,12 @@ class Works:
             if families & sameness.first_families(work.record) and not sameness.conflicts(record, work.record):
                 yield work, "their titles differ"
         for family in sorted(families):
-            block = self._block("year", family, record.year)
+            block = [work for work in self._block("year", family, record.year) if self._titles[work] != title]
             titles = [self._titles[work] for work in block]
             for *_, index in process.extract(title, titles, scorer=fuzz.ratio, score_cutoff=NEAR_TITLE_SCORE):
                 other = block[index].record
-                if not sameness.conflicts(record, other) and not sameness.differ_in_part_number(record, other):
+                against = set(sameness.conflicts(record, other)) - {"type"}
+                if not against and not sameness.differ_in_part_number(record, other):
                     yield block[index], "their titles differ slightly"
 
 

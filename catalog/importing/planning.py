@@ -101,7 +101,7 @@ class _Planner:
             return
         if work and work.tombstone:
             self.plan.lifted.append(work.tombstone.pk)
-            work = self.known.works.same(record)
+            work = self.known.same(record)
         work = work or self._doubted(row, record)
         if work is None:
             work = self._create(row, record)
@@ -153,14 +153,14 @@ class _Planner:
             if received.was_merged:
                 row.messages.append(f"An editor merged it into “{known.by_id[received.paper_id].record.title}”.")
             return known.by_id[received.paper_id]
-        if row.action == Action.DIFFERENT and (work := self.placed.get(row.fingerprint) or known.works.same(record)):
+        if row.action == Action.DIFFERENT and (work := self.placed.get(row.fingerprint) or known.same(record)):
             row.candidate = work
             return None
         return (
             self.placed.get(row.fingerprint)
             or known.buried_by_fingerprint.get(row.fingerprint)
             or self.corrections.corrected_work(row, record)
-            or known.works.same(record)
+            or known.same(record)
             or known.buried.same(record)
             or next(
                 (w for w in known.buried.with_key(record.key) if sameness.same_by_identifier(record, w.record)), None

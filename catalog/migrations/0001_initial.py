@@ -41,6 +41,45 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Subscription",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "kind",
+                    models.CharField(choices=[("orcid", "ORCID"), ("dblp", "dblp"), ("file", "File")], max_length=10),
+                ),
+                ("address", models.CharField(max_length=2000)),
+                ("name", models.CharField(max_length=500, unique=True)),
+                (
+                    "is_trusted",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Its papers skip the inbox. The history has each import.",
+                        verbose_name="apply without asking",
+                    ),
+                ),
+                (
+                    "offers_all",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Also those from before a member joined, or after they left.",
+                        verbose_name="offer all papers",
+                    ),
+                ),
+                ("state", models.JSONField(default=dict)),
+                ("readings", models.TextField(blank=True)),
+                ("size", models.PositiveIntegerField(default=0)),
+                ("warnings", models.JSONField(default=list)),
+                ("checked_at", models.DateTimeField(null=True)),
+                ("error", models.TextField(blank=True)),
+                ("applied", models.PositiveIntegerField(default=0)),
+                ("held_back", models.PositiveIntegerField(default=0)),
+            ],
+            options={
+                "verbose_name": "followed source",
+            },
+        ),
+        migrations.CreateModel(
             name="Tombstone",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -324,6 +363,8 @@ class Migration(migrations.Migration):
                 ("format", models.CharField(blank=True, max_length=20)),
                 ("encoding", models.CharField(blank=True, max_length=40)),
                 ("is_examples", models.BooleanField(default=False)),
+                ("identifiers", models.JSONField(default=list)),
+                ("only_completes", models.BooleanField(default=False)),
                 ("choices", models.JSONField(default=dict)),
                 ("report", models.JSONField(default=dict)),
                 ("planned_state", models.CharField(blank=True, max_length=100)),
@@ -623,6 +664,26 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT, related_name="received", to="catalog.source"
                     ),
                 ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Offer",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("new", "New"), ("published", "Published"), ("updated", "Updated")], max_length=10
+                    ),
+                ),
+                ("fingerprints", models.JSONField()),
+                ("token", models.CharField(max_length=32, unique=True)),
+                ("row", models.JSONField()),
+                ("year", models.PositiveSmallIntegerField(default=0)),
+                ("planned_state", models.CharField(max_length=100)),
+                ("found_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("is_announced", models.BooleanField(default=False)),
+                ("subscriptions", models.ManyToManyField(related_name="offers", to="catalog.subscription")),
             ],
         ),
         migrations.CreateModel(

@@ -1,4 +1,5 @@
 from .aliases import Alias, AuthorAlias, PaperAlias, TopicAlias, VenueAlias
+from .following import Offer, Subscription
 from .history import Change, ChangeSet
 from .imports import ImportFile, ImportJob
 from .papers import Attachment, Authorship, Paper, PaperLink, PaperQuerySet
@@ -22,6 +23,7 @@ __all__ = [
     "Dismissal",
     "ImportFile",
     "ImportJob",
+    "Offer",
     "Paper",
     "PaperAlias",
     "PaperLink",
@@ -30,6 +32,7 @@ __all__ = [
     "Received",
     "SiteSettings",
     "Source",
+    "Subscription",
     "Tombstone",
     "Topic",
     "TopicAlias",

@@ -23,6 +23,8 @@ class ImportJob(models.Model):
     format = models.CharField(max_length=20, blank=True)
     encoding = models.CharField(max_length=40, blank=True)
     is_examples = models.BooleanField(default=False)
+    identifiers = models.JSONField(default=list)  # DOIs and arXiv ids, until the answers are among its files.
+    only_completes = models.BooleanField(default=False)  # They are those of listed papers, and are to add none.
     choices = models.JSONField(default=dict)  # importing.choices.Choices
     report = models.JSONField(default=dict)  # importing.report, of the preview and then of the result.
     planned_state = models.CharField(max_length=100, blank=True)  # The catalogue's state when it was previewed.
@@ -40,6 +42,8 @@ class ImportJob(models.Model):
 
     def file_names(self) -> str:
         names = [file.name for file in self.files.all()]
+        if count := len(self.identifiers):
+            names.append(self.identifiers[0] if count == 1 else f"{count:,} identifiers")
         return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "") or str(self)
 
 

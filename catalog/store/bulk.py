@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -29,6 +30,21 @@ def where_in(rows: "models.QuerySet[Any, T]", field: str, values: Iterable[objec
 def columns(model: type[models.Model]) -> list["models.Field[Any, Any]"]:
     """Those that are written: all but the id and what the database computes."""
     return [field for field in model._meta.concrete_fields if not field.primary_key and not field.generated]
+
+
+@contextmanager
+def large_cache() -> Iterator[None]:
+    """With its usual 2 MB, SQLite writes the pages of an index out again and again during a large insert."""
+    if connection.vendor != "sqlite":
+        yield
+        return
+    with connection.cursor() as cursor:
+        (usual,) = cursor.execute("PRAGMA cache_size").fetchone()
+        cursor.execute("PRAGMA cache_size = -65536")
+        try:
+            yield
+        finally:
+            connection.connection.execute(f"PRAGMA cache_size = {usual}")
 
 
 def insert(model: type[models.Model], rows: Iterable[Mapping[str, Any]]) -> None:

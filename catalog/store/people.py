@@ -71,6 +71,8 @@ def replaced_names() -> dict[str, Name]:
 
 
 def _conflict(name: Name, person: Person) -> bool:
+    if not (name.orcid or name.dblp_pid or name.homonym):
+        return False
     known = person.name
     pairs = ((name.orcid, known.orcid), (name.dblp_pid, known.dblp_pid), (name.homonym, known.homonym))
     return any(ours and theirs and ours != theirs for ours, theirs in pairs)
@@ -87,17 +89,15 @@ class People:
         self._by_spelling: dict[str, list[Person]] = defaultdict(list)
         # Full-named people by family name and first initial, so that nobody is compared with everybody.
         self._by_initial: dict[tuple[str, str], list[Person]] = defaultdict(list)
+        self._fitting: dict[tuple[str, str], tuple[int, list[Person]]] = {}
         self._load()
 
     def link(self) -> None:
-        for byline, mention in self._open(abbreviated=None):
-            if mention.chosen in self._by_id:
-                self._give(byline, mention, self._by_id[mention.chosen])
         for byline in self._bylines:
+            for mention in byline.mentions:
+                if mention.chosen in self._by_id:
+                    self._give(byline, mention, self._by_id[mention.chosen])
             self._keep_earlier_links(byline)
-        for byline, mention in self._open(abbreviated=None):
-            if person := self._identified(mention.name):
-                self._give(byline, mention, person)
         # Full names go first, so that the order of a file does not matter to its initials.
         for byline, mention in self._open(abbreviated=False):
             if not self._by_full_name(byline, mention) and not self._compatible(mention.name):
@@ -129,13 +129,18 @@ class People:
         ):
             person.id = id_
 
-    def _open(self, *, abbreviated: bool | None) -> Iterable[tuple[Credits, Mention]]:
+    def _open(self, *, abbreviated: bool) -> Iterable[tuple[Credits, Mention]]:
+        """The mentions still to be linked. An identifier settles one as soon as anyone has that identifier."""
         for byline in self._bylines:
             for mention in byline.mentions:
-                if mention.person is None and abbreviated in (None, mention.name.is_abbreviated):
-                    yield byline, mention
+                if mention.person is None and mention.name.is_abbreviated == abbreviated:
+                    person = self._identified(mention.name)
+                    if not (person and self._give(byline, mention, person)):
+                        yield byline, mention
 
     def _load(self) -> None:
+        if not Author.objects.exists():
+            return
         names = {mention.name for byline in self._bylines for mention in byline.mentions}
         identifiers = {value for name in names for value in (name.orcid, name.dblp_pid) if value}
         aliases = AuthorAlias.objects.exclude(kind=Alias.Kind.SLUG).values_list("owner_id", "kind", "value")
@@ -245,8 +250,15 @@ class People:
         return [p for p in self._by_spelling[name.key] if p not in byline.people and not _conflict(name, p)]
 
     def _compatible(self, name: Name) -> list[Person]:
-        block = self._by_initial.get((name.family_key, name.given_words[0][0]), ()) if name.given_words else ()
-        return [person for person in block if name.could_be(person.name) and not _conflict(name, person)]
+        block = self._by_initial.get((name.family_key, name.given_words[0][0])) if name.given_words else None
+        if not block:
+            return []
+        # A block only grows, so each spelling looks at each person once.
+        looked_at, fitting = self._fitting.get((name.family, name.given), (0, []))
+        if looked_at < len(block):
+            fitting = fitting + [person for person in block[looked_at:] if name.could_be(person.name)]
+            self._fitting[name.family, name.given] = (len(block), fitting)
+        return [person for person in fitting if not _conflict(name, person)]
 
     def _by_full_name(self, byline: Credits, mention: Mention) -> bool:
         namesakes = self._namesakes(byline, mention.name)

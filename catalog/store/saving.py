@@ -1,6 +1,6 @@
 """Records as Papers."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -90,7 +90,12 @@ def _link_venues(writer: Writer, updates: Sequence[PaperUpdate]) -> dict[PaperUp
     venues = Venues()
     series = {update: series_of(update.record) for update in moved}
     # A title with both name and acronym goes first, since it unites those that have only one.
-    ordered = sorted(filter(None, series.values()), key=lambda one: (not one.words, not one.acronym, "." in one.name))
+    # Among those the commonest goes first, and names the venue.
+    uses = Counter(one.words for one in series.values() if one)
+    ordered = sorted(
+        dict.fromkeys(filter(None, series.values())),
+        key=lambda one: (not one.words, not one.acronym, "." in one.name, -uses[one.words]),
+    )
     linked = {one: venues.link(one) for one in ordered}
     venues.save(writer)
     return {update: linked[one] if one else None for update, one in series.items()}

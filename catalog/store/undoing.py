@@ -37,7 +37,7 @@ class CannotUndoError(Exception):
 def undo(change_set_id: int, user: User | None = None) -> ChangeSet:
     try:
         with writing(Kind.UNDO, "", user) as writer:
-            undone = ChangeSet.objects.filter(pk=change_set_id).first()
+            undone = ChangeSet.objects.exclude(pk=writer.change_set.pk).filter(pk=change_set_id).first()
             if undone is None:
                 raise CannotUndoError(f"There is no change #{change_set_id}.")
             if undone.undone_by_id:

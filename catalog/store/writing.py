@@ -11,7 +11,7 @@ from django.utils import timezone
 from catalog.models import Catalogue, Change, ChangeSet, Paper, User
 
 from . import derived
-from .bulk import chunks, where_in
+from .bulk import chunks, large_cache, where_in
 from .snapshots import State, snapshot
 
 
@@ -98,7 +98,7 @@ def writing(
 
     A plan made outside passes the `Catalogue.state` that it was made for.
     """
-    with transaction.atomic():
+    with large_cache(), transaction.atomic():
         # The lock on this row makes PostgreSQL's writers take turns, as SQLite's always do.
         catalogue, _ = Catalogue.objects.select_for_update().get_or_create(pk=1)
         if expected_state not in (None, catalogue.state):

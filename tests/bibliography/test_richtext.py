@@ -9,7 +9,8 @@ from catalog.bibliography.richtext import RichText
 TITLES = [
     (r"Mart{\'\i}n, \v{S}ef and K{\r u}{\v z}el", "Martín, Šef and Kůžel", None),
     (r"{T}uning {H}{D}{F}5 in {D}elft", "<keep>Tuning</keep> HDF5 in <keep>Delft</keep>", "Tuning HDF5 in Delft"),
-    (r"\emph{Vulpes} with {\em Cheap} \texttt{mmap}", "<i>Vulpes</i> with <i>Cheap</i> <code>mmap</code>", "Vulpes with Cheap mmap"),
+    (r"\emph{Vulpes} with {\em Cheap} \texttt{mmap}",
+     "<i>Vulpes</i> with <i>Cheap</i> <code>mmap</code>", "Vulpes with Cheap mmap"),
     (r"$\beta$-Sheets", "β-Sheets", None),
     (r"At $\sqrt{s}=7$ TeV", r"At <math>\sqrt{s}=7</math> TeV", "At √s=7 TeV"),
     (r"H$_2$O and 5\({}^{\mbox{th}}\)", "H<sub>2</sub>O and 5<sup>th</sup>", "H2O and 5th"),

@@ -27,7 +27,8 @@ def only(fields, entry_type="article"):
         ("@article{k, title = {Kites}, abstract = {A\n@Deprecated{since} b}, year = 2019, journal = {Tides}}", ""),
         ("@article{k, title = {Kites}, file = {C:\\papers\\}, year = 2019, journal = {Tides}}", ""),
         ("@article{k, title = {Kites}, title = {Other}, year = 2019, journal = {Tides}}", "twice"),
-        ("---\n---\nme@example.org (x)\n@comment{a {b}}\n%@misc{off, title={No}}\n@article{k, title={Kites}, year=2019, journal={Tides}}", ""),
+        ("---\n---\nme@example.org (x)\n@comment{a {b}}\n%@misc{off, title={No}}\n"
+         "@article{k, title={Kites}, year=2019, journal={Tides}}", ""),
     ],
 )  # fmt: skip
 def test_what_bibtexparser_misreads_is_repaired(text, repair):

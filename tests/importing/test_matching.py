@@ -67,7 +67,7 @@ def test_keys_are_kept_made_unique_and_never_stolen(add_bibtex):
         + entry("Ö k", title="C")
         + entry("ok", title="D")
     )
-    assert [record.key for record in records()] == ["marsland2020kitesb", "marsland2020kites", "Ok", "okc"]
+    assert [record.key for record in records()] == ["marsland2020kitesb", "marsland2020kites", "Ok", "okb"]
 
 
 CHILD = entry("child", "inproceedings", journal=None, year=None, crossref="vol")

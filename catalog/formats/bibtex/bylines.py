@@ -32,16 +32,21 @@ def read_byline(role: str, fields: dict[str, str], latex: LatexReader, note: Cal
         changes += [(index, "orcid", parse_orcid(command[1])) for index, command in found if command]
     if role == "author" and "orcid-numbers" in fields:
         changes += _web_of_science_orcids(latex.plain(fields["orcid-numbers"]), byline)
-    if re.fullmatch(r"(?:\s*\d{1,6}=equal;?)+", fields.get(f"{role}+an", "")):
-        changes += [(int(n) - 1, "equal_contribution", True) for n in re.findall(r"\d+", fields.pop(f"{role}+an"))]
-    for annotation, part in _NAMED_ANNOTATIONS.items():
-        for number, value in re.findall(r'(\d{1,6})="([\w/-]{1,60})"', fields.pop(f"{role}+an:{annotation}", "")):
-            changes.append((int(number) - 1, part, parse_orcid(value) if part == "orcid" else value))
+    if "+an" in " ".join(fields):
+        changes += _annotations(role, fields)
     names = list(byline.names)
     for index, part, changed in changes:
         if 0 <= index < len(names):
             names[index] = replace(names[index], **{part: changed})  # type: ignore[arg-type]
     return replace(byline, names=tuple(names)) if changes else byline
+
+
+def _annotations(role: str, fields: dict[str, str]) -> Iterator[tuple[int, str, object]]:
+    if re.fullmatch(r"(?:\s*\d{1,6}=equal;?)+", fields.get(f"{role}+an", "")):
+        yield from ((int(n) - 1, "equal_contribution", True) for n in re.findall(r"\d+", fields.pop(f"{role}+an")))
+    for annotation, part in _NAMED_ANNOTATIONS.items():
+        for number, value in re.findall(r'(\d{1,6})="([\w/-]{1,60})"', fields.pop(f"{role}+an:{annotation}", "")):
+            yield int(number) - 1, part, parse_orcid(value) if part == "orcid" else value
 
 
 def _decoded(part: str, latex: LatexReader) -> str:

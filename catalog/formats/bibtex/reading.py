@@ -6,7 +6,7 @@ from functools import partial
 
 from catalog.bibliography.latex_reading import LatexReader
 from catalog.bibliography.limits import MAX_RECORDS, BadValueError
-from catalog.formats.contract import Document, Reading, failure
+from catalog.formats.contract import Document, Reading, failure, within_record_limit
 from catalog.formats.draft import read_record
 
 from .fields import describe
@@ -26,7 +26,10 @@ def recognises(document: Document) -> bool:
 
 def read(documents: Sequence[Document]) -> list[list[Reading]]:
     strings = Strings()
-    files = [_blocks_of(document) for document in documents]
+    if sum(document.text.count("@") for document in documents) > MAX_RECORDS:
+        starts = (start for document in documents for start in BLOCK_START.finditer(document.text))
+        within_record_limit(start for start in starts if start[1].lower() not in ("string", "comment", "preamble"))
+    files = [list(blocks(document.text)) for document in documents]
     placed = [((file, index), block) for file, found in enumerate(files) for index, block in enumerate(found)]
     for place, block in placed:
         if block.type == "string" and not block.error:
@@ -43,12 +46,6 @@ def read(documents: Sequence[Document]) -> list[list[Reading]]:
         if block.error or entry.type != "preamble":
             readings[entry.file].append(_reading(block, entry, latex))
     return [found or _unless_definitions(file) for found, file in zip(readings, files, strict=True)]
-
-
-def _blocks_of(document: Document) -> list[Block]:
-    if document.text.count("@") > MAX_RECORDS and len(BLOCK_START.findall(document.text)) > MAX_RECORDS:
-        return [Block("misc", line=1, error=f"An import may hold {MAX_RECORDS:,} records. Split this file.")]
-    return list(blocks(document.text))
 
 
 def _unless_definitions(file: Iterable[Block]) -> list[Reading]:

@@ -9,12 +9,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-import bibtexparser
 from bibtexparser import model
+from bibtexparser.entrypoint import parse_string
 
 from catalog.bibliography.limits import MAX_NESTING, BadValueError
 
-BLOCK_START = re.compile(r"(?<![\w.])@[ \t]*([A-Za-z]+)\s*([{(])")
+BLOCK_START = re.compile(r"@(?<![\w.]@)[ \t]*([A-Za-z]+)\s*([{(])")
 
 _NAME = r"[^\s\"#%'(),={}@\\]+"
 _FIELD_NAME = re.compile(_NAME)
@@ -78,7 +78,7 @@ def blocks(text: str) -> Iterator[Block]:
 
 def _entries_by_offset(text: str) -> Iterator[tuple[int, model.Entry]]:
     offset = 0
-    for block in bibtexparser.parse_string(text, parse_stack=[]).blocks:
+    for block in parse_string(text, parse_stack=[]).blocks:
         offset = max(offset, text.find(block.raw or "", offset))
         entry = block.ignore_error_block if isinstance(block, model.ParsingFailedBlock) else block
         if isinstance(entry, model.Entry):

@@ -1,0 +1,60 @@
+"""DOIs and arXiv ids as the Batches of an import."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from itertools import count
+from typing import Any
+
+from django.conf import settings
+
+from catalog.bibliography.identifiers import find_doi, parse_arxiv_id
+from catalog.formats.contract import failure
+from catalog.models import Source
+from catalog.services.client import Client, Reply
+from catalog.services.contract import ServiceSettings
+from catalog.services.lookup import MAX_IDENTIFIERS, look_up
+from catalog.store.bulk import chunks
+
+from .plan import Batch, Outcome
+from .planning import Progress, no_progress, plan_import
+
+_client_for = cache(Client)
+
+
+def service_client() -> Client:
+    """The process's one client, which remembers the hosts that asked for a pause."""
+    return _client_for(ServiceSettings(**settings.SERVICES))
+
+
+class _WatchedClient(Client):
+    def __init__(self, client: Client, on_request: Callable[[], None]) -> None:
+        self.settings, self._client, self._on_request = client.settings, client, on_request
+
+    def get(self, address: str, **options: Any) -> Reply:
+        self._on_request()
+        return self._client.get(address, **options)
+
+
+def looked_up(identifiers: Sequence[str], progress: Progress = no_progress) -> list[Batch]:
+    """A Batch for each service. `progress` goes from 0 to 1."""
+    asked = count()
+    client = _WatchedClient(service_client(), lambda: progress("Looking up", min(next(asked) / len(identifiers), 1)))
+    batches: dict[str, Batch] = {}
+    for part in chunks(identifiers, MAX_IDENTIFIERS):
+        for text, reading in zip(part, look_up(client, part), strict=True):
+            name = "arXiv" if parse_arxiv_id(text.strip("<>.")) and not find_doi(text) else "doi.org"
+            batches.setdefault(name, Batch(name, [], Source.Kind.SERVICE, is_whole=False)).readings.append(reading)
+    return list(batches.values())
+
+
+def keep_to_listed_papers(batches: Sequence[Batch]) -> None:
+    """Completing must add no paper, though a DOI may be mistyped or that of the whole book."""
+    rows = iter(plan_import(batches).rows)
+    for batch in batches:
+        for index, row in zip(range(len(batch.readings)), rows, strict=False):
+            if row.record and row.outcome in (Outcome.NEW, Outcome.REPEATED) and row.work and row.work.id is None:
+                batch.readings[index] = failure(
+                    f"The DOI {row.record.doi} belongs to “{row.record.title}”, which does not fit the paper that "
+                    "has it here. Check that paper's DOI.",
+                    key=row.reading.key,
+                )

@@ -1,0 +1,62 @@
+"""Sources that are checked every day, and what they offer. Neither is part of the catalogue or of its history."""
+
+from django.db import models
+from django.utils import timezone
+
+
+class Subscription(models.Model):
+    """Its member is whoever has its ORCID iD or dblp pid, which outlasts any merge of authors."""
+
+    class Kind(models.TextChoices):
+        ORCID = "orcid", "ORCID"
+        DBLP = "dblp", "dblp"
+        FILE = "file", "File"
+
+    kind = models.CharField(max_length=10, choices=Kind)
+    address = models.CharField(max_length=2000)
+    name = models.CharField(max_length=500, unique=True)  # Also its Source's. The address without any secret.
+    is_trusted = models.BooleanField(
+        "apply without asking", default=False, help_text="Its papers skip the inbox. The history has each import."
+    )
+    offers_all = models.BooleanField(
+        "offer all papers", default=False, help_text="Also those from before a member joined, or after they left."
+    )
+
+    # Of the last check that succeeded.
+    state = models.JSONField(default=dict)  # services.contract.State
+    readings = models.TextField(blank=True)  # All that it lists, so that planning again needs no request.
+    size = models.PositiveIntegerField(default=0)
+    warnings = models.JSONField(default=list)
+    # Of the last check.
+    checked_at = models.DateTimeField(null=True)
+    error = models.TextField(blank=True)
+    applied = models.PositiveIntegerField(default=0)
+    held_back = models.PositiveIntegerField(default=0)  # New papers from outside the member's time.
+
+    class Meta:
+        verbose_name = "followed source"
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Offer(models.Model):
+    """A paper in the inbox, however many sources offer it."""
+
+    class Kind(models.TextChoices):
+        NEW = "new"
+        PUBLISHED = "published"  # The published version of a listed preprint.
+        UPDATED = "updated"
+
+    kind = models.CharField(max_length=10, choices=Kind)
+    subscriptions = models.ManyToManyField(Subscription, related_name="offers")
+    fingerprints = models.JSONField()  # Of the sources' records.
+    token = models.CharField(max_length=32, unique=True)  # Changes with what is offered.
+    row = models.JSONField()  # As importing.report describes a record.
+    year = models.PositiveSmallIntegerField(default=0)
+    planned_state = models.CharField(max_length=100)  # The catalogue's state for which it is known to hold.
+    found_at = models.DateTimeField(default=timezone.now)
+    is_announced = models.BooleanField(default=False)  # A digest has named it.
+
+    def __str__(self) -> str:
+        return str(self.row["title"])

@@ -1,0 +1,101 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from catalog.models import Author, Paper
+from tests.catalogue_state import entry, person, records
+from tests.processes import EXAMPLES, PASSWORD, Installation
+
+
+@pytest.fixture
+def desk(page, live_server, editor):
+    page.goto(f"{live_server.url}/admin/")
+    page.get_by_label("Username").fill("editor")
+    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_role("button", name="Log in").click()
+    page.wait_for_url("**/admin/")
+    return page
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).first.click()
+
+
+def test_from_the_first_administrator_to_a_filtered_bibtex_file(page, tmp_path):
+    with Installation.with_catalogue(tmp_path).serving() as server:
+        page.goto(server.first_administrator_link)
+        page.locator("[name=username]").fill("ada")
+        for field in page.locator("[type=password]").all():
+            field.fill(PASSWORD)
+        page.keyboard.press("Enter")
+        page.locator("[type=file]").set_input_files(EXAMPLES)
+        press(page, "Preview")
+        expect(page.locator(".summary")).to_contain_text("5 new, 1 repeated")
+        press(page, "Apply")
+        page.get_by_role("link", name="See the list").click()
+        page.locator("a[href*='year=2014']:visible").first.click()
+        page.wait_for_url("**year=2014*")
+        page.locator("summary", has_text="Export").first.click()
+        with page.expect_download() as download:
+            page.locator("a[href*='export.bib?year=2014']").first.click()
+        keys = re.findall(r"^@\w+\{(.*),", download.value.path().read_text(), re.MULTILINE)
+    assert sorted(keys) == ["conf/europar/DietrichSGS14", "conf/sc/CaoGHLTYD14"]
+
+
+def test_preview_apply_and_undo(desk, add_bibtex):
+    add_bibtex(entry(), "first.bib")
+    desk.get_by_label("Or paste").fill(
+        entry(pages="3-9") + entry("b", title="Signal Boxes") + entry("c", title="Fog Horns")
+    )
+    press(desk, "Preview")
+    expect(desk.locator(".differences")).to_contain_text("3–9")
+    desk.get_by_label("What to do with Fog Horns").select_option("Leave out")
+    assert Paper.objects.count() == 1
+    press(desk, "Apply")
+    expect(desk.locator(".summary")).to_contain_text("1 new, 1 updated, 1 skipped")
+    assert Paper.objects.count() == 2
+    press(desk, "Undo")
+    expect(desk.get_by_text("Undone by")).to_be_visible()
+    assert Paper.objects.get().pages == ""
+
+
+def test_merge_split_and_undo(desk, add_bibtex):
+    add_bibtex(entry() + entry("b", title="Signal Boxes") + entry("c", title="Fog Horns", author="Ilka Marslund"))
+    desk.get_by_role("navigation", name="Editing").get_by_role("link", name="Authors").click()
+    desk.locator("#action-toggle").check()
+    desk.locator("[name=action]").select_option(label="Merge authors")
+    press(desk, "Go")
+    expect(desk.get_by_text("one author with 3 papers")).to_be_visible()
+    press(desk, "Merge")
+    desk.get_by_role("link", name="split").click()
+    assert Author.objects.get().paper_count == 3
+    desk.get_by_label("Signal Boxes").check()
+    press(desk, "Split")
+    desk.get_by_role("navigation", name="Editing").get_by_role("link", name="History").click()
+    assert sorted(Author.objects.values_list("paper_count", flat=True)) == [1, 2]
+    for change in ("Split 1", "Merged Ilka"):
+        desk.get_by_role("link", name=re.compile(rf"^#\d+ {change}")).click()
+        press(desk, "Undo")
+        desk.get_by_role("navigation", name="Editing").get_by_role("link", name="History").click()
+    assert (person("Ilka", "Marsland").paper_count, person("Ilka", "Marslund").paper_count) == (2, 1)
+
+
+def test_authors_are_suggested_and_reordered_and_fields_follow_the_type(desk, live_server, add_bibtex):
+    add_bibtex(entry(author="Ann One and Bo Two and Cy Three") + entry("b", title="B", author="Hugh Drum"))
+    desk.goto(f"{live_server.url}/admin/catalog/paper/{Paper.objects.get(key='k').pk}/change/")
+    expect(desk.get_by_label("Institution")).to_be_hidden()
+    desk.get_by_label("Type").select_option("phdthesis")
+    expect(desk.get_by_label("Institution")).to_be_visible()
+
+    desk.get_by_label("Add an author").press_sequentially("dru")
+    expect(desk.locator("datalist option[value='Drum, Hugh']")).to_be_attached()
+    desk.get_by_label("Add an author").fill("Drum, Hugh")
+    desk.get_by_label("Add an author").press("Enter")
+    desk.get_by_label("Move up: Drum, Hugh").press("Enter")
+    rows = desk.locator(".field-authors li")
+    rows.nth(0).locator(".handle").drag_to(rows.nth(1))
+    press(desk, "Save")
+    expect(desk.get_by_text("was changed successfully")).to_be_visible()
+    assert str(records()[0].authors) == "Bo Two, Ann One, Hugh Drum, Cy Three"
+    assert person("Hugh", "Drum").paper_count == 2
