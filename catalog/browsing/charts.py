@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
+from catalog.bibliography.record import PaperType
 from catalog.models.papers import PAPER_TYPES
 
 from .addresses import ListAddress
 from .counting import Cell
 
 HISTOGRAM_YEARS, CHART_YEARS = 30, 40
-MIN_SLOTS = 8  # With fewer years, bars would be slabs.
+MAX_BAR_WIDTH = 0.12
 MAX_SERIES = 6  # As many as pages.css has colours.
 
 
@@ -66,7 +67,7 @@ def histogram(counts: Mapping[int | None, int], address: ListAddress) -> YearCha
             url = address.without("year") if chosen == (span.label,) else span.address
             height = max(total / max(totals), 0.04)
             style = "dimmed" if chosen and span.label not in chosen else ""
-            place = _column(index, len(spans), len(spans))
+            place = _column(index, len(spans))
             bars.append(Bar(span.label, total, str(url), *place, percent(1 - height), percent(height), style))
     return YearChart(bars, [Tick(spans[0].label, ""), Tick(spans[-1].label, "")])
 
@@ -86,18 +87,18 @@ def years_by_type(cells: Iterable[Cell], address: ListAddress) -> YearChart | No
         table.append((span, [sum(counts[type_] for type_ in types) for types in series.values()], counts.total()))
     step = _round_step(max(total for *_, total in table) / 4)
     top = step * math.ceil(max(total for *_, total in table) / step)
-    slots, bars = max(len(spans), MIN_SLOTS), []
+    bars = []
     for index, (span, values, _total) in enumerate(table):
         below = 0
         for rank, ((label, types), count) in enumerate(zip(series.items(), values, strict=True)):
             below += count
             if count:
                 url = str(span.address.setting("type", *types))
-                box = *_column(index, len(spans), slots), percent(1 - below / top), percent(count / top)
+                box = *_column(index, len(spans)), percent(1 - below / top), percent(count / top)
                 bars.append(Bar(f"{span.label}, {label}", count, url, *box, f"series-{rank}"))
     levels = [Tick(f"{level:,}", percent(1 - level / top)) for level in range(0, top + 1, step)]
     legend = [(label, f"series-{rank}") for rank, label in enumerate(series)]
-    return YearChart(bars, _year_ticks(spans, slots), levels, legend, [row for row in reversed(table) if row[2]])
+    return YearChart(bars, _year_ticks(spans), levels, legend, [row for row in reversed(table) if row[2]])
 
 
 def _spans(years: Iterable[int], limit: int, address: ListAddress) -> list[Span]:
@@ -113,32 +114,38 @@ def _spans(years: Iterable[int], limit: int, address: ListAddress) -> list[Span]
     return spans
 
 
-def _column(index: int, columns: int, slots: int) -> tuple[str, str]:
-    """The left edge and the width of one of several columns, centred among the slots."""
-    return percent((index + (slots - columns) / 2 + 0.09) / slots), percent(0.82 / slots)
+def _column(index: int, columns: int) -> tuple[str, str]:
+    """The left edge and the width of a bar in the middle of its column."""
+    width = min(0.82 / columns, MAX_BAR_WIDTH)
+    return percent((index + 0.5) / columns - width / 2), percent(width)
 
 
 def _series(totals: Counter[str]) -> dict[str, list[str]]:
     ranked = [type_ for type_, _count in totals.most_common()]
-    own = ranked if len(ranked) <= MAX_SERIES else ranked[: MAX_SERIES - 1]
+    own = (
+        ranked
+        if len(ranked) <= MAX_SERIES
+        else [type_ for type_ in ranked if type_ != PaperType.MISC][: MAX_SERIES - 1]
+    )
+    rest = [type_ for type_ in ranked if type_ not in own]
     series = {str(label): [type_] for type_, label in PAPER_TYPES.items() if type_ in own}
-    return series | {_("All other types"): ranked[len(own) :]} if len(own) < len(ranked) else series
+    return series | {_("All other types"): rest} if rest else series
 
 
 def _round_step(least: float) -> int:
     return next(step * 10**power for power in range(9) for step in (1, 2, 5) if step * 10**power >= least)
 
 
-def _year_ticks(spans: list[Span], slots: int) -> list[Tick]:
+def _year_ticks(spans: list[Span]) -> list[Tick]:
     """A phone has room for the major ones only."""
-    every, major = (1, 1) if slots <= MIN_SLOTS else (1, 5) if slots <= 16 else (5, 10)
-    return [
-        Tick(span.label, percent((index + (slots - len(spans) + 1) / 2) / slots), span.years[-1] % major != 0)
+    every, major = (1, 1) if len(spans) <= 7 else (1, 5) if len(spans) <= 16 else (5, 10)
+    ticks = {
+        index: Tick(span.label, percent((index + 0.5) / len(spans)), is_minor=span.years[-1] % major != 0)
         for index, span in enumerate(spans)
-        if (
-            span.years[-1] % every == 0
-            and len(span.years) == 1
-            and (every == 1 or index > 2 or len(spans[0].years) == 1)
-        )
-        or len(span.years) > 1
-    ]
+        if span.years[-1] % every == 0
+    }
+    if spans[0].label.isdigit():
+        return list(ticks.values())
+    # The label of the early years takes the room of its neighbours.
+    later = (tick for index, tick in ticks.items() if index > len(spans) // 7)
+    return [Tick(spans[0].label, percent(0.5 / len(spans))), *later]

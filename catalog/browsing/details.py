@@ -154,7 +154,8 @@ class PaperDetails:
 
     @cached_property
     def related(self) -> list[Mention]:
-        authors, topics = [tie[0] for tie in self._ties], [topic[0] for topic in self.topics]
+        members_first = sorted(self._ties, key=lambda tie: not tie[3])
+        authors, topics = [tie[0] for tie in members_first], [topic[0] for topic in self.topics]
         return related_papers(self.paper, authors, topics, [other.id for other in self.versions])
 
     def facts(self) -> Iterator[tuple[object, str, str]]:

@@ -22,7 +22,7 @@ from .parameters import AnyOfFilter, FlagFilter, OptionFilter, TextFilter, parse
 from .slugs import by_slug, public_topics
 
 SORTS = {"relevance": _("Best match"), "date": _("Newest first"), "oldest": _("Oldest first"), "title": _("Title")}
-GROUPS = {"year": _("By year"), "type": _("By type"), "venue": _("By venue"), "none": _("Not grouped")}
+GROUPS = {"year": _("By year"), "type": _("By type"), "venue": _("By venue"), "none": _("Ungrouped")}
 
 # For each filter that goes by slug: the things that anyone may name, and those that a paper can make known.
 _NAMED: dict[str, tuple[Callable[[], "QuerySet[Any]"], Callable[[], "QuerySet[Any]"]]] = {

@@ -13,7 +13,6 @@ from catalog.bibliography.names import CJK
 from catalog.models import Author, Paper
 
 from .addresses import ListAddress
-from .charts import percent
 from .counting import PaperSet
 from .listing import Listing
 
@@ -31,10 +30,17 @@ class Node:
     label: str
     papers: int
     url: str
-    x: str
-    y: str
+    point: tuple[float, float]  # In percent.
     radius: str
     side: str
+
+    @property
+    def x(self) -> str:
+        return f"{self.point[0]:.1f}%"
+
+    @property
+    def y(self) -> str:
+        return f"{self.point[1]:.1f}%"
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +50,16 @@ class Edge:
     papers: int
     url: str
     width: str
+
+    @property
+    def curve(self) -> str:
+        """Bent towards the middle, so that the lines between neighbours stay apart."""
+        (x1, y1), (x2, y2) = self.one.point, self.other.point
+        pull = min(0.25 + math.dist((x1, y1), (x2, y2)) / 100, 0.8)
+        bend_x, bend_y = (middle + (50 - middle) * pull for middle in ((x1 + x2) / 2, (y1 + y2) / 2))
+        if not self.one.side:  # From the centre, the lines fan out.
+            bend_x, bend_y = (x1 + x2) / 2, y2
+        return f"M{x1:.1f} {y1:.1f}Q{bend_x:.1f} {bend_y:.1f} {x2:.1f} {y2:.1f}"
 
 
 class Network(NamedTuple):
@@ -67,7 +83,7 @@ def coauthors(author: Author, listing: Listing) -> Network | None:
         return None
     urls = {other: address.setting("author", other.slug) for other in counts}
     nodes = _placed(list(counts), counts, urls)
-    centre = Node(author, str(author), _short_name(author), author.paper_count, str(address), "50%", "50%", "7", "")
+    centre = Node(author, str(author), _short_name(author), author.paper_count, str(address), (50, 50), "7", "")
     edges = [Edge(centre, node, node.papers, node.url, _width(node.papers, max(counts.values()))) for node in nodes]
     return Network(_height(nodes), nodes, edges, centre)
 
@@ -113,10 +129,10 @@ def _placed(authors: list[Author], counts: Mapping[Author, int], urls: Mapping[A
     for index, author in enumerate(authors):
         is_right = index < on_right
         y = (index + 0.5) / on_right if is_right else 1 - (index - on_right + 0.5) / (len(authors) - on_right)
-        reach = 0.07 + 0.14 * math.sqrt(1 - (2 * y - 1) ** 2)
+        reach = 0.05 + 0.16 * math.sqrt(1 - (2 * y - 1) ** 2)
         x = 0.5 + reach if is_right else 0.5 - reach
         radius = 2.5 + 4.5 * math.sqrt(counts[author] / max(*counts.values(), 4))
-        place = percent(x), percent(y), f"{radius:.1f}", "right" if is_right else "left"
+        place = (x * 100, y * 100), f"{radius:.1f}", "right" if is_right else "left"
         nodes.append(Node(author, str(author), _short_name(author), counts[author], str(urls[author]), *place))
     return nodes
 

@@ -66,11 +66,13 @@ def choice_list(choices: Iterable[Choice]) -> SafeString:
 
 
 @register.filter
-def bars(of_chart: Iterable[Bar]) -> SafeString:
+def bars(of_chart: Iterable[Bar], targets: str = "") -> SafeString:
+    """With `targets`, the room above a short bar can be clicked too."""
     return _joined(
         f'<a href="{escape(bar.url)}" rel="nofollow" tabindex="-1" class="{bar.style}">'
         f"<title>{escape(bar.label)}: {bar.papers:,}</title>"
-        f'<rect x="{bar.x}" y="{bar.y}" width="{bar.width}" height="{bar.height}"/></a>'
+        + (f'<rect class="target" x="{bar.x}" width="{bar.width}" height="100%"/>' if targets else "")
+        + f'<rect x="{bar.x}" y="{bar.y}" width="{bar.width}" height="{bar.height}"/></a>'
         for bar in of_chart
     )
 

@@ -6,6 +6,7 @@
 
   // The part of the page behind a link. Where that cannot be had, the browser goes there and shows why.
   async function partBehind(link, selector) {
+    link.ariaBusy = true;
     try {
       const response = await fetch(link.href, { headers: { "HX-Request": "true" } });
       if (!response.ok) throw new Error(response.statusText);
@@ -14,6 +15,8 @@
     } catch {
       location.assign(link.href);
       return null;
+    } finally {
+      link.ariaBusy = null;
     }
   }
 

@@ -9,11 +9,8 @@ __all__ = [
     "Query",
     "matches",
     "matching",
-    "papers_found",
     "parse_query",
     "refresh_index",
     "relevance",
     "respelled",
 ]
-
-papers_found = matching

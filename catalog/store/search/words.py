@@ -15,7 +15,9 @@ GAP_WORD = "#"
 
 # Scripts that are written without spaces: each character is a word, and several in a query are a phrase.
 _UNSPACED = r"\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff"
-_WORD = re.compile(rf"[^\W_{_UNSPACED}]{{1,{MAX_WORD_CHARS}}}(?:\+\+|#(?!\w))?|[{_UNSPACED}]")  # C++ and C# are not C.
+_WORD = re.compile(
+    rf"[^\W_{_UNSPACED}]{{1,{MAX_WORD_CHARS}}}(?:\+\+|#(?![^\W_]))?|[{_UNSPACED}]"
+)  # C++ and C# are not C.
 _ACCENT = re.compile(r"[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\xad]")
 _KEPT = (string.ascii_letters + string.digits + "+#\x01").encode()
 _PUNCTUATION_AS_SPACE = bytes(byte if byte in _KEPT or byte > 127 else ord(" ") for byte in range(256))

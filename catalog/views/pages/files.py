@@ -1,5 +1,6 @@
 """Uploaded files, each only while it is public, and the one stylesheet that depends on the catalogue."""
 
+from csp.decorators import csp_exempt
 from django.db.models.fields.files import FieldFile
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404
@@ -15,6 +16,7 @@ from catalog.views.things import moved, public_thing
 from .rendering import origin
 
 
+@csp_exempt()  # Some browsers hold their own PDF viewer to the policy.
 @require_safe
 def attachment(request: HttpRequest, slug: str, name: str) -> HttpResponseBase:
     paper = public_thing("papers", slug)

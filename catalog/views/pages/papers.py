@@ -20,7 +20,7 @@ def paper(request: HttpRequest, slug: str) -> HttpResponse:
     details = PaperDetails(found)
     metadata = Metadata(details, origin(request))
     signposts = metadata.signposts()
-    context = {"paper": found, "details": details, "record": details.record, "metadata": metadata}
+    context = {"paper": found, "details": details, "record": details.record, "metadata": metadata, "section": "papers"}
     response = render_page(request, "pages/paper.html", found.get_absolute_url(), None, signposts=signposts, **context)
     response["Link"] = ", ".join(map(str, signposts))
     return response

@@ -1,0 +1,8 @@
+import pytest
+
+from tests.shelf import fill
+
+
+@pytest.fixture
+def shelf(add_bibtex):
+    fill(add_bibtex)

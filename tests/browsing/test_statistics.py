@@ -1,0 +1,48 @@
+import pytest
+from django.http import QueryDict
+
+from catalog.browsing.listing import Listing
+from catalog.browsing.networks import coauthors
+from catalog.browsing.statistics import statistics
+from tests.shelf import author
+
+pytestmark = pytest.mark.usefixtures("shelf")
+
+
+def listing(url, subject=None):
+    return Listing(QueryDict(url.partition("?")[2]), "/", subject)
+
+
+def test_the_charts_of_the_whole_list():
+    charts = statistics(listing("/"))
+    assert [(span.label, total) for span, _, total in charts.years.table] == [
+        ("2023", 1),
+        ("2021", 2),
+        ("2019", 1),
+        ("2015", 1),
+    ]
+    assert charts.undated == 1
+    assert {node.name: node.papers for node in charts.network.nodes} == {"Ilka Marsland": 4, "Benedek Okoro": 4}
+    assert [edge.papers for edge in charts.network.edges] == [2]
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "/",
+        "/?from=2021-04",
+        "/?author=tobit-grunewald",
+        "/?author=tobit-grunewald&author=benedek-okoro&author_match=all",
+    ],
+)
+def test_every_mark_links_to_as_many_papers_as_it_stands_for(url):
+    charts = statistics(listing(url))
+    marks = [*charts.years.bars, *charts.venues, *charts.network.nodes, *charts.network.edges]
+    assert [listing(mark.url).total for mark in marks] == [mark.papers for mark in marks]
+
+
+def test_co_authors_are_the_same_whatever_the_page_is_filtered_by():
+    marsland = author("Marsland")
+    for url in ("/", "/?year=2015", "/?year=soon"):
+        nodes = coauthors(marsland, listing(url, marsland)).nodes
+        assert {node.label: node.papers for node in nodes} == {"T. Grünewald": 2, "B. Okoro": 2}
