@@ -3,6 +3,7 @@
 import secrets
 from datetime import timedelta
 from pathlib import Path
+from typing import Any
 from urllib.parse import unquote
 
 import django_stubs_ext
@@ -182,6 +183,20 @@ EMAIL_PORT = _mail.port or (587 if EMAIL_USE_TLS else 465 if EMAIL_USE_SSL else 
 EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = unquote(_mail.username or ""), unquote(_mail.password or "")
 EMAIL_TIMEOUT = 30
 DEFAULT_FROM_EMAIL = environment.text("PUBSHELF_MAIL_FROM", f"pubshelf@{_base.hostname or 'localhost'}")
+
+_service_urls = {
+    "doi_url": "PUBSHELF_DOI_URL",
+    "arxiv_url": "PUBSHELF_ARXIV_URL",
+    "orcid_url": "PUBSHELF_ORCID_URL",
+    "dblp_url": "PUBSHELF_DBLP_URL",
+    "proxy_url": "PUBSHELF_OUTGOING_PROXY",
+}
+# The fields of catalog.services.contract.ServiceSettings, which has the defaults.
+SERVICES: dict[str, Any] = {
+    "contact": environment.text("PUBSHELF_CONTACT_EMAIL"),
+    "intranet_hosts": tuple(environment.words("PUBSHELF_INTRANET_HOSTS")),
+    **{key: url for key, name in _service_urls.items() if (url := environment.url(name, "https", "http").geturl())},
+}
 
 TIME_ZONE = environment.time_zone("PUBSHELF_TIME_ZONE")
 LANGUAGE_CODE = "en-gb"

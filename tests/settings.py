@@ -22,3 +22,6 @@ if not os.environ["DATABASE_URL"]:
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 WHITENOISE_AUTOREFRESH = True  # Or each test's client would list all static files first.
+
+# With no address the client refuses to ask, so a test reaches no service but the mock that it names.
+SERVICES = dict.fromkeys(("doi_url", "arxiv_url", "orcid_url", "dblp_url"), "")

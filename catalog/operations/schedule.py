@@ -16,6 +16,7 @@ from .files import clear_unfinished
 DAILY = (
     "catalog.operations.schedule.tidy_up",
     "catalog.operations.schedule.daily_backup",
+    "catalog.tasks.daily_sync",
 )
 _FINISHED_TASKS_ARE_KEPT = timedelta(days=7)
 

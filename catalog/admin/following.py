@@ -1,0 +1,113 @@
+"""The followed sources."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+from django_tasks import TaskResultStatus
+from django_tasks_db.models import DBTaskResult
+
+from catalog import tasks
+from catalog.curation.errors import RefusedError
+from catalog.following import inbox, sources
+from catalog.following.results import last_results
+from catalog.models import Author, Subscription
+
+from .base import DeskAdmin, editor_of, ids_in
+from .site import desk
+
+
+def is_checking() -> bool:
+    paths = (tasks.check_sources.module_path, tasks.daily_sync.module_path)
+    unfinished = (TaskResultStatus.READY, TaskResultStatus.RUNNING)
+    return bool(DBTaskResult.objects.filter(task_path__in=paths, status__in=unfinished).exists())
+
+
+class SubscriptionForm(forms.ModelForm[Subscription]):
+    address = forms.CharField(
+        label="Source",
+        max_length=2000,
+        widget=forms.TextInput({"class": "vLargeTextField"}),
+        help_text="An ORCID iD, a dblp pid or page, or the address of a bibliography file, such as a .bib in a Git "
+        "repository or the export of a PUMA or BibSonomy group.",
+    )
+    member = forms.ModelChoiceField(
+        Author.objects.filter(is_member=True).order_by("sort_name"),
+        required=False,
+        empty_label="Nobody in particular",
+        help_text="Whose ORCID iD or dblp pid it is. A file needs nobody.",
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.instance.pk:
+            self.initial["member"] = sources.owner_of(self.instance)
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        try:
+            typed = sources.subscription_to(self.cleaned_data["address"])
+            sources.check_member(typed, self.cleaned_data["member"])
+        except RefusedError as error:
+            raise forms.ValidationError({"address": str(error)}) from None
+        if Subscription.objects.filter(name=typed.name).exclude(pk=self.instance.pk).exists():
+            raise forms.ValidationError({"address": "This source is followed already."})
+        if typed.name != self.instance.name:  # Another source, so nothing that is known of the earlier one holds.
+            typed.pk, typed._state = self.instance.pk, self.instance._state
+            self.instance = typed
+        self.cleaned_data["address"] = typed.address
+
+
+@admin.register(Subscription, site=desk)
+class SubscriptionAdmin(DeskAdmin[Subscription]):
+    form = SubscriptionForm
+    fields = ("address", "member", "is_trusted", "offers_all")
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        context = {"results": last_results(), "unfollowed": sources.unfollowed(), "is_checking": is_checking()}
+        return desk.render(request, "following/sources.html", "Followed sources", **context)
+
+    def get_deleted_objects(
+        self, objs: Any, request: HttpRequest
+    ) -> tuple[list[Any], dict[Any, int], set[Any], list[Any]]:
+        return [f"{source} (its papers stay)" for source in objs], {"followed sources": len(objs)}, set(), []
+
+    def save_model(self, request: HttpRequest, obj: Subscription, form: Any, change: bool) -> None:
+        sources.follow(obj, form.cleaned_data["member"], editor_of(request))
+        tasks.check_sources.enqueue([obj.pk])
+
+    def delete_model(self, request: HttpRequest, obj: Subscription) -> None:
+        obj.delete()
+        inbox.refill()
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Subscription]:
+        """Deferred fields are not saved, so the form cannot write over what a check has found meanwhile."""
+        return super().get_queryset(request).defer("readings", "state")
+
+
+@desk.page("following/check/", "check-sources", "change_subscription")
+@require_POST
+def check_now(request: HttpRequest) -> HttpResponse:
+    tasks.check_sources.enqueue(ids_in(request.POST.getlist("source")) or None)
+    return redirect("admin:catalog_subscription_changelist")
+
+
+@desk.page("following/members/", "follow-members", "add_subscription")
+@require_POST
+def follow_members(request: HttpRequest) -> HttpResponse:
+    chosen = [(member, one) for member, one in sources.unfollowed() if one.name in request.POST.getlist("name")]
+    for member, subscription in chosen:
+        sources.follow(subscription, member, editor_of(request))
+    if chosen:
+        tasks.check_sources.enqueue([subscription.pk for _, subscription in chosen])
+    else:
+        messages.warning(request, "Tick the sources to follow.")
+    return redirect("admin:catalog_subscription_changelist")

@@ -1,0 +1,84 @@
+"""The inbox, and the digest of it."""
+
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Max, Prefetch, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from catalog.following import inbox
+from catalog.following.results import last_results
+from catalog.models import Offer, Subscription, User
+from catalog.operations.locks import exclusively
+
+from .base import announce, editor_of, ids_in
+from .following import is_checking
+from .site import desk
+
+OFFERS_PER_PAGE = 50
+
+
+class DigestForm(forms.ModelForm[User]):
+    class Meta:
+        model = User
+        fields = ("wants_digest", "email")
+        labels = {"wants_digest": "Send me an e-mail when there are new offers", "email": "To"}
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("wants_digest") and self.cleaned_data.get("email") == "":
+            raise forms.ValidationError("Give the address that the digest is to go to.")
+
+
+@desk.page("inbox/", "inbox", "change_offer")
+def show_inbox(request: HttpRequest) -> HttpResponse:
+    source = next(iter(ids_in([request.GET.get("source", "")])), None)
+    offers = Offer.objects.filter(subscriptions=source) if source else Offer.objects.all()
+    with exclusively("inbox"):  # A double click answers once.
+        inbox.refill_if_stale()
+        if request.method == "POST":
+            _answer(request, offers)
+            return redirect(request.get_full_path())
+    results = last_results()
+    labels = {result.subscription.pk: result.label for result in results}
+    listed = offers.order_by("-year", "id").prefetch_related(Prefetch("subscriptions", Subscription.objects.only("id")))
+    page = Paginator(listed, OFFERS_PER_PAGE).get_page(request.GET.get("page"))
+    return desk.render(
+        request,
+        "following/inbox.html",
+        "Inbox",
+        page=page,
+        offers=[(offer, [labels.get(one.pk, "") for one in offer.subscriptions.all()]) for offer in page],
+        latest=offers.aggregate(latest=Max("id"))["latest"],
+        results=results,
+        source=source,
+        is_checking=is_checking(),
+        digest_form=DigestForm(instance=editor_of(request)) if settings.EMAIL_HOST else None,
+    )
+
+
+def _answer(request: HttpRequest, offers: QuerySet[Offer]) -> None:
+    """A button's value is an offer's id. For "all" it is the latest id, so that nothing unseen is answered."""
+    for button in ("accept", "same", "reject", "accept-all", "reject-all"):
+        for pk in ids_in([request.POST.get(button, "")]):
+            chosen = list(offers.filter(pk__lte=pk) if button.endswith("-all") else offers.filter(pk=pk))
+            if not chosen:
+                messages.warning(request, "That offer has been answered already, or has changed.")
+            elif button.startswith("reject"):
+                announce(request, inbox.reject(chosen, editor_of(request)))
+            else:
+                announce(request, inbox.accept(chosen, editor_of(request), as_candidate=button == "same"))
+
+
+@desk.page("inbox/digest/", "digest", "change_offer")
+@require_POST
+def choose_digest(request: HttpRequest) -> HttpResponse:
+    form = DigestForm(request.POST, instance=editor_of(request))
+    if form.is_valid():
+        user = form.save()
+        messages.success(request, f"The digest goes to {user.email}." if user.wants_digest else "You get no digest.")
+    for errors in form.errors.values():
+        messages.error(request, " ".join(map(str, errors)))
+    return redirect("admin:inbox")

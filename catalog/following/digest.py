@@ -1,0 +1,46 @@
+"""The e-mail that tells editors of new offers."""
+
+import logging
+
+from django.conf import settings
+from django.core.mail import send_mail
+from django.template.defaultfilters import pluralize
+from django.template.loader import render_to_string
+
+from catalog.models import Offer, SiteSettings, User
+
+from .results import last_results
+
+logger = logging.getLogger(__name__)
+
+_PAPERS_NAMED = 30
+
+
+def send_digest(inbox_url: str) -> None:
+    """Of the offers that no digest has named. Where no mail gets out, the next sync tries again."""
+    if not settings.EMAIL_HOST:
+        return
+    offers = list(Offer.objects.filter(is_announced=False).order_by("-year", "id"))
+    wanting = User.objects.filter(wants_digest=True, is_active=True, is_staff=True).exclude(email="")
+    addresses = sorted({user.email for user in wanting if user.has_perm("catalog.change_offer")})
+    if not offers or not addresses:
+        return
+    site = " ".join(SiteSettings.current().name.split()) or "Pubshelf"
+    subject = f"{site}: {len(offers):,} paper{pluralize(len(offers))} to accept or reject"
+    context = {
+        "offers": offers[:_PAPERS_NAMED],
+        "more": len(offers[_PAPERS_NAMED:]),
+        "failed": [result for result in last_results() if result.subscription.error],
+        "inbox_url": inbox_url,
+    }
+    body = render_to_string("admin/following/digest.txt", context)
+    if sum(_send(subject, body, address) for address in addresses):
+        Offer.objects.filter(pk__lte=max(offer.pk for offer in offers)).update(is_announced=True)
+
+
+def _send(subject: str, body: str, address: str) -> int:
+    try:
+        return send_mail(subject, body, None, [address])
+    except OSError as error:  # The errors of SMTP are among these.
+        logger.warning("The digest could not be sent to %s: %s", address, error)
+        return 0

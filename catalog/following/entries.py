@@ -1,0 +1,53 @@
+"""What a followed source lists, and any part of that as a Batch."""
+
+from collections.abc import Collection, Hashable, Iterable
+from typing import NamedTuple
+
+from catalog.bibliography.record import Record
+from catalog.bibliography.record_json import fingerprint, record_to_json
+from catalog.bibliography.sameness import identifiers_of, title_key
+from catalog.formats.contract import Reading
+from catalog.importing.inputs import readings_from_json
+from catalog.importing.plan import Batch
+from catalog.models import Received, Source, Subscription
+
+
+class Entry(NamedTuple):
+    reading: Reading
+    record: Record
+    fingerprint: str
+
+
+def entries_in(readings: Iterable[Reading]) -> list[Entry]:
+    return [Entry(one, one.record, fingerprint(record_to_json(one.record))) for one in readings if one.record]
+
+
+def entries_of(subscription: Subscription) -> list[Entry]:
+    return entries_in(readings_from_json(subscription.readings))
+
+
+def handles_of(entries: Iterable[Entry]) -> set[Hashable]:
+    """Whatever could make an import take one entry for a correction of another."""
+    handles: set[Hashable] = set()
+    for reading, record, _ in entries:
+        handles.update(identifiers_of(record), [("title", title_key(record))], [("key", reading.key)])
+    return handles - {("key", "")}
+
+
+def batch_of(subscription: Subscription, entries: Iterable[Entry]) -> Batch:
+    return Batch(subscription.name, [entry.reading for entry in entries], Source.Kind.FOLLOWED)
+
+
+def excerpt(subscription: Subscription, entries: list[Entry], fingerprints: Collection[str]) -> Batch:
+    """The chosen entries, and those like them that were imported before: left out, they would seem replaced."""
+    handles = handles_of(entry for entry in entries if entry.fingerprint in fingerprints)
+    received = Received.objects.filter(source__kind=Source.Kind.FOLLOWED, source__name=subscription.name)
+    imported = set(received.values_list("fingerprint", flat=True))
+    return batch_of(
+        subscription,
+        (
+            entry
+            for entry in entries
+            if entry.fingerprint in fingerprints or (entry.fingerprint in imported and handles & handles_of([entry]))
+        ),
+    )

@@ -1,0 +1,128 @@
+"""Filling the inbox, and an editor's answers to what is in it."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+from django.db import transaction
+from django.utils import timezone
+
+from catalog.bibliography.record_json import fingerprint, record_to_json
+from catalog.importing.choices import Action, Choices
+from catalog.importing.inputs import Inputs
+from catalog.importing.plan import Batch
+from catalog.importing.running import import_now
+from catalog.models import Catalogue, ChangeSet, Dismissal, Offer, Subscription, Tombstone, User
+from catalog.store.bulk import chunks, where_in
+from catalog.store.dismissals import dismissed
+from catalog.store.writing import writing
+
+from .entries import entries_of, excerpt
+from .proposals import REJECTED_RECORD, REJECTED_VALUE, Proposal, entry_fingerprint, propose, whole_batches
+
+
+def refill() -> None:
+    """From what the sources listed when they were last checked. An offer that still holds keeps its id."""
+    state = Catalogue.current().state
+    proposals = propose(whole_batches(list(Subscription.objects.order_by("id"))))
+    held_back = Counter(one.pk for proposal in proposals if not proposal.is_wanted for one in proposal.subscriptions)
+    wanted = {_token(proposal): proposal for proposal in proposals if proposal.is_wanted}
+    with transaction.atomic():
+        # Locked, so that two refills take turns, and no source is removed in the meantime.
+        followed = set(Subscription.objects.select_for_update().order_by("id").values_list("id", flat=True))
+        for pk in followed:
+            Subscription.objects.filter(pk=pk).update(held_back=held_back[pk])
+        earlier = {offer.token: offer for offer in Offer.objects.only("token", "found_at", "is_announced")}
+        Offer.objects.all().delete()
+        offers = {
+            token: _offer(earlier.get(token) or Offer(token=token), proposal, state)
+            for token, proposal in wanted.items()
+        }
+        Offer.objects.bulk_create(offers.values(), batch_size=200)
+        tie = Offer.subscriptions.through
+        tie.objects.bulk_create(
+            tie(offer_id=offers[token].pk, subscription_id=one.pk)
+            for token, proposal in wanted.items()
+            for one in proposal.subscriptions
+            if one.pk in followed
+        )
+
+
+def _token(proposal: Proposal) -> str:
+    return fingerprint(" ".join([proposal.kind, *proposal.fingerprints]))
+
+
+def _offer(offer: Offer, proposal: Proposal, state: str) -> Offer:
+    offer.kind, offer.fingerprints, offer.planned_state = proposal.kind, proposal.fingerprints, state
+    offer.year, offer.row = proposal.work.record.year or 0, dict(proposal.shown)
+    if preprint := proposal.preprint:
+        offer.row["preprint"] = {"paper": preprint.id, "title": preprint.record.title.as_plain()}
+        offer.row["messages"] = [text for text in offer.row["messages"] if not text.startswith("Linked as")]
+    return offer
+
+
+def refill_if_stale() -> None:
+    """A paper may have come in some other way since it was offered."""
+    if Offer.objects.exclude(planned_state=Catalogue.current().state).exists():
+        refill()
+
+
+def accept(offers: Sequence[Offer], user: User | None, *, as_candidate: bool = False) -> ChangeSet:
+    """One ordinary import. `as_candidate` says that a doubtful paper is the listed one that it resembles."""
+    with _answering(offers) as excerpts:
+        batches = list(excerpts.values())
+        numbers = range(sum(len(batch.readings) for batch in batches)) if as_candidate else ()
+        report = import_now(Inputs(answers=batches), user, Choices(actions=dict.fromkeys(numbers, Action.SAME)))
+    return ChangeSet.objects.get(pk=report.id or 0)
+
+
+def reject(offers: Sequence[Offer], user: User | None) -> ChangeSet:
+    what = f"“{offers[0]}”" if len(offers) == 1 else f"{len(offers):,} offers"
+    if len(offers) == 1 and offers[0].kind == Offer.Kind.UPDATED:
+        what = f"a change to {what}"
+    with _answering(offers) as excerpts, writing(ChangeSet.Kind.EDIT, f"Rejected {what}", user) as writer:
+        # Planned afresh, so that a paper which has been listed in the meantime gets no tombstone.
+        proposals = propose(excerpts)
+        tombstones = Tombstone.objects.bulk_create(_tombstone(one) for one in proposals if not one.work.id)
+        writer.created(Tombstone, (tombstone.pk for tombstone in tombstones))
+        changes = [proposal for proposal in proposals if proposal.work.id]
+        subjects = {
+            REJECTED_RECORD: {entry_fingerprint(row) for one in changes for row in one.rows if row.is_received},
+            REJECTED_VALUE: {value for one in changes for value in one.values},
+        }
+        dismissals = Dismissal.objects.bulk_create(
+            Dismissal(kind=kind, subject=subject) for kind in subjects for subject in subjects[kind] - dismissed(kind)
+        )
+        writer.created(Dismissal, (dismissal.pk for dismissal in dismissals))
+    return writer.change_set
+
+
+def _tombstone(proposal: Proposal) -> Tombstone:
+    return Tombstone(
+        reason=Tombstone.Reason.REJECTED,
+        record=record_to_json(replace(proposal.work.record, extras={})),
+        fingerprints=sorted({row.fingerprint for row in proposal.rows}),
+        day=timezone.localdate(),
+    )
+
+
+@contextmanager
+def _answering(offers: Sequence[Offer]) -> Iterator[dict[Subscription, Batch]]:
+    """Gives the offers' records, and then takes the offers out of the inbox."""
+    before, ids = Catalogue.current(), [offer.pk for offer in offers]
+    fingerprints = {each for offer in offers for each in offer.fingerprints}
+    offering = set(
+        where_in(Offer.subscriptions.through.objects.values_list("subscription_id", flat=True), "offer", ids)
+    )
+    subscriptions = Subscription.objects.filter(pk__in=offering).order_by("id")
+    yield {one: excerpt(one, entries_of(one), fingerprints) for one in subscriptions}
+    for chunk in chunks(ids):
+        Offer.objects.filter(pk__in=chunk).delete()
+    # The other offers are about other papers, so they need no new plan. A doubt may be about one of these, though.
+    if (after := Catalogue.current()).revision == before.revision + 1:
+        unaffected = Offer.objects.filter(planned_state=before.state)
+        titles = {str(offer) for offer in offers}
+        doubts = unaffected.filter(row__has_key="candidate")
+        affected = [offer.pk for offer in doubts if offer.row["candidate"]["title"] in titles]
+        unaffected.exclude(pk__in=affected[:1]).update(planned_state=after.state)

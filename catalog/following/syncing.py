@@ -1,0 +1,121 @@
+"""Checking followed sources."""
+
+import logging
+from collections.abc import Collection
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed
+
+from django.utils import timezone
+
+from catalog.formats.contract import Reading
+from catalog.importing.inputs import Inputs, readings_to_json
+from catalog.importing.lookups import service_client
+from catalog.importing.plan import Outcome
+from catalog.importing.planning import plan_import
+from catalog.importing.running import import_now
+from catalog.models import Subscription
+from catalog.services.contract import Harvest, ServiceError
+
+from . import inbox
+from .entries import Entry, entries_in, entries_of, excerpt, handles_of
+from .proposals import entry_fingerprint, propose, whole_batches
+from .sources import FETCHERS
+
+logger = logging.getLogger(__name__)
+
+_AT_ONCE = 8
+_FAILURES_NAMED = 3
+
+
+def sync(only: Collection[int] | None = None) -> None:
+    """All the sources, or those with these ids. Each one's result is kept with it."""
+    subscriptions = [one for one in Subscription.objects.order_by("id") if only is None or one.pk in only]
+    if not subscriptions:
+        return
+    client = service_client()
+    # Side by side, so that nobody waits for a slow one. Only this thread uses the database.
+    with ThreadPoolExecutor(_AT_ONCE) as pool:
+        checks = {pool.submit(FETCHERS[one.kind], client, one.address, one.state): one for one in subscriptions}
+        for check in as_completed(checks):
+            _conclude(checks[check], check)
+    inbox.refill()
+
+
+def _conclude(subscription: Subscription, check: "Future[Harvest]") -> None:
+    stored = Subscription.objects.filter(pk=subscription.pk, address=subscription.address)
+    settings = stored.values_list("is_trusted", "offers_all").first()
+    if settings is None:  # An editor has removed or changed it in the meantime.
+        return
+    subscription.is_trusted, subscription.offers_all = settings
+    error = check.exception() or _cut_off(subscription, check.result())
+    if error:
+        if not isinstance(error, ServiceError):
+            logger.error("Checking %s failed.", subscription, exc_info=error)
+            error = ServiceError("Pubshelf could not deal with its reply. The server's log has the details.")
+        stored.update(checked_at=timezone.now(), error=str(error), applied=0)
+        return
+    _take_in(subscription, check.result())
+    stored.update(
+        **{name: getattr(subscription, name) for name in ("state", "readings", "size", "warnings")},
+        applied=_apply(subscription) if subscription.is_trusted else 0,
+        checked_at=timezone.now(),
+        error="",
+    )
+
+
+def _cut_off(subscription: Subscription, harvest: Harvest) -> ServiceError | None:
+    """A file can be cut short before it reaches the web server, which then sends what it has without a fault."""
+    readings = harvest.readings
+    if subscription.kind != Subscription.Kind.FILE or not 0 < len(readings) < subscription.size:
+        return None
+    if readings[-1].record or readings[-1].is_container:
+        return None
+    return ServiceError(
+        f"The file seems cut off: it has {len(readings):,} of its earlier {subscription.size:,} entries, and the last "
+        f"cannot be read. Repair it where it is kept. {' '.join(readings[-1].messages)}"
+    )
+
+
+def _take_in(subscription: Subscription, harvest: Harvest) -> None:
+    fresh, earlier = entries_in(harvest.readings), entries_of(subscription)
+    entries, warnings = fresh or earlier, list(harvest.warnings)
+    if subscription.kind == Subscription.Kind.ORCID:  # It sends only the works that have changed.
+        by_code = {entry.reading.key: entry for entry in (*earlier, *fresh)}
+        entries = [by_code[code] for code in harvest.state["works"] if code in by_code] or earlier
+    # Entries that cannot be read are named for as long as the source stays as it is.
+    unreadable = _unreadable(harvest.readings) if harvest.readings else subscription.state.get("unreadable", [])
+    _record_earlier_values(subscription, earlier, entries)
+    subscription.state = {**harvest.state, "unreadable": unreadable}
+    subscription.readings = readings_to_json(entry.reading for entry in entries)
+    subscription.size, subscription.warnings = len(entries), warnings + unreadable
+
+
+def _unreadable(readings: list[Reading]) -> list[str]:
+    failed = [reading for reading in readings if not reading.record and not reading.is_container]
+    named = [
+        f"{f'Line {one.line}' if one.line else f'Entry {one.key}'} cannot be read. {' '.join(one.messages)}"
+        for one in failed[:_FAILURES_NAMED]
+    ]
+    more = len(failed) - len(named)
+    return [text.replace("\0", "") for text in named] + [f"Nor can {more:,} more."] * bool(more)
+
+
+def _record_earlier_values(subscription: Subscription, earlier: list[Entry], now: list[Entry]) -> None:
+    """An entry that only repeated a listed paper was never imported, so its correction would look like a dispute.
+
+    Importing its earlier form now changes no field, and shows that the source has changed its mind.
+    """
+    before, after = ({entry.fingerprint for entry in entries} for entries in (earlier, now))
+    arrived = handles_of(entry for entry in now if entry.fingerprint not in before)
+    replaced = {one.fingerprint for one in earlier if one.fingerprint not in after and arrived & handles_of([one])}
+    if not replaced:
+        return
+    rows = plan_import([excerpt(subscription, earlier, replaced)]).rows
+    if silent := {entry_fingerprint(row) for row in rows if row.outcome == Outcome.UNCHANGED and row.is_received}:
+        import_now(Inputs(answers=[excerpt(subscription, earlier, silent)]))
+
+
+def _apply(subscription: Subscription) -> int:
+    proposals = [proposal for proposal in propose(whole_batches([subscription])) if proposal.is_wanted]
+    if fingerprints := {each for proposal in proposals for each in proposal.fingerprints}:
+        import_now(Inputs(answers=[excerpt(subscription, entries_of(subscription), fingerprints)]))
+    return len(proposals)
