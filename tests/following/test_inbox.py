@@ -189,3 +189,10 @@ def test_a_digest_that_was_refused_is_sent_next_time(two_offers, settings, edito
         tasks.daily_sync.call()
     tasks.daily_sync.call()
     assert len(mailoutbox) == 1
+
+
+def test_pages_keep_to_their_source(server, editor_client):
+    source = follow(server.serve_file("/group.bib", "".join(entry(f"k{n}", f"Survey {n}") for n in range(51))))
+    sync()
+    first = editor_client.get(reverse("admin:inbox"), {"source": source.pk})
+    assert f'href="?source={source.pk}&amp;page=2"' in first.text and "Accept all 51" in first.text
