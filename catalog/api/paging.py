@@ -1,9 +1,13 @@
 import re
 from typing import Any
+from urllib.parse import urlsplit
 
+from django.conf import settings
 from rest_framework.exceptions import ParseError
 from rest_framework.pagination import PageNumberPagination
 from rest_framework.request import Request
+
+from catalog.publishing.addresses import absolute_url
 
 
 class Paging(PageNumberPagination):
@@ -17,11 +21,24 @@ class Paging(PageNumberPagination):
     def get_page_size(self, request: Request) -> int:
         return _number(request, "page_size", self.page_size, self.max_page_size)
 
+    def get_next_link(self) -> str | None:
+        return _public(super().get_next_link())
+
+    def get_previous_link(self) -> str | None:
+        return _public(super().get_previous_link())
+
     def get_schema_operation_parameters(self, view: Any) -> list[dict[str, Any]]:
         page, size = super().get_schema_operation_parameters(view)
         page["schema"] |= {"minimum": 1, "maximum": 10**9, "default": 1}
         size["schema"] |= {"minimum": 1, "maximum": self.max_page_size, "default": self.page_size}
         return [page, size]
+
+
+def _public(link: str | None) -> str | None:
+    """Behind a proxy, the request's own host may be an internal one."""
+    if not (link and settings.BASE_URL):
+        return link
+    return absolute_url(urlsplit(link)._replace(scheme="", netloc="").geturl())
 
 
 def _number(request: Request, name: str, default: int, most: int) -> int:

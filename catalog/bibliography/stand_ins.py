@@ -1,6 +1,6 @@
 """Definitions that let exported text compile in a LaTeX document without any package.
 
-Each takes effect only where the document has none of its own: amssymb or Cyrillic fonts give the real thing.
+Each takes effect only where the document has none of its own: with amssymb loaded, it prints the real thing.
 """
 
 import re

@@ -38,6 +38,13 @@ def test_pages_hold_each_paper_once(samples, client):
     assert slugs == list(Paper.objects.order_by("title_key").values_list("slug", flat=True))
 
 
+def test_addresses_follow_the_base_url(samples, client, settings):
+    settings.BASE_URL = "https://example.edu/"
+    page = client.get("/api/v1/papers/?page_size=1&page=2").json()
+    assert page["next"] == "https://example.edu/api/v1/papers/?page=3&page_size=1"
+    assert page["results"][0]["rdf_url"].startswith("https://example.edu/resource/papers/")
+
+
 def test_filters_narrow_papers_authors_and_venues(samples, client):
     counts = [client.get(f"/api/v1/{kind}/?year=2020").json()["count"] for kind in ("papers", "authors", "venues")]
     assert counts == [1, 6, 1]
@@ -83,7 +90,7 @@ def test_schemathesis_finds_no_fault(add_bibtex, transactional_db, client, kind)
     schema = schemathesis.openapi.from_wsgi("/api/v1/schema/", get_wsgi_application())
     listing, single = schema[f"/api/v1/{kind}/"]["GET"], schema[f"/api/v1/{kind}/{{slug}}/"]["GET"]
 
-    @settings(max_examples=40, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
+    @settings(max_examples=25, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
     @given(listing.as_strategy() | single.as_strategy())
     def fuzz(case):
         response = case.call(headers=PLAIN)

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import pyoxigraph
 from pyoxigraph import RdfFormat
-from rdflib import Graph, Literal, URIRef
+from rdflib import Graph, Literal
 
 from catalog.formats.rdf.vocabulary import PREFIXES
 from catalog.formats.rdf.writing import Triple
@@ -23,7 +23,7 @@ MEDIA_TYPES = {syntax.media_type: name for name, syntax in SYNTAXES.items()} | {
     "application/x-turtle": "turtle", "text/n3": "turtle", "application/json": "jsonld",
 }  # fmt: skip
 
-_TRIPLES_AT_A_TIME = 20_000
+_TRIPLES_AT_A_TIME = 500  # More would live long enough to keep the garbage collector busy.
 _TURTLE_START = "".join(f"@prefix {prefix}: <{iri}> .\n" for prefix, iri in PREFIXES.items())
 _XML_NAMESPACES = "".join(f'\n  xmlns:{prefix}="{iri}"' for prefix, iri in PREFIXES.items())
 # For each syntax: the start of a document, what goes between two parts, the end, and the start and end of a part.
@@ -59,13 +59,14 @@ def stream(triples: Iterable[Triple], syntax: str) -> Iterator[bytes]:
 
 def _triple(triple: Triple) -> pyoxigraph.Triple:
     subject, predicate, value = triple
-    return pyoxigraph.Triple(_named(str(subject)), _named(str(predicate)), _value(value))
-
-
-def _value(value: URIRef | Literal) -> pyoxigraph.NamedNode | pyoxigraph.Literal:
+    end: pyoxigraph.NamedNode | pyoxigraph.Literal
     if type(value) is not Literal:
-        return _named(str(value))
-    return pyoxigraph.Literal(str(value), datatype=_named(str(value.datatype)) if value.datatype else None)
+        end = _named(str(value))
+    elif value.datatype is None:
+        end = pyoxigraph.Literal(value)
+    else:
+        end = pyoxigraph.Literal(value, datatype=_named(str(value.datatype)))
+    return pyoxigraph.Triple(_named(str(subject)), _named(str(predicate)), end)
 
 
 _named = lru_cache(maxsize=4096)(pyoxigraph.NamedNode)

@@ -1,9 +1,10 @@
 """The triples of people and venues, and of a list of papers with all that it points to."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from urllib.parse import urlencode
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 from rdflib import Literal, URIRef
 
 from catalog.bibliography.folding import tidy
@@ -11,11 +12,12 @@ from catalog.bibliography.record import Record
 from catalog.bibliography.series import VenueKind
 from catalog.formats.rdf.vocabulary import term
 from catalog.formats.rdf.writing import Addresses, Triple, iri_of, triples_of
-from catalog.models import Author, Authorship, Venue
+from catalog.models import Author, Authorship, Paper, Venue
 from catalog.store.bulk import chunks
 
 _Row = tuple[str, URIRef | Literal | None]
 
+_DESCRIBED = "slug family given particle suffix is_organisation orcid dblp_pid homepage".split()
 _VENUE_CLASSES = {
     VenueKind.JOURNAL: "swrc:Journal",
     VenueKind.CONFERENCE: "swrc:Conference",
@@ -50,9 +52,10 @@ def _venues(slugs: list[str]) -> QuerySet[Venue]:
 
 
 def author_triples(authors: QuerySet[Author], addresses: Addresses) -> Iterator[Triple]:
-    in_dblp = Authorship.objects.filter(author=OuterRef("pk"), paper__is_hidden=False).exclude(paper__dblp_key="")
-    for author in authors.annotate(is_in_dblp=Exists(in_dblp)).order_by("slug"):
-        rows = [*_person(author), *_elsewhere(author, is_in_dblp=author.is_in_dblp)]
+    from_dblp = Paper.objects.public().filter(dblp_key__gt="")
+    in_dblp = set(Authorship.objects.filter(paper__in=from_dblp, author__in=authors).values_list("author", flat=True))
+    for author in authors.only(*_DESCRIBED).order_by("slug").iterator(500):
+        rows = [*_person(author), *_elsewhere(author, is_in_dblp=author.pk in in_dblp)]
         yield from _about("authors", author, rows, addresses)
 
 
@@ -96,6 +99,7 @@ def _about(kind: str, thing: Author | Venue, rows: list[_Row], addresses: Addres
     return ((subject, term(name), value) for name, value in (*rows, *pages) if value is not None and str(value))
 
 
+@lru_cache(maxsize=16384)  # Making a Literal is slow, and parts of names come again and again.
 def text_literal(text: str) -> Literal:
     """What was typed in the admin may hold a control character, which XML cannot."""
     return Literal(tidy(text))

@@ -22,14 +22,23 @@ def _any_spelling(letters: str) -> str:
     return "".join(rf"(?:{c}|\\u0*(?:{ord(c):x}|{ord(c.upper()):x}))" for c in letters)
 
 
+_LOADED_AT_A_TIME = 16 * 2**20
 _MIDDLE_OF_SERVICE = re.compile(rf"{_any_spelling('serv')}(?={_any_spelling('ice')})", re.IGNORECASE)
 _LOOKS_FEDERATED = re.compile(r"(?<![\w?$:])SERVICE\s*(?:SILENT\s*)?[^\s{]{1,2000}\s*\{", re.IGNORECASE)
 _LOOKS_LIKE_UPDATE = re.compile(r"(?:^|>)\s*(?:INSERT|DELETE|LOAD|CLEAR|DROP|CREATE|COPY|MOVE|ADD|WITH)\b", re.I | re.M)
 
 
 def load(folder: str) -> None:
+    """A part is indexed while the next comes in. Given all at once, pyoxigraph would start only at their end."""
+    from concurrent.futures import ThreadPoolExecutor  # Queries start sooner without it.
+
     store = Store(folder)
-    store.bulk_load(sys.stdin.buffer, RdfFormat.N_TRIPLES, lenient=True)
+    with ThreadPoolExecutor(1) as indexer:
+        indexing = indexer.submit(store.flush)
+        while lines := sys.stdin.buffer.readlines(_LOADED_AT_A_TIME):
+            indexing.result()
+            indexing = indexer.submit(store.bulk_load, b"".join(lines), RdfFormat.N_TRIPLES, lenient=True)
+        indexing.result()
     store.flush()
 
 
