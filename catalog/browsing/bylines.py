@@ -42,7 +42,7 @@ class Credits:
     are_editors: bool = False
 
 
-def _printed(papers: object) -> "QuerySet[Authorship, Any]":
+def _printed(papers: Any) -> "QuerySet[Authorship, Any]":
     rows = Authorship.objects.filter(paper__in=papers, author__isnull=False).exclude(role=Authorship.Role.CREDITED)
     columns = (
         "paper_id",
@@ -73,7 +73,8 @@ def load_credits(paper_ids: Collection[int], wanted: Collection[Author] = ()) ->
     for paper, role, position, author, slug, is_member, _is_replaced, *parts, is_equal in loaded:
         these, is_editor = credits[paper], role == "editor"
         if not these.people or these.are_editors == is_editor:  # Authors come first, and leave no room for editors.
-            these.people.append(Credit(position, Name(*new_names.get(author, parts), is_equal), slug, is_member))
+            name = Name(*[*new_names.get(author, parts), is_equal])
+            these.people.append(Credit(position, name, slug, is_member))
             these.total, these.are_editors = totals.get((paper, role), len(these.people)), is_editor
     return credits
 

@@ -133,7 +133,8 @@ def _series(totals: Counter[str]) -> dict[str, list[str]]:
 
 
 def _round_step(least: float) -> int:
-    return next(step * 10**power for power in range(9) for step in (1, 2, 5) if step * 10**power >= least)
+    steps = (int(digit + "0" * zeros) for zeros in range(9) for digit in "125")
+    return next(step for step in steps if step >= least)
 
 
 def _year_ticks(spans: list[Span]) -> list[Tick]:

@@ -11,11 +11,11 @@ from django.db.models import Count, F, Model, Q, QuerySet
 from catalog.bibliography.folding import slug_of, tidy
 from catalog.models import Author, Authorship, Paper, Project, Topic, Venue
 from catalog.store.prepared import fetch, id_list
+from catalog.store.shortlists import short_list_limit
 
 from .filters import PaperFilter
 
 MAX_FIND_WORDS = 6
-MAX_SHORT_LIST = 1500
 
 Sql = tuple[str, Sequence[Any]]
 
@@ -62,8 +62,8 @@ class Tally:
 class PaperSet:
     """Listed papers, to be counted by what they are tied to. None means all of them, whose counts are stored.
 
-    A short list is fetched once, and counted from its papers. A long one is counted from the busiest things. In the
-    SQL, `+ 0` keeps SQLite from also looking rows up by that column, for every pair of a paper and a thing.
+    Counting starts from the papers, except for the authors of a long list, where it starts from the busiest of them.
+    In the SQL, `+ 0` keeps SQLite from also looking rows up by that column, for every pair of a paper and a thing.
     """
 
     def __init__(self, papers: QuerySet[Paper] | None, at_least: int = 0) -> None:
@@ -77,8 +77,8 @@ class PaperSet:
             counts = dict(_busiest(name, condition, limit))
         elif name == "venue":
             counts = self._venues(model._base_manager.filter(among) if among else None, limit)
-        elif self._short_list is None:
-            counts = self._count_long_list(name, condition, limit)
+        elif self._is_counted_from_authors(name):
+            counts = self._count_busiest(name, condition, limit)
         else:
             counts = self._count(name, _ids_of(model._base_manager.filter(condition)) if among else None, limit)
         sql = f"SELECT * FROM {model._meta.db_table} WHERE id IN ({id_list(counts)})"
@@ -98,10 +98,11 @@ class PaperSet:
 
     @cached_property
     def _short_list(self) -> list[tuple[int, int | None]] | None:
-        if self._at_least > MAX_SHORT_LIST:
+        limit = short_list_limit()
+        if self._at_least > limit:
             return None
-        rows = list(self._queryset.values_list("id", "venue_id")[: MAX_SHORT_LIST + 1])
-        return rows if len(rows) <= MAX_SHORT_LIST else None
+        rows: list[Any] = list(self._queryset.values_list("id", "venue_id")[: limit + 1])
+        return rows if len(rows) <= limit else None
 
     @cached_property
     def _sql(self) -> Sql:
@@ -118,8 +119,11 @@ class PaperSet:
         ids = counts.keys() - {None} if among is None else counts.keys() & set(among.values_list("id", flat=True))
         return {id_: counts[id_] for id_ in sorted(ids, key=lambda id_: (-counts[id_], id_))[:limit]}
 
-    def _count_long_list(self, name: str, condition: Q, limit: int) -> dict[int, int]:
-        """Nothing has more papers in a list than in the whole catalogue, so most things need no counting."""
+    def _is_counted_from_authors(self, name: str) -> bool:
+        return name == "author" and self._short_list is None
+
+    def _count_busiest(self, name: str, condition: Q, limit: int) -> dict[int, int]:
+        """No one has more papers in a list than in the whole catalogue, so most need no counting."""
         enough = max(limit * 8, 60)
         busiest = _busiest(name, condition, enough)
         counts = self._count(name, (id_list(id_ for id_, _ in busiest), ()), limit) if busiest else {}
@@ -129,7 +133,9 @@ class PaperSet:
         return self._count(name, _ids_of(_KINDS[name]._base_manager.filter(condition, paper_count__gte=least)), limit)
 
     def _count(self, name: str, among: Sql | None, limit: int) -> dict[int, int]:
-        paper, thing = ("paper_id + 0", f"{name}_id") if self._short_list is None else ("paper_id", f"{name}_id + 0")
+        paper, thing = (
+            ("paper_id + 0", f"{name}_id") if self._is_counted_from_authors(name) else ("paper_id", f"{name}_id + 0")
+        )
         papers, params = self._sql
         if among is not None:
             things, more_params = among

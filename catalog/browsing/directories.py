@@ -1,9 +1,10 @@
 """The indexes of authors and of venues."""
 
 from dataclasses import dataclass
-from string import ascii_uppercase
+from string import ascii_lowercase
+from typing import Any
 
-from django.db.models import Case, Count, F, When
+from django.db.models import Case, Count, F, QuerySet, When
 from django.db.models.functions import Substr
 from django.http import QueryDict
 from django.utils.text import slugify
@@ -54,9 +55,9 @@ def members(params: QueryDict) -> tuple[list[Author], list[Author]]:
 
 
 def author_directory(params: QueryDict, path: str) -> Directory:
-    authors = Author.objects.public().filter(named("author", _find(params)))
-    letters = [*ascii_uppercase.lower()]
-    authors = authors.alias(first=Substr("sort_name", 1, 1))
+    found = Author.objects.public().filter(named("author", _find(params)))
+    letters = [*ascii_lowercase]
+    authors: QuerySet[Any, Any] = found.alias(first=Substr("sort_name", 1, 1))
     authors = authors.annotate(initial=Case(When(first__in=letters, then="first")))
     counts = dict(authors.values_list("initial").annotate(among=Count("*")).order_by())
     sizes = {letter.upper(): counts.get(letter, 0) for letter in letters} | {OTHER_LETTER: counts.get(None, 0)}

@@ -53,7 +53,7 @@ _preprint_rows = prepared(
 
 @dataclass(slots=True, kw_only=True)
 class Entry:
-    """What `pages/entries.html` gets of a paper. docs/browsing.md lists these for those who override it."""
+    """What a list's template gets of a paper."""
 
     id: int
     url: str

@@ -80,12 +80,12 @@ class PaperFilter(django_filters.FilterSet):  # type: ignore[misc]
 
     def __init__(self, data: QueryDict | None = None, *args: Any, **kwargs: Any) -> None:
         # Copying the filters that are not asked for, and making a form of them, would be a tenth of a page's time.
-        self.base_filters = {name: one for name, one in type(self).base_filters.items() if name in (data or ())}
+        self.base_filters = {name: one for name, one in self.declared_filters.items() if name in (data or ())}
         super().__init__(data, *args, **kwargs)
 
     @classmethod
     def label(cls, name: str) -> str:
-        return str(cls.base_filters[name].label)
+        return str(cls.declared_filters[name].label)
 
     @cached_property
     def form(self) -> Form:
@@ -125,7 +125,7 @@ class PaperFilter(django_filters.FilterSet):  # type: ignore[misc]
 
     @property
     def is_joint(self) -> bool:
-        return self.chosen.get("author_match", [""])[-1] == "all"
+        return self.chosen.get("author_match", [])[-1:] == ["all"]
 
     @property
     def search_text(self) -> str:
@@ -161,8 +161,11 @@ class PaperFilter(django_filters.FilterSet):  # type: ignore[misc]
 
     def _order(self) -> list[Any]:
         """It ends in the id, so that no paper changes pages between two requests."""
-        oldest = [F("year").asc(nulls_last=True), "sort_date"]
-        sorts: dict[str, list[Any]] = {"date": ["-sort_date"], "oldest": oldest, "title": ["title_key", "-sort_date"]}
+        sorts: dict[str, list[Any]] = {
+            "date": ["-sort_date", "title_key"],
+            "oldest": [F("year").asc(nulls_last=True), "sort_date", "title_key"],
+            "title": ["title_key", "-sort_date"],
+        }
         order = sorts.get(self.sorting) or [search.relevance(self.search_text).desc(), "-sort_date"]
         if self.grouping == "year" and self.sorting not in ("date", "oldest"):
             order.insert(0, F("year").desc(nulls_last=True))
@@ -171,7 +174,7 @@ class PaperFilter(django_filters.FilterSet):  # type: ignore[misc]
         elif self.grouping == "venue":
             label = Coalesce(NullIf("venue__short_name", Value(""), output_field=TextField()), "venue__name")
             order[:0] = [Lower(label).asc(nulls_last=True), "venue_id"]
-        return [*order, "title_key", "id"]
+        return [*order, "id"]
 
 
 def _either(condition: Q, flags: list[bool]) -> Q:

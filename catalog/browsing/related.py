@@ -29,7 +29,8 @@ class Mention(NamedTuple):
 
 
 def _sharing(ties: "QuerySet[Any]") -> "QuerySet[Any, Any]":
-    return ties.values_list("paper_id").annotate(ties=Count("*")).order_by("-ties", "-paper_id")[:MAX_CANDIDATES]
+    counted: QuerySet[Any, Any] = ties.values_list("paper_id").annotate(ties=Count("*"))
+    return counted.order_by("-ties", "-paper_id")[:MAX_CANDIDATES]
 
 
 _sharing_authors = prepared(lambda: _sharing(Authorship.objects.filter(author__in=IDS)))
@@ -48,7 +49,7 @@ def related_papers(
     paper: Paper, author_ids: Sequence[int], topic_ids: Sequence[int], other_than: Collection[int]
 ) -> list[Mention]:
     """Among those that share authors or topics with it, by how many, and by the words that their titles share."""
-    shared = Counter(dict(_sharing_authors(author_ids[:MAX_TIES])))
+    shared = Counter[int](dict(_sharing_authors(author_ids[:MAX_TIES])))
     shared.update(dict(_sharing_topics(topic_ids[:MAX_TIES])))
     words = _telling_words(paper.title_text)
 

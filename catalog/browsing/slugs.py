@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import TypeVar
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from catalog.models import Alias, Author, Paper, Project, Topic, Venue
 
@@ -14,7 +14,7 @@ def by_slug(things: QuerySet[Named], slugs: Collection[str]) -> dict[str, Named]
     found = {thing.slug: thing for thing in things.filter(slug__in=slugs)}
     if hasattr(things.model, "aliases"):
         for slug in set(slugs) - found.keys():
-            if thing := things.filter(aliases__kind=Alias.Kind.SLUG, aliases__value=slug).first():
+            if thing := things.filter(Q(aliases__kind=Alias.Kind.SLUG, aliases__value=slug)).first():
                 found[slug] = thing
     return found
 

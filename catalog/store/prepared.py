@@ -41,4 +41,4 @@ def id_list(ids: Iterable[int]) -> str:
 def fetch(sql: str, params: Sequence[Any] = ()) -> Rows:
     with connection.cursor() as cursor:
         cursor.execute(sql, params)
-        return cursor.fetchall()
+        return list(cursor.fetchall())

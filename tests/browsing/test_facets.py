@@ -13,7 +13,7 @@ pytestmark = pytest.mark.usefixtures("shelf")
 @pytest.fixture(params=["short list", "long list"])
 def _either_way_of_counting(request, monkeypatch):
     if request.param == "long list":
-        monkeypatch.setattr(counting, "MAX_SHORT_LIST", 0)
+        monkeypatch.setattr(counting, "short_list_limit", lambda: 0)
 
 
 def listing(query="", subject=None):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from django.db.models import Case, Expression, F, Q, QuerySet, Value, When
+from django.db.models import Case, Expression, F, Q, QuerySet, When
 from django.db.models.expressions import RawSQL
 from django.db.models.lookups import In
 from rapidfuzz import process
@@ -15,13 +15,13 @@ from catalog.bibliography.richtext import RichText
 from catalog.bibliography.sameness import title_key
 from catalog.models import Paper
 from catalog.store.prepared import fetch, id_list
+from catalog.store.shortlists import short_list_limit
 
 from .backends import backend
 from .query import MAX_QUERY_CHARS, Part, Term, parse_query
 from .words import words_of
 
 MAX_WORDS_TO_RESPELL = 8
-MAX_FEW = 2000
 
 _SPELLED_WORD = re.compile(r"\b[^\W\d_]{4,}\b(?!:)")
 
@@ -41,11 +41,11 @@ def relevance(text: str) -> Expression:
     """Higher for a better match. It goes by where and how the words are found, which both databases agree on."""
     terms = parse_query(text).terms
     if not terms:
-        return Value(0)
+        return F("id") * 0  # ORDER BY would take a bare number for that of a column.
     whole = [replace(term, is_prefix=False) for term in terms]
     as_title = Term(tuple(word for term in terms for word in term.words), parts=(Part.TITLE,))
     key = title_key(Record(title=RichText.from_plain(text[:MAX_QUERY_CHARS])))
-    in_title = When(_has([as_title]), then=Case(When(title_key=key, then=6), default=5))
+    in_title = When(_has([as_title]), then=Case(When(pk__in=Paper.objects.filter(title_key=key), then=6), default=5))
     tiers = [
         _within(whole, Part.TITLE, Part.AUTHOR),
         _within(terms, Part.TITLE, Part.AUTHOR),
@@ -73,7 +73,7 @@ def _nearest(papers: QuerySet[Paper], word: str) -> str:
     known = {row[0] for start in starts for row in fetch(*backend().vocabulary(start))}
     near = process.extract(word, sorted(known), scorer=OSA.distance, score_cutoff=1 + (len(word) > 5), limit=8)
     # The vocabulary holds the words of hidden papers too, so each is counted in the papers at hand.
-    counted = [(distance, -papers.filter(_has([Term((other,))])).count(), other) for other, distance, _ in near]
+    counted = [(distance, -papers.filter(_has([Term((other,))]))[:100].count(), other) for other, distance, _ in near]
     return min((candidate for candidate in counted if candidate[1]), default=(0, 0, ""))[2]
 
 
@@ -82,10 +82,11 @@ def _within(terms: Iterable[Term], *parts: Part) -> list[Term]:
 
 
 def _found(terms: Sequence[Term]) -> Q:
-    """A page uses this several times. Few matches are best looked up by id, and many picked from a narrow index."""
+    """A page uses this in several queries, so a short list of matches is fetched once."""
+    limit = short_list_limit()
     sql, params = backend().matches(terms)
-    ids = [row[0] for row in fetch(f"{sql} LIMIT {MAX_FEW + 1}", params)]
-    if len(ids) <= MAX_FEW:
+    ids = [row[0] for row in fetch(f"{sql} LIMIT {limit + 1}", params)]
+    if len(ids) <= limit:
         return Q(pk__in=RawSQL(id_list(ids) or "0", []))
     return Q(In(F("id") + 0, RawSQL(sql, params)))  # With `+ 0`, SQLite does not fetch each wide row by its id.
 

@@ -4,6 +4,7 @@ from csp.decorators import csp_exempt
 from django.db.models.fields.files import FieldFile
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404
+from django.template.loader import render_to_string
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 from PIL import Image
@@ -16,7 +17,8 @@ from catalog.views.things import moved, public_thing
 from .rendering import origin
 
 
-@csp_exempt()  # Some browsers hold their own PDF viewer to the policy.
+# Some browsers hold their own PDF viewer to the policy.
+@csp_exempt()  # type: ignore[arg-type]
 @require_safe
 def attachment(request: HttpRequest, slug: str, name: str) -> HttpResponseBase:
     paper = public_thing("papers", slug)
@@ -52,6 +54,7 @@ def _served(file: FieldFile, media_type: str, name: str) -> FileResponse:
 
 
 @require_safe
-@cache_control(public=True, max_age=7 * 24 * 60 * 60)
+@cache_control(public=True, max_age=600)
 def accent(request: HttpRequest, colour: str) -> HttpResponse:
-    return HttpResponse(accent_stylesheet(colour), content_type="text/css")
+    """It ends with the group's own styles, which are a template so that they can live in the data folder."""
+    return HttpResponse(accent_stylesheet(colour) + render_to_string("pubshelf.css"), content_type="text/css")

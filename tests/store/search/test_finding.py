@@ -65,9 +65,9 @@ def found(text, papers=None):
     )
 
 
-@pytest.mark.parametrize("few", [finding.MAX_FEW, 0], ids=["few matches", "many matches"])
+@pytest.mark.parametrize("few", [100, 0], ids=["few matches", "many matches"])
 def test_what_a_query_finds(add_bibtex, monkeypatch, few):
-    monkeypatch.setattr(finding, "MAX_FEW", few)
+    monkeypatch.setattr(finding, "short_list_limit", lambda: few)
     add_bibtex(CHINESE, "chinese.bib")
     assert {text: found(text) for text in FOUND} == FOUND
 

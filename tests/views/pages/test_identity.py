@@ -49,13 +49,14 @@ def test_only_public_authors_photos_are_served(client):
     assert statuses == [200, 404, 404]
 
 
-def test_a_template_in_the_data_folder_goes_first(client, settings):
-    override = settings.DATA_DIR / "templates" / "site" / "footer.html"
-    override.parent.mkdir(parents=True)
-    override.write_text("<footer>Our own footer</footer>")
+@pytest.mark.parametrize(("name", "path"), [("site/footer.html", "/"), ("pubshelf.css", "/site/accent-1f5f8b.css")])
+def test_a_template_in_the_data_folder_goes_first(client, settings, name, path):
+    override = settings.DATA_DIR / "templates" / name
+    override.parent.mkdir(parents=True, exist_ok=True)
+    override.write_text("Our very own")
     settings.TEMPLATES = settings.TEMPLATES  # Empties the cache of templates, as a restart does.
     try:
-        assert "Our own footer" in client.get("/").text
+        assert "Our very own" in client.get(path).text
     finally:
         override.unlink()
 
