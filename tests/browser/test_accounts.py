@@ -24,3 +24,4 @@ def test_from_the_first_link_to_a_forgotten_password(page, tmp_path):
         page.get_by_label("New password confirmation").fill("quite another phrase")
         page.get_by_role("button", name="Save and log in").click()
         expect(page).to_have_url(f"{server.url}/admin/")
+        page.close()  # Before the server, which would cut off its last requests.

@@ -56,9 +56,10 @@ def nginx(folder: Path, port, server):
 
 def check_links(client, path):
     """Every link of a page stays under the sub-path, and its styles and scripts load."""
-    page = client.get(path).raise_for_status().text
+    page = client.get(path, headers={"Accept": "text/html"}).raise_for_status().text
     links = set(re.findall(r'(?:href|src|action|hx-get)="(/[^"]*)"', page))
-    assert links and {link for link in links if not link.startswith(PREFIX)} == set()
+    assert links, path
+    assert {link for link in links if not link.startswith(PREFIX)} == set()
     assert "http://127.0.0.1" not in page
     for link in links:
         if re.search(r"\.(css|js)\b", link):
@@ -84,6 +85,11 @@ def test_behind_nginx(shelf, tmp_path):
         assert log_in(client, server.first_administrator_link).headers["Location"] == f"{PREFIX}admin/"
         assert {(cookie.secure, cookie.path) for cookie in client.cookies.jar} == {(True, PREFIX)}
         check_links(client, "admin/")
+
+        # Past nginx's usual limit, and so large that the worker reads it.
+        large = "% A comment.\n" * 200_000 + "@misc{a, title = {Through the Proxy}}"
+        job = client.base_url.join(submit(client, "admin/import/", {"files": ("a.bib", large)}).headers["Location"])
+        wait_until(lambda: "Through the Proxy" in client.get(job).text)
 
         # The lock-out goes by the visitor's address, not by the proxy's.
         with client_at("127.0.0.2") as guesser, client_at("127.0.0.3") as owner:

@@ -6,7 +6,7 @@ import psycopg
 
 from tests.processes import EXAMPLES, Installation, free_port, log_in, submit, wait_until
 
-SETTINGS = "/admin/catalog/sitesettings/1/change/"
+SETTINGS = "/admin/settings/"
 
 
 def test_a_catalogue_moves_to_postgresql_and_back(postgres_url, shelf, tmp_path):
