@@ -86,7 +86,11 @@ def test_another_storage_is_backed_up_and_filled(archive, settings):
 
 
 def test_an_archive_of_an_earlier_shape_is_upgraded(archive, client):
-    rewrite(archive, lambda members: members["manifest.json"]["migrations"].remove(["catalog", "0002_search_index"]))
+    def before_the_search_index(members):
+        applied = members["manifest.json"]["migrations"]
+        applied[:] = [[app, name] for app, name in applied if app != "catalog" or name == "0001_initial"]
+
+    rewrite(archive, before_the_search_index)
     before = everything()
     call_command("restore", archive, "--force")
     assert everything() == before
