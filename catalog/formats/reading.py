@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from charset_normalizer import from_bytes
+from ftfy import guess_bytes
 
 from catalog.bibliography.limits import MAX_IMPORT_BYTES
 
@@ -64,19 +64,11 @@ def _decode(file: InputFile, encoding: str, notes: list[str]) -> Document:
         except (LookupError, ValueError) as error:
             raise UnreadableFileError(f"The file cannot be read as {encoding}: {error}.") from error
     else:
-        candidates = ["utf_8", "utf_16", "cp1252"]
-        # Guessing the language is turned off: it prefers Windows-1252 for UTF-8 that mixes Latin with other scripts.
-        best = from_bytes(
-            file.data, cp_isolation=candidates, threshold=1.0, preemptive_behaviour=False, language_threshold=1.0
-        ).best()
-        if best is None:
-            raise UnreadableFileError(
-                "The file is not text in UTF-8, UTF-16 or Windows-1252. If it is text, give its encoding. "
-                + _what_can_be_read()
-            )
-        text = str(best)
-        if not best.encoding.startswith("utf"):
-            notes.append(f"The file was read as {best.encoding}. If accents look wrong, give its encoding.")
+        # Valid UTF-8 is always taken as such. Statistical detectors take some, such as Vietnamese, for Windows-1252.
+        text, guessed = guess_bytes(file.data)
+        if not guessed.startswith("utf"):
+            name = guessed.removeprefix("sloppy-")
+            notes.append(f"The file was read as {name}. If accents look wrong, give its encoding.")
     text = text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
     return Document(file.name, _CODE_FENCE.sub("", text) if "```" in text else text, file.data)
 
