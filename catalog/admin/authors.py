@@ -111,7 +111,7 @@ class AuthorAdmin(DeskAdmin[Author]):
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
 
-    def view_on_site(self, author: Author) -> str | None:  # type: ignore[override]
+    def view_on_site(self, author: Author) -> str | None:
         return author.get_absolute_url() if author.has_public_paper or author.is_member else None
 
     @admin.display(description="name", ordering="sort_name")

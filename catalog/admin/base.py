@@ -61,7 +61,7 @@ class VersionedForm(forms.ModelForm[M]):
         """Saving the form again is to go through."""
         self.data = self.data.copy()  # type: ignore[attr-defined]
         for name, value in values.items():
-            self.data[name] = value  # type: ignore[index]
+            self.data[name] = value
 
     def clean(self) -> dict[str, Any] | None:
         list(Catalogue.objects.select_for_update())  # Nobody may write between this check and the save.

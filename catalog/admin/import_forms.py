@@ -6,6 +6,7 @@ from typing import Any
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
+from django.utils.translation import gettext_lazy as _
 
 from catalog.bibliography.record import Status
 from catalog.formats.reading import ImportTooLargeError, InputFile, refuse_oversize
@@ -37,7 +38,7 @@ class SeveralFilesField(forms.Field):
 
 
 class UploadForm(forms.Form):
-    files = SeveralFilesField(required=False)
+    files = SeveralFilesField(required=False)  # type: ignore[assignment]
     text = forms.CharField(label="Or paste", required=False, strip=False, widget=forms.Textarea({"rows": 3}))
     format = forms.ChoiceField(
         required=False, choices=[("", "Recognise it"), *((name, format_.label) for name, format_ in READABLE.items())]
@@ -102,7 +103,7 @@ class ChoicesForm(forms.Form):
         offered = {f"type:{row.get('type')}" for row in report.records} | {*rules.leave_out, *rules.hide}
         conditions = [(f"type:{name}", label) for name, label in PAPER_TYPES.items() if f"type:{name}" in offered]
         conditions += [(f"status:{name}", label) for name, label in STATUSES.items() if name != Status.PUBLISHED]
-        conditions += [(NO_MEMBER, "No member among the authors")] if members or NO_MEMBER in offered else []
+        conditions += [(NO_MEMBER, _("No member among the authors"))] if members or NO_MEMBER in offered else []
         for name, options in (("leave_out", conditions), ("hide", conditions), ("member", [("", "Nobody"), *members])):
             self.fields[name].choices = options  # type: ignore[attr-defined]
         self.unused = report.unused_fields

@@ -39,7 +39,7 @@ _TABS: dict[str, Callable[[ReportRow], object]] = {
     "all": lambda row: True,
     "failed": lambda row: row["outcome"] == Outcome.FAILED,
     "doubtful": lambda row: "candidate" in row,
-    **{outcome.value: (lambda row, name=outcome: row["outcome"] == name) for outcome in Outcome},  # type: ignore[misc]
+    **{outcome.value: (lambda row, name=outcome: row["outcome"] == name) for outcome in Outcome},
     "with notes": lambda row: row["messages"] or "held" in row,
 }
 _URGENCY = [Outcome.FAILED, Outcome.UPDATED, Outcome.NEW, Outcome.SKIPPED, Outcome.REPEATED, Outcome.CONTAINER]

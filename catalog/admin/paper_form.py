@@ -103,7 +103,7 @@ class PaperForm(VersionedForm[Paper]):
         }
         for name, value in typed.items():
             self.initial[name] = self.fields[name].show(value)  # type: ignore[attr-defined]
-        self.initial |= {"citation_key": record.key, "credits": list(self.before.credits)}
+        self.initial.update(citation_key=record.key, credits=list(self.before.credits))
         # Someone who was credited and is no longer a member must not lose the credit by a save.
         self.fields["credits"].queryset |= Author.objects.filter(pk__in=self.before.credits)  # type: ignore[attr-defined]
         if "type" in self.fields:
@@ -205,6 +205,6 @@ class TagChoiceForm(forms.Form):
             members = Author.objects.filter(is_member=True).order_by("sort_name")
             self.fields["chosen"] = forms.ModelMultipleChoiceField(members, widget=forms.CheckboxSelectMultiple)
         else:
-            widget = AutocompleteSelectMultiple(Paper._meta.get_field(f"{model._meta.model_name}s"), desk)  # type: ignore[arg-type]
+            widget = AutocompleteSelectMultiple(Paper._meta.get_field(f"{model._meta.model_name}s"), desk)
             self.fields["chosen"] = forms.ModelMultipleChoiceField(model._default_manager.all(), widget=widget)
         self.fields["chosen"].label = "Members" if model is Author else str(model._meta.verbose_name_plural).title()

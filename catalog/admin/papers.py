@@ -62,7 +62,7 @@ class PaperAdmin(DeskAdmin[Paper]):
     autocomplete_fields = ("venue", "topics", "projects", "published_version")
     formfield_overrides = {models.TextField: {"widget": forms.TextInput({"class": "vLargeTextField"})}}
     readonly_fields = ("sources",)
-    fieldsets = (
+    fieldsets: Any = (
         (None, {"fields": ("type", "typed_title", "authors", "date", "status", "is_hidden", "sources")}),
         (
             "Where it appeared",
@@ -98,10 +98,10 @@ class PaperAdmin(DeskAdmin[Paper]):
     ) -> tuple[QuerySet[Paper], bool]:
         return matching(queryset, search_term) if search_term.strip() else queryset, False
 
-    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest) -> bool:
         return lookup in ("authorships__author", "venue", "topics") or super().lookup_allowed(lookup, value, request)
 
-    def view_on_site(self, paper: Paper) -> str | None:  # type: ignore[override]
+    def view_on_site(self, paper: Paper) -> str | None:
         return None if paper.is_hidden else paper.get_absolute_url()
 
     @admin.display(description="authors")

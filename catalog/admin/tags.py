@@ -55,7 +55,7 @@ add_merge_page(Topic, tags.merge_topics)
 
 @admin.register(Project, site=desk)
 class ProjectAdmin(DeskAdmin[Project]):
-    form = VersionedForm
+    form = VersionedForm[Project]
     fields = ("name", "funder", "grant_number", "homepage", "seen_change")
     list_display = ("name", "funder", "grant_number", "paper_count")
     search_fields = ("name", "funder", "grant_number")

@@ -59,7 +59,7 @@ class VenueAdmin(DeskAdmin[Venue]):
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
 
-    def view_on_site(self, venue: Venue) -> str | None:  # type: ignore[override]
+    def view_on_site(self, venue: Venue) -> str | None:
         return venue.get_absolute_url() if venue.has_public_paper else None
 
     def papers(self, venue: Venue) -> str:

@@ -37,7 +37,7 @@ _ARGUMENT = re.compile(r"\s*(\{|\\[A-Za-z]+\s*|\\.|[^}])", re.DOTALL)
 _SIMPLE_GROUP = re.compile(r"\{\{([\w ]+)\}\}|\{([\w ]+)\}")  # Most groups only protect a word or two.
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _DOLLAR_MATH = re.compile(r"(\$?)((?:[^$\\]|\\.){1,2000})\$\1", re.DOTALL)
-_BRACKET_MATH = re.compile(r"(.{0,2000}?)\\[)\]]", re.DOTALL)
+_BRACKET_MATH = re.compile(r"((?:[^\\]|\\[^()\[\]]){0,2000}+)\\[)\]]")
 _LIGATURE = re.compile("|".join(_LIGATURES))
 _DIMENSION = re.compile(r"\s*-?[\d.]+\s*(?:em|ex|pt|mm|cm|mu)\s*")
 _SCRIPT = re.compile(r"(?:\{\})?([_^])(?:(\w|[*+-])|\{(?:\\(?:mbox|text|mathrm|textrm|rm)\b\s*)?\{?([\w .,*+-]+)\}?\})")
@@ -227,7 +227,7 @@ class _Parser:
 
     def _formula(self, tex: str) -> str:
         """Math, unless it only stands for a sign, a number, a subscript or a superscript."""
-        tex = tidy(tex)
+        tex = tidy(tex.replace("\\ensuremath", ""))  # NASA ADS writes it inside math too.
         for name in set(re.findall(r"\\([A-Za-z]+)", tex)) & self.reader.macros.keys():
             if not (macro := self.reader.macros[name]).arguments and len(macro.body) < 200:
                 tex = f" {macro.body} ".join(re.split(rf"\\{name}(?![A-Za-z])", tex)).strip()

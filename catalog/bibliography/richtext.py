@@ -19,6 +19,8 @@ TagPairs = Mapping[str, tuple[str, str]]
 _TOKEN = re.compile(r"<math>([^<]*)</math>|<(/?)(\w+)>|([^<]+)")
 _EMPTY_TAG = re.compile(r"<(\w+)>( ?)</\1>")
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
+_POWER = re.compile(r"(?<=\d)<sup>([-−]?[0-9]+)</sup>")
+_SUPERSCRIPTS = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|(\w{2,31}));")
 _FOREIGN_TAG = re.compile(r"<(/?)(?:jats:|mml:)?([A-Za-z][\w-]{0,30})((?:\s[^<>]{0,300})?/?)>")
 _FOREIGN_NAMES = {
@@ -161,6 +163,9 @@ class RichText:
                 yield Run(_unescape(tex or words), frozenset([*opened, "math"] if tex else opened))
 
     def as_plain(self) -> str:
+        if "<sup>" in self.markup:  # 10<sup>5</sup> is not 105.
+            raised = _POWER.sub(lambda match: match[1].translate(_SUPERSCRIPTS), self.markup)
+            return type(self)(raised).render(str, formula_as_text, {})
         return self.render(str, formula_as_text, {})
 
     def as_html(self) -> str:

@@ -45,7 +45,7 @@ class Series:
 _SMALL_WORDS = set("the of on and for in a an to de la le des du der die fur und et".split())
 _EVENT_WORDS = set(
     """proceedings proc international int intl intern annual ann ieee acm conference conf symposium symp sympos joint
-    biennial cvf""".split()
+    conferences biennial cvf""".split()
 )
 _EVENT = re.compile(
     r"\b(?:conferences?|conf\b|symposium|symp\b|workshops?|congress|meeting|colloquium|convention|tagung|konferenz)",
@@ -122,7 +122,10 @@ def _series(title: str, type_: PaperType, abbreviation: str, issn: str, stream: 
         return Series(VenueKind.JOURNAL, name or title, short, tuple(find_issns(issn)), journal_stream)
     event = _event(title)
     is_event = type_ in (PaperType.INPROCEEDINGS, PaperType.PROCEEDINGS) or _EVENT.search(title)
-    if not (is_event or (event.acronym and dated) or re.match(r"Proc(?:eedings|\.)", title)):
+    is_numbered = bool(event.acronym) and (
+        dated or bool(re.search(rf"{re.escape(event.acronym)}[ -][IVX\d]+\b", title))
+    )
+    if not (is_event or is_numbered or re.match(r"Proc(?:eedings|\.)", title)):
         return Series(VenueKind.BOOK, title) if type_ in PART_TYPES else None
     if event.acronym or event.parent:
         return event

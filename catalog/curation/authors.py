@@ -4,6 +4,8 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
+from django.db.models import Count
+
 from catalog.bibliography.folding import slug_of
 from catalog.bibliography.names import Name
 from catalog.models import Alias, Author, Authorship, ChangeSet, Dismissal, Paper, User
@@ -88,20 +90,18 @@ def _rekey(writer: Writer, author: Author) -> None:
             paper.save(update_fields=["key"])
 
 
-def shared_papers(authors: Sequence[Author]) -> list[Paper]:
-    """The papers that name two of them, and so show them to be different people."""
+def _shared_paper(authors: Sequence[Author]) -> Paper | None:
+    """One that names two of them, and so shows them to be different people."""
     printed = Authorship.objects.filter(author__in=authors).exclude(role=Authorship.Role.CREDITED)
-    seen, twice = set(), set()
-    for paper in printed.values_list("paper_id", flat=True):
-        (twice if paper in seen else seen).add(paper)
-    return list(Paper.objects.filter(pk__in=list(twice)[:5]))
+    twice = printed.values("paper_id").annotate(names=Count("*")).filter(names__gt=1).values("paper_id")
+    return Paper.objects.filter(pk__in=twice).first()
 
 
 def merge_authors(keep: Author, others: Sequence[Author], user: User | None) -> ChangeSet:
     with writing(Kind.MERGE, f"Merged {', '.join(map(str, others))} into {keep}", user) as writer:
         everyone = [keep, *others]
-        if shared := shared_papers(everyone):
-            raise RefusedError(f"“{shared[0]}” names two of them, so they are different people or its byline is wrong.")
+        if shared := _shared_paper(everyone):
+            raise RefusedError(f"“{shared}” names two of them, so they are different people or its byline is wrong.")
         writer.watch(Author, (author.pk for author in everyone))
         for other in others:
             _move(writer, other, keep, papers_of(Author, [other.pk]))

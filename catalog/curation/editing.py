@@ -59,9 +59,11 @@ def edit_paper(writer: Writer, paper_id: int | None, edit: PaperEdit) -> Paper:
     if edit.venue is None:
         origins.pop("venue", None)
     record = replace(edit.record, container_is_derived=False) if "container" in changed else edit.record
-    update = PaperUpdate(record, origins, paper_id, paper and before.record, edit.chosen_people, "venue" in changed)
+    update = PaperUpdate(
+        record, origins, paper_id, before.record if paper else None, edit.chosen_people, "venue" in changed
+    )
     save_papers(writer, [update])
-    paper = Paper.objects.get(pk=update.id or 0)
+    paper = Paper.objects.get(pk=update.saved_id)
     if paper_id and record.key and record.key != paper.key:
         add_alias(paper, Alias.Kind.KEY, paper.key.lower())  # Links to /key/… go on working.
         paper.aliases.filter(kind=Alias.Kind.KEY, value=record.key.lower()).delete()

@@ -13,6 +13,7 @@ from django.db.models import Count, Model, Q
 from rapidfuzz import fuzz, process
 
 from catalog.bibliography import sameness
+from catalog.bibliography.dates import MAX_YEAR
 from catalog.bibliography.interhash import interhash
 from catalog.bibliography.names import Name, Order
 from catalog.bibliography.record import PaperType, Record, Status
@@ -41,7 +42,7 @@ def duplicate_papers() -> Iterator[Finding]:
         records = stored_records({id_ for pair in chunk for id_ in pair})
         yield from (Finding(Paper, pair, _paper_evidence(records[pair[0]], records[pair[1]])) for pair in chunk)
     seen = {frozenset(pair) for pair in flagged}
-    repeated = Paper.objects.values("title_key").annotate(count=Count("*")).filter(count__range=(2, 10))
+    repeated = Paper.objects.values("title_key").annotate(count=Count("*")).filter(count__gte=2, count__lte=10)
     for titles in chunks(repeated.values_list("title_key", flat=True), 50):
         groups = defaultdict(list)
         for id_, title in Paper.objects.filter(title_key__in=titles).order_by("id").values_list("id", "title_key"):
@@ -138,14 +139,12 @@ def unlinked_preprints() -> Iterator[Finding]:
     first = Authorship.objects.filter(position=0, role=Authorship.Role.AUTHOR)
     for chunk in chunks(preprints.values_list("id", "title_key", "year"), 200):
         authors = dict(first.filter(paper__in=[row[0] for row in chunk]).values_list("paper_id", "author_id"))
-        published = defaultdict(list)
+        published: dict[int | None, list[tuple[int, str, int]]] = defaultdict(list)
         theirs = Authorship.objects.filter(author__in=authors.values()).exclude(paper__type=PaperType.PREPRINT)
-        for author, *paper in theirs.values_list("author_id", "paper_id", "paper__title_key", "paper__year"):
-            published[author].append(paper)
+        for author, paper, key, when in theirs.values_list("author_id", "paper_id", "paper__title_key", "paper__year"):
+            published[author].append((paper, key, when or MAX_YEAR))
         for id_, title, year in chunk:
-            titles = {
-                paper: key for paper, key, when in published[authors.get(id_)] if (when or 9999) >= (year or 0) - 1
-            }
+            titles = {paper: key for paper, key, when in published[authors.get(id_)] if when >= (year or 0) - 1}
             if best := process.extractOne(title, titles, scorer=fuzz.ratio, score_cutoff=SIMILAR_VERSION_SCORE):
                 yield Finding(
                     Paper, (id_, best[2]), f"They share an author, and their titles are {best[1]:.0f}% alike."

@@ -37,7 +37,7 @@ def merge_venues(keep: Venue, others: Sequence[Venue], user: User | None) -> Cha
         for other in others:
             inherit_aliases(keep, other)
             fill_gaps(keep, other, "short_name", "homepage", "parent_id")
-        if keep.parent_id in (keep.pk, *ids) or (keep.parent and keep.workshops.filter(pk=keep.parent_id).exists()):
+        if keep.parent_id in (keep.pk, *ids) or (keep.parent and keep.parent.parent_id in (keep.pk, *ids)):
             keep.parent = None
         keep.is_curated = True
         keep.save()

@@ -34,8 +34,8 @@ def apply_plan(writer: Writer, plan: Plan) -> None:
 
 
 def _id(work: Work | None) -> int:
-    assert work and work.id
-    return work.id
+    assert work
+    return work.saved_id
 
 
 def _save_sources(writer: Writer, plan: Plan) -> dict[int | str, int]:
@@ -88,11 +88,12 @@ def _save_relations(works: Sequence[Work]) -> None:
     for work in works:
         others = {"published_version_id": work.published_version, "possible_duplicate_id": work.possible_duplicate}
         if columns := {name: other.id for name, other in others.items() if isinstance(other, Work)}:
-            Paper.objects.filter(pk=work.id).update(**columns)
+            Paper.objects.filter(pk=work.saved_id).update(**columns)
 
 
 def _save_tags(writer: Writer, works: Sequence[Work]) -> None:
-    papers_by_project, names = defaultdict(set), {}
+    papers_by_project = defaultdict(set)
+    names: dict[str, str] = {}
     for work in works:
         for name in sorted(work.new_projects):
             papers_by_project[keyword_key(name)].add(_id(work))

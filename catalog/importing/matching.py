@@ -100,8 +100,8 @@ class Works:
             titles = [self._titles[work] for work in block]
             for *_, index in process.extract(title, titles, scorer=fuzz.ratio, score_cutoff=NEAR_TITLE_SCORE):
                 other = block[index].record
-                against = set(sameness.conflicts(record, other)) - {"type"}
-                if not against and not sameness.differ_in_part_number(record, other):
+                agrees = sameness.conflicts(record, other) in ([], ["type"])
+                if agrees and not sameness.differ_in_part_number(record, other):
                     yield block[index], "their titles differ slightly"
 
 

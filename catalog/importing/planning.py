@@ -214,7 +214,7 @@ class _Planner:
         if givers & {row.source.id, row.source.earlier_id} and not self.choices.prefer:
             return
         superseded = self.corrections.claim(row, work)
-        previous = superseded and self._with_topic_names(record_from_json(superseded.record))
+        previous = self._with_topic_names(record_from_json(superseded.record)) if superseded else None
         if superseded and superseded.source_id == row.source.id:
             row.supersedes = superseded.pk
         # Within one import the first description stands, or the last would win every time.

@@ -80,7 +80,8 @@ def refresh(changes: Iterable[Change], created: Mapping[type[Model], set[int]], 
 
 def rebuild() -> None:
     """After the tables were filled by other means than `writing()`."""
-    refresh([], {model: set(model._base_manager.values_list("id", flat=True)) for model in (Paper, *_TIES)}, [])
+    models: list[type[Model]] = [Paper, *_TIES]
+    refresh([], {model: set(model._base_manager.values_list("id", flat=True)) for model in models}, [])
 
 
 def _ties(model: type[Model], **paper_filter: bool) -> "QuerySet[Any]":

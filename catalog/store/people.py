@@ -110,6 +110,9 @@ class People:
             variant = variants.get(mention.name.key)
             if not (variant and self._give(byline, mention, variant, inferred=True)):
                 self._by_full_name(byline, mention) or self._give(byline, mention, self._create(mention.name))
+        # Each link that is inferred is evidence for others, so nobody is given up on in the first round.
+        for byline, mention in self._open(abbreviated=True):
+            self._infer(byline, mention, self._meant_by_initials(byline, mention.name))
         for byline, mention in self._open(abbreviated=True):
             self._by_initials(byline, mention)
 
@@ -244,7 +247,7 @@ class People:
                 return person
         namesakes = self._by_spelling[name.key] if name.homonym else ()
         numbered = [p for p in namesakes if p.name.homonym == name.homonym and not _conflict(name, p)]
-        return next(iter(numbered or self._by_spelling.get(numbered_key(name), ())), None)
+        return next(iter(numbered or self._by_spelling.get(numbered_key(name), [])), None)
 
     def _namesakes(self, byline: Credits, name: Name) -> list[Person]:
         return [p for p in self._by_spelling[name.key] if p not in byline.people and not _conflict(name, p)]
@@ -271,11 +274,15 @@ class People:
             ]
         return bool(namesakes) and self._give(byline, mention, namesakes[0])
 
+    def _meant_by_initials(self, byline: Credits, name: Name) -> list[Person]:
+        """Authors known only by initials are no rivals, unless an editor has said who they are."""
+        curated = [person for person in self._namesakes(byline, name) if person.is_curated]
+        return list(dict.fromkeys(self._compatible(name) + curated))
+
     def _by_initials(self, byline: Credits, mention: Mention) -> None:
         name = mention.name
-        namesakes = self._namesakes(byline, name)
-        candidates = dict.fromkeys([*self._compatible(name), *(p for p in namesakes if p.is_curated)])
-        if not self._infer(byline, mention, list(candidates)):
+        if not self._infer(byline, mention, self._meant_by_initials(byline, name)):
+            namesakes = self._namesakes(byline, name)
             plain = [person for person in namesakes if not person.is_curated and person.name.is_abbreviated]
             chosen = plain[0] if plain else next((p for p in namesakes if p.is_curated), None) or self._create(name)
             self._give(byline, mention, chosen, inferred=len(namesakes) > 1)

@@ -33,6 +33,11 @@ class PaperUpdate:
     chosen_people: dict[int, int] = field(default_factory=dict)  # A position in the byline -> an author's id.
     relinks_venue: bool = False
 
+    @property
+    def saved_id(self) -> int:
+        assert self.id is not None
+        return self.id
+
     def changes(self, *names: str) -> bool:
         return self.stored is None or any(getattr(self.record, n) != getattr(self.stored, n) for n in names)
 
@@ -41,7 +46,7 @@ def save_papers(writer: Writer, updates: Sequence[PaperUpdate]) -> None:
     """Write what differs, and find the people, venues and topics for it."""
     new = [update for update in updates if update.id is None]
     old = [update for update in updates if update.id is not None]
-    writer.watch(Paper, [update.id for update in old if update.id])
+    writer.watch(Paper, [update.saved_id for update in old])
     venues = _link_venues(writer, updates)
 
     def row(update: PaperUpdate) -> Row:
@@ -55,7 +60,7 @@ def save_papers(writer: Writer, updates: Sequence[PaperUpdate]) -> None:
     for update in old:
         before = paper_columns(update.stored) if update.stored else {}
         changed = {name: value for name, value in row(update).items() if name not in before or before[name] != value}
-        Paper.objects.filter(pk=update.id).update(**changed)
+        Paper.objects.filter(pk=update.saved_id).update(**changed)
     _save_bylines(writer, [u for u in updates if u.chosen_people or u.changes("authors", "editors", "creators")])
     _save_links([update for update in updates if update.changes("links")])
     _save_topics(writer, [update for update in updates if update.changes("keywords")])
@@ -102,7 +107,7 @@ def _link_venues(writer: Writer, updates: Sequence[PaperUpdate]) -> dict[PaperUp
 
 
 def _clear(rows: "type[Authorship | PaperLink]", updates: Sequence[PaperUpdate]) -> None:
-    for chunk in chunks(update.id for update in updates if update.stored):
+    for chunk in chunks(update.saved_id for update in updates if update.stored):
         rows.objects.filter(paper_id__in=chunk).delete()
 
 
@@ -114,7 +119,7 @@ def _save_bylines(writer: Writer, updates: Sequence[PaperUpdate]) -> None:
     bylines = [
         Credits(
             [Mention(name, update.chosen_people.get(index)) for index, name in enumerate(update.record.creators)],
-            earlier.get(update.id or 0, ()),
+            earlier.get(update.saved_id, ()),
         )
         for update in updates
     ]
@@ -162,7 +167,7 @@ def _save_links(updates: Sequence[PaperUpdate]) -> None:
 
 def _save_topics(writer: Writer, updates: Sequence[PaperUpdate]) -> None:
     ids = topic_ids(writer, [keyword for update in updates for keyword in update.record.keywords])
-    for chunk in chunks(update.id for update in updates if update.stored):
+    for chunk in chunks(update.saved_id for update in updates if update.stored):
         Paper.topics.through.objects.filter(paper_id__in=chunk).delete()
     pairs = dict.fromkeys((update.id, ids[keyword]) for update in updates for keyword in update.record.keywords)
     insert(Paper.topics.through, ({"paper_id": paper, "topic_id": topic} for paper, topic in pairs))

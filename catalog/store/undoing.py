@@ -203,7 +203,7 @@ class _Undoing:
         for model, row in self.written:
             for key in keys[model]:
                 if row.get(key.attname):
-                    wanted[key.related_model].add(row[key.attname])  # type: ignore[index]
+                    wanted[key.related_model].add(row[key.attname])
         for model, ids in wanted.items():
             missing = ids - set(where_in(model._base_manager.values_list("id", flat=True), "id", ids))
             if missing and model is Paper:  # A paper does without the one that it pointed to.

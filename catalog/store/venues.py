@@ -13,6 +13,8 @@ from .writing import Writer
 
 Key = tuple[str, str]  # An alias's kind and value.
 
+# Too many conferences have these words for them to show that two are one.
+_COMMON_STEMS = {"work", "comp", "syst", "info", "appl", "tech", "scie", "euro"}
 _EVENTS = (VenueKind.CONFERENCE, VenueKind.WORKSHOP)
 
 
@@ -66,7 +68,7 @@ class Venues:
 
     def link(self, series: Series) -> Known:
         if series not in self._found:
-            parent = series.parent and self.link(series.parent)
+            parent = self.link(series.parent) if series.parent else None
             known = next((venue for venue in self._candidates(series) if venue is not parent), None)
             if known is None:
                 known = Known(series.kind, series.name, series.acronym, parent)
@@ -93,7 +95,7 @@ class Venues:
         ):
             venue.id, venue.is_changed = id_, venue.parent is not None
         for venue in self._all:
-            if venue.is_changed:
+            if venue.id and venue.is_changed:
                 values = {"name": venue.name, "short_name": venue.short_name, "kind": venue.kind}
                 Venue.objects.filter(pk=venue.id).update(**values, parent_id=venue.parent and venue.parent.id)
         insert(
@@ -114,8 +116,13 @@ class Venues:
     def _candidates(self, series: Series) -> Iterator[Known]:
         for key in aliases_of(series):
             yield from (venue for venue in self._by_key[key] if venue.is_curated or _fits(series, venue, key[0]))
-        if len(series.words) == 1 and series.kind in _EVENTS:  # "Assets '05", for ASSETS.
-            yield from self._by_key[Alias.Kind.ACRONYM, series.words[0]]
+        if series.words and series.kind in _EVENTS and not series.acronym:
+            # The acronym may pass for a word, as in "Assets '05" and "AAAI Conference on …".
+            namesakes = self._by_key[Alias.Kind.ACRONYM, series.words[0]]
+            if len(series.words) == 1:
+                yield from namesakes
+            elif series.words[0].upper() in series.name.split():
+                yield from (v for v in namesakes if v.kind == series.kind and _fits(series, v, Alias.Kind.ACRONYM))
         if series.words and series.kind != VenueKind.BOOK:
             block = self._by_initials[_initials(" ".join(series.words))]
             fits = {v for words, v in block if abbreviates(series.words, words) and _fits(series, v, "abbreviation")}
@@ -149,7 +156,7 @@ def _is_better_name(series: Series, venue: Known) -> bool:
     ours = Series(VenueKind(venue.kind), venue.name).words
     if ours == series.words:
         return _capitalised_words(series.name) > _capitalised_words(venue.name) and "." not in series.name
-    return abbreviates(ours, series.words) and len("".join(series.words)) > len("".join(ours))
+    return abbreviates(ours, series.words) and len("".join(series.words)) > len("".join(ours)) + 1
 
 
 def _capitalised_words(name: str) -> int:
@@ -163,8 +170,8 @@ def _fits(series: Series, venue: Known, found_by: str) -> bool:
         # Scholar files conferences such as "Advances in Neural Information Processing Systems" under journal.
         return found_by == Alias.Kind.NAME and len(series.words) > 3
     if found_by == Alias.Kind.ACRONYM:
-        theirs = {word[:4] for name in venue.values(Alias.Kind.NAME) for word in name.split()} - {"work"}
-        ours = {word[:4] for word in series.words} - {"work"}
+        theirs = {word[:4] for name in venue.values(Alias.Kind.NAME) for word in name.split()} - _COMMON_STEMS
+        ours = {word[:4] for word in series.words} - _COMMON_STEMS
         return not theirs or not ours or bool(ours & theirs)
     if found_by == "abbreviation" and series.issns and (issns := venue.values(Alias.Kind.ISSN)):
         return bool(set(issns) & set(series.issns))

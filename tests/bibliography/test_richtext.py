@@ -14,6 +14,7 @@ TITLES = [
     (r"$\beta$-Sheets", "β-Sheets", None),
     (r"At $\sqrt{s}=7$ TeV", r"At <math>\sqrt{s}=7</math> TeV", "At √s=7 TeV"),
     (r"H$_2$O and 5\({}^{\mbox{th}}\)", "H<sub>2</sub>O and 5<sup>th</sup>", "H2O and 5th"),
+    (r"10$^{-5}$ M$_{{\ensuremath{\odot}}}$", r"10<sup>-5</sup> M<math>_{{{\odot}}}</math>", "10⁻⁵ M⊙"),
     (r"R\&D in C\#: 40\% of get\_item", "R&amp;D in C#: 40% of get_item", "R&D in C#: 40% of get_item"),
     ("Bare 50% & more_x", "Bare 50% &amp; more_x", "Bare 50% & more_x"),
     ("From $40 to $4 a node", "From $40 to $4 a node", None),

@@ -14,7 +14,7 @@ from catalog.bibliography.names import Byline, Name
 # BibLaTeX's annotations carry what a name cannot: `author+an = {1=equal}`, `author+an:orcid = {2="0000-…"}`.
 _NAMED_ANNOTATIONS = {"orcid": "orcid", "dblp": "dblp_pid", "homonym": "homonym"}
 _ORCID_COMMAND = re.compile(r"\\orcid(?:ID|link)?\s*\{([^{}]*)\}")
-_FOOTNOTE = re.compile(r"\\(?:inst|thanks|footnote)\s*\{[^{}]*\}")
+_FOOTNOTE = re.compile(r"\\(?:inst|thanks|footnote)\s*\{[^{}]*\}|(?:\$\^|\\textsuperscript)\{[\d, ]+\}\$?")
 _NAME_PART = re.compile(r"(family|given|prefix|suffix)=((?:\{[^{}]*\}|[^,])*)")
 _SIMPLE_NAME = re.compile(r"[A-Z][a-z]+(?:-[A-Z][a-z]+)?, (?:[A-Z](?:[a-z]{3,}|\.)[ -]?)+")
 

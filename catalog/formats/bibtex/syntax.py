@@ -67,8 +67,8 @@ def blocks(text: str) -> Iterator[Block]:
             position = text.find("\n", position) + 1 or len(text)
         elif start[1].lower() == "comment":
             # Once one runs to the end of the file, searching again for each would take quadratic time.
-            closed = _comment_end(text, start) if comments_close else start.end()
-            comments_close, position = closed != len(text) + 1, closed if closed <= len(text) else position
+            end = _comment_end(text, start) if comments_close else None
+            comments_close, position = end is not None, end or position
         else:
             block = _as_parsed(entries.get(start.start()), text, start.start()) or _rescanned(text, start)
             block.line = line
@@ -108,14 +108,14 @@ def _as_parsed(entry: model.Entry | None, text: str, offset: int) -> Block | Non
     return block
 
 
-def _comment_end(text: str, start: re.Match[str]) -> int:
-    """One past the length of the text where it never closes."""
+def _comment_end(text: str, start: re.Match[str]) -> int | None:
+    """None where it never closes."""
     depth = 1
     for brace in _DELIMITERS[False].finditer(text, start.end()) if start[2] == "{" else ():
         depth += (brace[0] == "{") - (brace[0] == "}")
         if depth == 0:
             return brace.end()
-    return len(text) + 1 if start[2] == "{" else start.end()
+    return None if start[2] == "{" else start.end()
 
 
 def _rescanned(text: str, start: re.Match[str]) -> Block:

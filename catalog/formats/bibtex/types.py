@@ -26,6 +26,7 @@ ENTRY_TYPES = {type_.value: type_ for type_ in PaperType} | {
 GENRE_KEYS = {
     "phdthesis": "", "mathesis": "", "mastersthesis": "", "techreport": "", "resreport": "Research report",
     "candthesis": "Candidate thesis", "bathesis": "Bachelor's thesis", "software": "", "patent": "",
+    "Article": "",  # Web of Science
 }  # fmt: skip
 
 _BELOW_DOCTORATE = re.compile(
