@@ -1,16 +1,14 @@
 """DOIs and arXiv ids as the Batches of an import."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
-from itertools import count
-from typing import Any
 
 from django.conf import settings
 
 from catalog.bibliography.identifiers import find_doi, parse_arxiv_id
 from catalog.formats.contract import failure
 from catalog.models import Source
-from catalog.services.client import Client, Reply
+from catalog.services.client import Client
 from catalog.services.contract import ServiceSettings
 from catalog.services.lookup import MAX_IDENTIFIERS, look_up
 from catalog.store.bulk import chunks
@@ -26,22 +24,19 @@ def service_client() -> Client:
     return _client_for(ServiceSettings(**settings.SERVICES))
 
 
-class _WatchedClient(Client):
-    def __init__(self, client: Client, on_request: Callable[[], None]) -> None:
-        self.settings, self._client, self._on_request = client.settings, client, on_request
-
-    def get(self, address: str, **options: Any) -> Reply:
-        self._on_request()
-        return self._client.get(address, **options)
-
-
 def looked_up(identifiers: Sequence[str], progress: Progress = no_progress) -> list[Batch]:
     """A Batch for each service. `progress` goes from 0 to 1."""
-    asked = count()
-    client = _WatchedClient(service_client(), lambda: progress("Looking up", min(next(asked) / len(identifiers), 1)))
+    done = 0
+
+    def on_done(count: int) -> None:
+        nonlocal done
+        done += count
+        progress("Looking up", done / len(identifiers))
+
+    progress("Looking up", 0)
     batches: dict[str, Batch] = {}
     for part in chunks(identifiers, MAX_IDENTIFIERS):
-        for text, reading in zip(part, look_up(client, part), strict=True):
+        for text, reading in zip(part, look_up(service_client(), part, on_done), strict=True):
             name = "arXiv" if parse_arxiv_id(text.strip("<>.")) and not find_doi(text) else "doi.org"
             batches.setdefault(name, Batch(name, [], Source.Kind.SERVICE, is_whole=False)).readings.append(reading)
     return list(batches.values())

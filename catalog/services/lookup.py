@@ -45,16 +45,19 @@ def _kind_and_value(text: str) -> tuple[str, str]:
     return "arxiv", parse_arxiv_id(text.rstrip("."))
 
 
-def look_up(client: Client, identifiers: Sequence[str]) -> list[Reading]:
-    """One Reading for each, in their order. One that is mistyped, unknown or cannot be fetched fails alone."""
+def look_up(client: Client, identifiers: Sequence[str], on_done: Callable[[int], None] | None = None) -> list[Reading]:
+    """One Reading for each, in their order. One that is mistyped, unknown or cannot be fetched fails alone.
+
+    `on_done` hears how many identifiers each request was for.
+    """
     if len(identifiers) > MAX_IDENTIFIERS:
         raise ServiceError(f"At most {MAX_IDENTIFIERS:,} identifiers are looked up at once. Add them in parts.")
     parsed = [_kind_and_value(text) for text in identifiers]
     dois, ids = (
         list(dict.fromkeys(value for kind, value in parsed if value and kind == wanted)) for wanted in ("doi", "arxiv")
     )
-    found = _in_batches(dois, 1, lambda batch: [doi.fetch(client, batch[0])])
-    found |= _in_batches(ids, arxiv.BATCH_SIZE, lambda batch: arxiv.fetch(client, batch))
+    found = _in_batches(dois, 1, lambda batch: [doi.fetch(client, batch[0])], on_done)
+    found |= _in_batches(ids, arxiv.BATCH_SIZE, lambda batch: arxiv.fetch(client, batch), on_done)
     return [
         replace(found[value], messages=[*found[value].messages])
         if value
@@ -63,7 +66,9 @@ def look_up(client: Client, identifiers: Sequence[str]) -> list[Reading]:
     ]
 
 
-def _in_batches(values: list[str], size: int, fetch: Callable[[list[str]], list[Reading]]) -> dict[str, Reading]:
+def _in_batches(
+    values: list[str], size: int, fetch: Callable[[list[str]], list[Reading]], on_done: Callable[[int], None] | None
+) -> dict[str, Reading]:
     found: dict[str, Reading] = {}
     outages, message = 0, ""
     for start in range(0, len(values), size):
@@ -72,8 +77,9 @@ def _in_batches(values: list[str], size: int, fetch: Callable[[list[str]], list[
             try:
                 found |= zip(batch, fetch(batch), strict=True)
                 outages = 0
-                continue
             except ServiceError as error:
                 outages, message = outages + 1 if isinstance(error, UnavailableError) else 0, str(error)
-        found |= {value: failure(message, key=value, text=value) for value in batch}
+        found |= {value: failure(message, key=value, text=value) for value in batch if value not in found}
+        if on_done:
+            on_done(len(batch))
     return found
