@@ -99,6 +99,10 @@ def _name_or_others(text: str) -> tuple[Name | None, bool]:
     return parse_name(text), bool(others) or text in ("{others}", "{et al.}")
 
 
+def names_organisation(text: str) -> bool:
+    return bool(_ORGANISATION.search(text))
+
+
 def _refuse_long(text: str) -> None:
     if len(text) > MAX_NAME_CHARS:
         raise BadValueError(f"“{text[:40]}…” is too long for a name. Put “and” between the names.")

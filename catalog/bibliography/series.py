@@ -9,6 +9,7 @@ from .folding import folded_words
 from .identifiers import find_issns
 from .record import PART_TYPES, PaperType, Record
 from .servers import preprint_server
+from .statuses import without_status
 
 MAX_NAME_CHARS = 300
 
@@ -109,6 +110,7 @@ def series_of(record: Record) -> Series | None:
 
 @lru_cache(maxsize=16384)
 def _series(title: str, type_: PaperType, abbreviation: str, issn: str, stream: str) -> Series | None:
+    title = without_status(title)
     if not folded_words(title):
         return None
     if (server := preprint_server(title)) or type_ == PaperType.PREPRINT:

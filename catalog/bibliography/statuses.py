@@ -11,6 +11,10 @@ _PHRASES = {
     Status.SUBMITTED: r"submitted(?: for publication)?|under (?:review|submission|revision)|in review|in submission",
 }
 _PATTERNS = {status: re.compile(rf"\b(?:{phrase})\b", re.IGNORECASE) for status, phrase in _PHRASES.items()}
+_ANY = "|".join(_PHRASES.values())
+_STATUS_AROUND = re.compile(
+    rf"^(?:{_ANY})(?: (?:in|at|to|by|for)\b|[:,]) ?|[ ,;(\[]+(?:{_ANY})[ .)\]]*$", re.IGNORECASE
+)
 
 
 def status_named(text: str) -> Status | None:
@@ -19,6 +23,11 @@ def status_named(text: str) -> Status | None:
     if bare.lower() == Status.PUBLISHED:
         return Status.PUBLISHED
     return next((status for status, pattern in _PATTERNS.items() if pattern.fullmatch(bare)), None)
+
+
+def without_status(container: str) -> str:
+    """`To appear in Tides` and `Tides (in press)` are both in Tides."""
+    return _STATUS_AROUND.sub("", container)
 
 
 def status_opening(text: str) -> Status | None:

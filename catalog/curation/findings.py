@@ -69,6 +69,12 @@ def _plain_vowels(text: str) -> str:
     return re.sub(r"(?<=[aou])e", "", text)
 
 
+def _might_be(one: Name, other: Name) -> bool:
+    """Looser than an import may be: a whole middle name can be missing too."""
+    shorter, longer = sorted((one.given, other.given), key=len)
+    return one.could_be(other) or (one.family == other.family and longer.startswith(f"{shorter} "))
+
+
 def duplicate_authors() -> Iterator[Finding]:
     ranked = Author.objects.order_by("-is_member", "-paper_count", "id")
     rows = list(ranked.values_list("id", "family_key", "name_key", "orcid", "dblp_pid", "homonym", *NAME_PARTS))
@@ -80,7 +86,7 @@ def duplicate_authors() -> Iterator[Finding]:
         name = Name(*row[6:])
         for other in block[block.index(row) + 1 :]:
             has_other_identifier = any(a and b and a != b for a, b in zip(row[3:6], other[3:6], strict=True))
-            fits = _plain_vowels(row[2]) == _plain_vowels(other[2]) or name.could_be(Name(*other[6:]))
+            fits = _plain_vowels(row[2]) == _plain_vowels(other[2]) or _might_be(name, Name(*other[6:]))
             if fits and not has_other_identifier and (evidence := _author_evidence(row[0], other[0], len(block))):
                 yield Finding(Author, (row[0], other[0]), evidence)
 

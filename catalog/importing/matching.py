@@ -13,7 +13,7 @@ from catalog.store.saving import PaperUpdate
 
 # A thousand chapters can share a DOI, and a thousand editorials a title. Only so many of them are compared.
 BLOCK_LIMIT = 100
-NEAR_TITLE_SCORE = 93
+NEAR_TITLE_SCORE = 90
 
 
 @dataclass(slots=True, eq=False)

@@ -110,6 +110,8 @@ def test_strings_that_double_are_refused_past_the_limit():
         (r"author = {\highlight{Ilka Mars} and \'Emile Zol}", "authors", "Ilka Mars, Émile Zol"),
         ("author = {family=Dyke, given=Abel, prefix=van}", "authors", "Abel van Dyke"),
         ("author = {Gil Ho$^{1,2}$ and Ivy Jo$^3$}", "authors", "Gil Ho, Ivy Jo"),
+        ("author = {{Tan, Nigel and Lee, Ann}}", "authors", "Nigel Tan, Ann Lee"),
+        ("author = {{Barnes and Noble, Inc.}}", "authors", "Barnes and Noble, Inc."),
         ("subtitle = {A Survey}", "title", "Kites: A Survey"),
         ("articleno = {14}", "pages", "14"),
         ("abbr = {CVPR}, selected = {true}", "selected", "True"),

@@ -22,6 +22,7 @@ ICPP = [
         (ICPP, 1),
         ([{"journal": "J. Imag. Syst."}, {"journal": "Journal of Imagined Systems"}, {"journal": "J IMAG SYST"}], 1),
         ([{"journal": "Tides", "issn": "1234-5679"}, {"journal": "Tides and Moorings", "issn": "12345679"}], 1),
+        ([{"journal": "Tides"}, {"journal": "Tides (accepted)"}, {"journal": "To appear in Tides"}], 1),
         ([{"journal": "CoRR"}, {"journal": "arXiv preprint arXiv:2101.00001"}], 1),
         ([{"journal": "Physical Review A"}, {"journal": "Physical Review B"}], 2),
         (

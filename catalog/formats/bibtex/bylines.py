@@ -8,7 +8,15 @@ from functools import lru_cache
 from catalog.bibliography.identifiers import parse_orcid
 from catalog.bibliography.latex_reading import LatexReader
 from catalog.bibliography.latex_writing import text_as_latex
-from catalog.bibliography.name_parsing import AND, byline_from_parts, parse_name, person, split_outside_braces
+from catalog.bibliography.maths import balanced
+from catalog.bibliography.name_parsing import (
+    AND,
+    byline_from_parts,
+    names_organisation,
+    parse_name,
+    person,
+    split_outside_braces,
+)
 from catalog.bibliography.names import Byline, Name
 
 # BibLaTeX's annotations carry what a name cannot: `author+an = {1=equal}`, `author+an:orcid = {2="0000-…"}`.
@@ -25,6 +33,9 @@ def read_byline(role: str, fields: dict[str, str], latex: LatexReader, note: Cal
     if not tex:
         return Byline()
     parts = split_outside_braces(_FOOTNOTE.sub("", tex), AND)
+    if len(parts) == 1 and (inner := _list_in_braces(parts[0])):
+        note(f"The second pair of braces round the whole {role} field was ignored, since it holds a list of people.")
+        parts = inner
     byline = byline_from_parts([_decoded(part, latex) for part in parts], note=note)
     changes: list[tuple[int, str, object]] = []
     if "\\orcid" in tex and len(parts) == len(byline) + byline.and_others:
@@ -39,6 +50,16 @@ def read_byline(role: str, fields: dict[str, str], latex: LatexReader, note: Cal
         if 0 <= index < len(names):
             names[index] = replace(names[index], **{part: changed})  # type: ignore[arg-type]
     return replace(byline, names=tuple(names)) if changes else byline
+
+
+def _list_in_braces(tex: str) -> list[str]:
+    """`{{Tan, Nigel and Lee, Ann}}` is no organisation, as `{{Barnes and Noble, Inc.}}` is."""
+    if not (tex.startswith("{") and tex.endswith("}") and " and " in tex and balanced(tex[1:-1])):
+        return []
+    parts = split_outside_braces(tex[1:-1], AND)
+    names = [part for part in parts if part != "others"]
+    is_list = all(part.count(",") == 1 for part in names) or (len(names) > 2 and all(" " in part for part in names))
+    return parts if len(parts) > 1 and is_list and not names_organisation(tex) else []
 
 
 def _annotations(role: str, fields: dict[str, str]) -> Iterator[tuple[int, str, object]]:
