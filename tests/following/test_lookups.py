@@ -53,7 +53,7 @@ def test_pasted_identifiers_are_looked_up_once_and_in_the_background(server, pap
 def test_progress_follows_the_look_ups(server):
     told = []
     looked_up([f"10.5555/{n}" for n in range(4)], lambda stage, done: told.append(done))
-    assert told == [0, 0.25, 0.5, 0.75]
+    assert told == [0, 0.25, 0.5, 0.75, 1]
 
 
 def test_too_many_identifiers_are_refused_at_once(editor_client):
