@@ -1,4 +1,7 @@
-"""Excel workbooks. Every sheet that has a header is read."""
+"""Excel workbooks. Every sheet that has a header is read.
+
+openpyxl is imported where it is used: it is slow to load, and most commands never meet a workbook.
+"""
 
 import io
 import warnings
@@ -8,11 +11,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from itertools import islice
 from typing import Any
-
-from openpyxl import Workbook, load_workbook
-from openpyxl.cell import Cell, WriteOnlyCell
-from openpyxl.styles import Font
-from openpyxl.utils import get_column_letter
 
 from catalog.bibliography.limits import MAX_EXPANDED_CHARS
 from catalog.bibliography.record import Record
@@ -57,6 +55,8 @@ def read(document: Document) -> list[Reading]:
 
 
 def _sheets(data: bytes) -> dict[str, list[Row]]:
+    from openpyxl import load_workbook
+
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(member.file_size for member in archive.infolist()) > MAX_EXPANDED_CHARS:
             raise UnreadableFileError(f"The workbook unpacks to more than {MAX_EXPANDED_CHARS // 2**20} MB.")
@@ -88,6 +88,11 @@ def _text(value: object) -> str:
 
 def write(records: Iterable[Record]) -> Iterator[bytes]:
     """A value too long for one cell, such as a collaboration's authors, goes on in further columns."""
+    from openpyxl import Workbook
+    from openpyxl.cell import Cell, WriteOnlyCell
+    from openpyxl.styles import Font
+    from openpyxl.utils import get_column_letter
+
     rows = list(rows_of(records))
     spans = [
         max((len(row[index]) - 1 for row in rows), default=0) // _MAX_CELL_CHARS + 1 for index in range(len(HEADER))
@@ -96,14 +101,22 @@ def write(records: Iterable[Record]) -> Iterator[bytes]:
     header = [name + CONTINUED * bool(part) for name, span in zip(HEADER, spans, strict=True) for part in range(span)]
     workbook = Workbook(write_only=True)
     sheet = workbook.create_sheet("Publications")
+
+    def cell(text: str, *, bold: bool = False) -> Cell:
+        made = WriteOnlyCell(sheet, text)
+        made.data_type = "s"  # openpyxl would take a leading "=" for a formula.
+        if bold:
+            made.font = Font(bold=True)
+        return made
+
     sheet.freeze_panes = "A2"
     for number, name in enumerate(header, 1):
         sheet.column_dimensions[get_column_letter(number)].width = _WIDTHS.get(name, 14)
-    sheet.append([_cell(sheet, name, Font(bold=True)) for name in header])
+    sheet.append([cell(name, bold=True) for name in header])
     for row in rows:
         cells: list[Cell | int | None] = []
         for name, text in zip(header, _pieces(row, spans), strict=True):
-            cells.append(None if not text else int(text) if name == "Year" else _cell(sheet, text))
+            cells.append(None if not text else int(text) if name == "Year" else cell(text))
         sheet.append(cells)
     file = io.BytesIO()
     workbook.save(file)
@@ -114,11 +127,3 @@ def _pieces(row: Sequence[str], spans: Sequence[int]) -> Iterator[str]:
     for text, span in zip(row, spans, strict=True):
         for part in range(span):
             yield text[part * _MAX_CELL_CHARS : (part + 1) * _MAX_CELL_CHARS]
-
-
-def _cell(sheet: Any, text: str, font: Font | None = None) -> Cell:
-    cell = WriteOnlyCell(sheet, text)
-    cell.data_type = "s"  # openpyxl would take a leading "=" for a formula.
-    if font:
-        cell.font = font
-    return cell
