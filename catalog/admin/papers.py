@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, ClassVar
 
 from django import forms
 from django.contrib import admin
@@ -62,7 +62,7 @@ class PaperAdmin(DeskAdmin[Paper]):
     autocomplete_fields = ("venue", "topics", "projects", "published_version")
     formfield_overrides = {models.TextField: {"widget": forms.TextInput({"class": "vLargeTextField"})}}
     readonly_fields = ("sources",)
-    fieldsets: Any = (
+    fieldsets: ClassVar[Any] = (
         (None, {"fields": ("type", "typed_title", "authors", "date", "status", "is_hidden", "sources")}),
         (
             "Where it appeared",

@@ -1,5 +1,7 @@
 """What the commands that import have in common: progress, the report and the exit status."""
 
+import atexit
+import gc
 import json
 import sys
 from typing import Any
@@ -10,7 +12,7 @@ from tqdm import tqdm
 from catalog.formats.reading import ImportTooLargeError
 from catalog.importing.inputs import Inputs
 from catalog.importing.report import Report
-from catalog.importing.running import dry_run, import_now
+from catalog.importing.running import dry_run, import_now, without_collecting
 from catalog.operations.catalogue import open_catalogue
 
 SOME_FAILED, NOTHING_READ = 1, 2
@@ -27,8 +29,10 @@ class ImportingCommand(BaseCommand):
     def inputs(self, **options: Any) -> Inputs:
         raise NotImplementedError
 
+    @without_collecting()
     def handle(self, *args: Any, **options: Any) -> None:
         open_catalogue(create=True)
+        atexit.register(gc.freeze)  # A search for garbage on the way out would only delay the end.
         inputs = self.inputs(**options)
         with tqdm(total=100, disable=None, leave=False, bar_format="{desc} {bar} {percentage:3.0f}%") as bar:
 

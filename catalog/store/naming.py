@@ -7,13 +7,13 @@ from string import ascii_lowercase
 
 from anyascii import anyascii
 from django.apps import apps
-from django.db.models import Model
+from django.db.models import Max, Model
 
 from catalog.bibliography.folding import slug_of
 from catalog.bibliography.record import Record
 from catalog.models import Alias, Paper, PaperAlias
 
-from .bulk import Row, insert, where_in
+from .bulk import Row, insert
 from .writing import Writer
 
 MAX_KEY_CHARS = 180
@@ -49,8 +49,9 @@ def create_named(writer: Writer, model: type[Model], names: Sequence[str], rows:
     if not names:
         return []
     slugs = free_slugs(model, names)
+    latest = model._base_manager.aggregate(latest=Max("id"))["latest"] or 0
     insert(model, (row | {"slug": slug} for row, slug in zip(rows, slugs, strict=True)))
-    ids = dict(where_in(model._base_manager.values_list("slug", "id"), "slug", slugs))
+    ids = dict(model._base_manager.filter(pk__gt=latest).values_list("slug", "id"))
     writer.created(model, ids.values())
     return [ids[slug] for slug in slugs]
 
