@@ -53,6 +53,9 @@ _venue = prepared(lambda: Venue.objects.filter(pk__in=IDS).values_list("slug", "
 
 
 class PaperDetails:
+    # All that it reads of the paper itself. The rest comes as a Record.
+    COLUMNS = ("slug", "status", "title_text", "year", "venue", "published_version")
+
     def __init__(self, paper: Paper) -> None:
         self.paper = paper
         (self.record,) = public_records(Paper.objects.filter(pk=paper.pk))

@@ -5,16 +5,18 @@ from django.views.decorators.http import require_safe
 from catalog.browsing.details import PaperDetails
 from catalog.browsing.lookups import paper_with_doi, paper_with_key
 from catalog.browsing.metadata import Metadata
+from catalog.browsing.slugs import by_slug
 from catalog.models import Paper
-from catalog.views.things import moved, public_thing
+from catalog.views.things import moved
 
 from .rendering import origin, render_page
 
 
 @require_safe
 def paper(request: HttpRequest, slug: str) -> HttpResponse:
-    found = public_thing("papers", slug)
-    assert isinstance(found, Paper)
+    found = by_slug(Paper.objects.public().only(*PaperDetails.COLUMNS), [slug]).get(slug)
+    if found is None:
+        raise Http404
     if found.slug != slug:
         return moved(request, found.slug)
     details = PaperDetails(found)
