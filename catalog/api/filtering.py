@@ -1,3 +1,4 @@
+import re
 from typing import Any
 
 from django.db.models import QuerySet
@@ -10,8 +11,9 @@ from catalog.browsing.filters import NARROWING, BadFilterError, PaperFilter, val
 from catalog.browsing.parameters import MAX_VALUES, UNDATED
 from catalog.models import Author, Authorship, Paper
 
-_MONTH = "^[0-9]{4}(-(0?[1-9]|1[0-2]))?$"
-_PATTERNS = {"year": f"^([0-9]{{1,4}}|{UNDATED})$", "from": _MONTH, "to": _MONTH}
+# An empty value is as good as none, since that is what a form sends.
+_MONTH = "^([0-9]{4}(-(0?[1-9]|1[0-2]))?)?$"
+_PATTERNS = {"year": f"^([0-9]{{1,4}}|{UNDATED})?$", "from": _MONTH, "to": _MONTH}
 
 
 class PaperFilters(BaseFilterBackend):
@@ -22,6 +24,9 @@ class PaperFilters(BaseFilterBackend):
             chosen = valid_filter(request.query_params, Paper.objects.public())
         except BadFilterError as error:
             raise ParseError(str(error)) from error
+        for name, pattern in _PATTERNS.items():  # The filters forgive stray characters, which the schema does not.
+            if not all(re.fullmatch(pattern, value) for value in request.query_params.getlist(name)):
+                raise ParseError(f"{name}: the value has a space or an invisible character in it.")
         if queryset.model is Paper:
             papers: QuerySet[Paper] = chosen.qs
             return papers
@@ -34,7 +39,13 @@ class PaperFilters(BaseFilterBackend):
     def get_schema_operation_parameters(self, view: Any) -> list[dict[str, Any]]:
         """drf-spectacular would look for each filter's type among the model's fields, which most of them are not."""
         return [
-            {"name": name, "in": "query", "description": _description(each), "schema": _schema(name, each)}
+            {
+                "name": name,
+                "in": "query",
+                "allowEmptyValue": True,
+                "description": _description(each),
+                "schema": _schema(name, each),
+            }
             for name, each in PaperFilter.get_filters().items()
         ]
 

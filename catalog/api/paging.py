@@ -43,7 +43,7 @@ def _public(link: str | None) -> str | None:
 
 def _number(request: Request, name: str, default: int, most: int) -> int:
     """DRF would pass over a bad value in silence."""
-    text = request.query_params.get(name) or str(default)
+    text = request.query_params.get(name, str(default))
     if not re.fullmatch(r"[0-9]{1,10}", text) or not 1 <= int(text) <= most:
         raise ParseError(f"{name}: write a number from 1 to {most}.")
     return int(text)

@@ -51,7 +51,7 @@ def test_filters_narrow_papers_authors_and_venues(samples, client):
     assert client.get("/api/v1/authors/").json()["count"] == 32
 
 
-@pytest.mark.parametrize("query", ["year=soon", "page=0", "page=last", "page_size=501", "author=nobody"])
+@pytest.mark.parametrize("query", ["year=soon", "to=%C2%84", "page=0", "page=last", "page_size=501", "author=nobody"])
 def test_a_bad_value_is_named(db, client, query):
     response = client.get(f"/api/v1/papers/?{query}")
     assert response.status_code == 400 and response.json()["detail"].startswith(query.partition("=")[0])
