@@ -7,6 +7,7 @@ from anyascii import anyascii
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
 _LATIN_OR_PUNCTUATION = re.compile(r"[\xa0-\u036f\u1e00-\u1eff\u2000-\u209f\ufb00-\ufb06]+")
+_SLUG_WORD = re.compile(r"[a-z0-9]+")
 _WORD = re.compile(r"[^\s!-/:-@\[-`{-~\u3000-\u303f\uff00-\uff0f\uff1a-\uff1f]+")
 
 
@@ -36,5 +37,5 @@ def folded_words(text: str) -> list[str]:
 def slug_of(text: str, max_length: int = 60) -> str:
     """A transliterated `[a-z0-9-]` form, cut at a word. Empty where the text has no letters or digits."""
     spelled = anyascii(text).lower().replace("'", "").replace("++", "pp")
-    slug = "-".join(re.findall(r"[a-z0-9]+", spelled))
+    slug = "-".join(_SLUG_WORD.findall(spelled))
     return slug if len(slug) <= max_length else slug[: max_length + 1].rsplit("-", 1)[0][:max_length]

@@ -31,9 +31,8 @@ _SHORT_FAMILIES = set("LI WU XU HU YU LIU LEE KIM SUN LIN ZHU GUO GAO CAO TAN LU
 AND = re.compile(r"(?:and|AND|And)(?<!\S...)(?!\S)")
 _TYPED_SEPARATOR = re.compile(r";|\s&\s")
 _COMMA = re.compile(r"[,，、]")
-# Nine names in ten are as plain as "Marsland, Ilka M.", and need none of the rules.
 _GIVEN = r"(?![JS]n?r\b)[A-Z](?:[a-z]+|\.)?"
-_PLAIN_INVERTED = re.compile(rf"([A-Z][a-z]+), ({_GIVEN}(?:[ -]{_GIVEN})*)")
+_PLAIN_INVERTED = re.compile(rf"([A-Z][a-z]+(?:-[A-Z][a-z]+)?), ({_GIVEN}(?:[ -]{_GIVEN})*)")
 _SPACE = re.compile(r" ")
 
 
@@ -59,6 +58,18 @@ def parse_byline(text: str, *, typed: bool = False, note: Callable[[str], None] 
     """
     lines = text.splitlines() if typed else [text]
     return byline_from_parts([p for line in lines for p in split_outside_braces(tidy(line), AND)], typed, note)
+
+
+def plain_byline(text: str) -> Byline | None:
+    """Where every name is as plain as `Marsland, Ilka M.`, as in most entries, none of the rules is needed."""
+    names = tuple(map(_plain_name, text.split(" and ")))
+    return Byline(names) if all(names) else None  # type: ignore[arg-type]
+
+
+@lru_cache(maxsize=65536)
+def _plain_name(text: str) -> Name | None:
+    plain = _PLAIN_INVERTED.fullmatch(text) if len(text) < MAX_NAME_CHARS else None
+    return Name(plain[1], plain[2]) if plain and not _ORGANISATION.fullmatch(plain[1]) else None
 
 
 def byline_from_parts(parts: list[str], typed: bool = False, note: Callable[[str], None] | None = None) -> Byline:
@@ -93,8 +104,8 @@ def byline_of(texts: Iterable[str]) -> Byline:
 @lru_cache(maxsize=65536)
 def _name_or_others(text: str) -> tuple[Name | None, bool]:
     _refuse_long(text)
-    if (plain := _PLAIN_INVERTED.fullmatch(text)) and not _ORGANISATION.fullmatch(plain[1]):
-        return Name(plain[1], plain[2]), False
+    if plain := _plain_name(text):
+        return plain, False
     text, others = _OTHERS.subn("", tidy(text))
     return parse_name(text), bool(others) or text in ("{others}", "{et al.}")
 
@@ -128,7 +139,7 @@ def _ends_in_initials(text: str) -> bool:
 
 
 def _people_between_commas(part: str, is_list: bool) -> tuple[str, ...]:
-    if _PLAIN_INVERTED.fullmatch(part) or not _COMMA.search(part):
+    if not _COMMA.search(part) or _plain_name(part):
         return (part,)
     pieces = split_outside_braces(part, _COMMA)
     tail = (pieces.pop(),) if len(pieces) > 1 and _OTHERS.fullmatch(pieces[-1]) else ()

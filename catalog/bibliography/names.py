@@ -61,6 +61,10 @@ class Name:
             return False
         return all(len(word) == 1 for word in self.given_words)
 
+    @cached_property
+    def has_identifier(self) -> bool:
+        return bool(self.orcid or self.dblp_pid or self.homonym)
+
     @property
     def fullness(self) -> int:
         return sum(map(len, self.given_words))

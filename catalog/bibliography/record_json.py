@@ -3,6 +3,7 @@
 import hashlib
 import json
 from dataclasses import fields
+from operator import attrgetter
 from typing import Any
 
 from .dates import PartialDate
@@ -15,10 +16,12 @@ VERSION = 1
 
 _AS_THEY_ARE = (*TEXT_FIELDS, "key", "container_is_derived", "selected", "hidden", "crossref", "extras")
 _NAME_PARTS = tuple(part.name for part in fields(Name))
+_record_values, _name_values = attrgetter(*_AS_THEY_ARE), attrgetter(*_NAME_PARTS)
+_ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":"), sort_keys=True)
 
 
 def record_to_json(record: Record) -> str:
-    data: dict[str, Any] = {name: getattr(record, name) for name in _AS_THEY_ARE}
+    data: dict[str, Any] = dict(zip(_AS_THEY_ARE, _record_values(record), strict=True))
     data |= {
         "v": VERSION,
         "type": record.type,
@@ -32,7 +35,7 @@ def record_to_json(record: Record) -> str:
         "keywords": record.keywords,
     }
     filled = {name: value for name, value in data.items() if value}
-    return json.dumps(filled, ensure_ascii=False, separators=(",", ":"), sort_keys=True)
+    return _ENCODER.encode(filled)
 
 
 def record_from_json(text: str) -> Record:
@@ -59,7 +62,9 @@ def fingerprint(record_json: str) -> str:
 def _byline_data(byline: Byline) -> dict[str, Any] | None:
     if not byline:
         return None
-    names = [{part: value for part in _NAME_PARTS if (value := getattr(name, part))} for name in byline]
+    names = [
+        {part: value for part, value in zip(_NAME_PARTS, _name_values(name), strict=True) if value} for name in byline
+    ]
     return {"names": names, "and_others": byline.and_others, "order": byline.order}
 
 

@@ -163,6 +163,8 @@ class RichText:
                 yield Run(_unescape(tex or words), frozenset([*opened, "math"] if tex else opened))
 
     def as_plain(self) -> str:
+        if "<keep>" in self.markup and not self.is_formatted:
+            return _unescape(self.markup.replace("<keep>", "").replace("</keep>", ""))
         if "<sup>" in self.markup:  # 10<sup>5</sup> is not 105.
             raised = _POWER.sub(lambda match: match[1].translate(_SUPERSCRIPTS), self.markup)
             return type(self)(raised).render(str, formula_as_text, {})

@@ -11,6 +11,7 @@ from .identifiers import find_arxiv_id
 from .names import Order
 from .pages import page_ends
 from .record import PART_TYPES, VOLUME_TYPES, PaperType, Record
+from .richtext import RichText
 from .series import abbreviates, series_of
 
 Identifier = tuple[str, str]
@@ -20,7 +21,6 @@ _PART_NUMBER = re.compile(r"\d+|[ivx]{1,4}")
 _ABOUT_ANOTHER = {"erratum", "corrigendum", "correction", "reply", "comment", "response", "addendum", "retraction"}
 
 
-@lru_cache(maxsize=32768)
 def _words(title: str) -> tuple[str, ...]:
     # C, C++ and C# are three languages.
     return tuple(folded_words(title.replace("&", " and ").replace("++", "pp").replace("C#", "Csharp")))
@@ -28,7 +28,12 @@ def _words(title: str) -> tuple[str, ...]:
 
 def title_key(record: Record) -> str:
     """The folded title, without spaces, since hyphens and subscripts split words in different ways."""
-    title = record.title.as_plain()
+    return _title_key(record.title.markup)
+
+
+@lru_cache(maxsize=32768)
+def _title_key(markup: str) -> str:
+    title = RichText(markup).as_plain()
     return ("".join(_words(title)) or title)[:200]
 
 

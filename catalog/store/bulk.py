@@ -14,6 +14,8 @@ Row = dict[str, Any]
 # Well below both databases' limits on the parameters of one statement.
 CHUNK = 2000
 
+_ENCODER = json.JSONEncoder(ensure_ascii=False)
+
 
 def chunks(items: Iterable[T], size: int = CHUNK) -> Iterator[list[T]]:
     iterator = iter(items)
@@ -64,7 +66,7 @@ def insert(model: type[models.Model], rows: Iterable[Mapping[str, Any]]) -> None
     def values(row: Mapping[str, Any]) -> Sequence[Any]:
         whole = {**defaults, **row}
         for name in as_json:
-            whole[name] = json.dumps(row.get(name, {}), ensure_ascii=False)
+            whole[name] = _ENCODER.encode(row.get(name, {}))
         return tuple(whole.values())
 
     with connection.cursor() as cursor:

@@ -51,7 +51,13 @@ class Credits:
 
 
 def name_columns(name: Name) -> Row:
-    return {part: getattr(name, part) for part in NAME_PARTS}
+    return {
+        "family": name.family,
+        "given": name.given,
+        "particle": name.particle,
+        "suffix": name.suffix,
+        "is_organisation": name.is_organisation,
+    }
 
 
 def author_columns(name: Name) -> Row:
@@ -71,7 +77,7 @@ def replaced_names() -> dict[str, Name]:
 
 
 def _conflict(name: Name, person: Person) -> bool:
-    if not (name.orcid or name.dblp_pid or name.homonym):
+    if not name.has_identifier:
         return False
     known = person.name
     pairs = ((name.orcid, known.orcid), (name.dblp_pid, known.dblp_pid), (name.homonym, known.homonym))
@@ -193,7 +199,7 @@ class People:
         byline.people.add(person)
         person.papers.add(byline)
         name = mention.name
-        if (name.orcid or name.dblp_pid or name.homonym) and not inferred:
+        if name.has_identifier and not inferred:
             learnt = {"homonym": name.homonym} if name.homonym and not person.name.homonym else {}
             for column, kind in _IDENTIFIERS.items():
                 value = getattr(name, column)
@@ -238,7 +244,7 @@ class People:
                     break
 
     def _identified(self, name: Name) -> Person | None:
-        if not (name.orcid or name.dblp_pid or name.homonym):
+        if not name.has_identifier:
             return None
         for column, kind in _IDENTIFIERS.items():
             if person := self._by_identifier.get((kind, getattr(name, column))):
@@ -261,7 +267,7 @@ class People:
         if looked_at < len(block):
             fitting = fitting + [person for person in block[looked_at:] if name.could_be(person.name)]
             self._fitting[name.family, name.given] = (len(block), fitting)
-        return [person for person in fitting if not _conflict(name, person)]
+        return [person for person in fitting if not _conflict(name, person)] if name.has_identifier else fitting
 
     def _by_full_name(self, byline: Credits, mention: Mention) -> bool:
         namesakes = self._namesakes(byline, mention.name)
@@ -269,9 +275,7 @@ class People:
             if self._infer(byline, mention, namesakes):
                 return True
             # Whatever cannot be told apart gathers under one plain namesake, and not under a new one each time.
-            namesakes = [
-                p for p in namesakes if not (p.is_curated or p.name.orcid or p.name.dblp_pid or p.name.homonym)
-            ]
+            namesakes = [p for p in namesakes if not (p.is_curated or p.name.has_identifier)]
         return bool(namesakes) and self._give(byline, mention, namesakes[0])
 
     def _meant_by_initials(self, byline: Credits, name: Name) -> list[Person]:

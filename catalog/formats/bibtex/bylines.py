@@ -15,6 +15,7 @@ from catalog.bibliography.name_parsing import (
     names_organisation,
     parse_name,
     person,
+    plain_byline,
     split_outside_braces,
 )
 from catalog.bibliography.names import Byline, Name
@@ -32,13 +33,9 @@ def read_byline(role: str, fields: dict[str, str], latex: LatexReader, note: Cal
     tex = fields.pop(role, "")
     if not tex:
         return Byline()
-    parts = split_outside_braces(_FOOTNOTE.sub("", tex), AND)
-    if len(parts) == 1 and (inner := _list_in_braces(parts[0])):
-        note(f"The second pair of braces round the whole {role} field was ignored, since it holds a list of people.")
-        parts = inner
-    byline = byline_from_parts([_decoded(part, latex) for part in parts], note=note)
+    byline = plain_byline(tex) or _byline(role, tex, latex, note)
     changes: list[tuple[int, str, object]] = []
-    if "\\orcid" in tex and len(parts) == len(byline) + byline.and_others:
+    if "\\orcid" in tex and len(parts := split_outside_braces(tex, AND)) == len(byline) + byline.and_others:
         found = enumerate(map(_ORCID_COMMAND.search, parts))
         changes += [(index, "orcid", parse_orcid(command[1])) for index, command in found if command]
     if role == "author" and "orcid-numbers" in fields:
@@ -50,6 +47,14 @@ def read_byline(role: str, fields: dict[str, str], latex: LatexReader, note: Cal
         if 0 <= index < len(names):
             names[index] = replace(names[index], **{part: changed})  # type: ignore[arg-type]
     return replace(byline, names=tuple(names)) if changes else byline
+
+
+def _byline(role: str, tex: str, latex: LatexReader, note: Callable[[str], None]) -> Byline:
+    parts = split_outside_braces(_FOOTNOTE.sub("", tex) if "\\" in tex or "$" in tex else tex, AND)
+    if len(parts) == 1 and (inner := _list_in_braces(parts[0])):
+        note(f"The second pair of braces round the whole {role} field was ignored, since it holds a list of people.")
+        parts = inner
+    return byline_from_parts([_decoded(part, latex) for part in parts], note=note)
 
 
 def _list_in_braces(tex: str) -> list[str]:

@@ -9,7 +9,7 @@ from catalog.bibliography.links import LINK_FIELDS, LinkKind, web_addresses
 from catalog.bibliography.name_parsing import organisation
 from catalog.bibliography.names import Byline
 from catalog.bibliography.record import PART_TYPES, VOLUME_TYPES, PaperType
-from catalog.formats.draft import Draft, checked
+from catalog.formats.draft import Draft
 
 from .bylines import read_byline
 from .inheritance import Entry
@@ -28,7 +28,7 @@ _SUBTYPES = {PaperType.PREPRINT, PaperType.SOFTWARE, PaperType.DATASET, PaperTyp
 
 def describe(draft: Draft, entry: Entry, latex: LatexReader) -> None:
     """Each step takes its fields out of the entry, and whatever is left is kept."""
-    fields = {name: checked(value) for name, value in entry.fields.items()}
+    fields = dict(entry.fields)
     draft.key, draft.crossref = entry.key, entry.missing_parent
     draft.from_dblp = bool(identifiers.parse_dblp_key(entry.key))
     latex.unknown.clear()
@@ -106,7 +106,8 @@ def _date(draft: Draft, fields: dict[str, str], latex: LatexReader) -> None:
 
 
 def _verbatim(tex: str) -> str:
-    tex = re.sub(r"\\(?:url|href|doi)\s*\{([^{}]*)\}(?:\{[^{}]*\})?", r"\1", unescape_verbatim(tex)).strip()
+    if "\\" in tex:
+        tex = re.sub(r"\\(?:url|href|doi)\s*\{([^{}]*)\}(?:\{[^{}]*\})?", r"\1", unescape_verbatim(tex)).strip()
     return tex[1:-1] if tex.startswith("{") and tex.endswith("}") else tex
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from catalog.bibliography.latex_reading import LatexReader
 from catalog.bibliography.limits import MAX_RECORDS, BadValueError
 from catalog.formats.contract import Document, Reading, failure, within_record_limit
-from catalog.formats.draft import read_record
+from catalog.formats.draft import checked, read_record
 
 from .fields import describe
 from .inheritance import Entry, inherit
@@ -57,7 +57,7 @@ def _expanded(block: Block, place: Place, strings: Strings) -> Entry:
     entry = Entry(block.type, block.key, place[0], notes=list(block.repairs))
     try:
         for name, value in block.fields if not block.error else ():
-            text = strings.expand(value, place, entry.notes).strip()
+            text = checked(value if isinstance(value, str) else strings.expand(value, place, entry.notes)).strip()
             if text and entry.fields.setdefault(name, text) != text:
                 _add_repeated(entry, name, text)
     except BadValueError as error:

@@ -41,8 +41,8 @@ class Strings:
         self._definitions[name].append(_Definition(place, value))
 
     def expand(self, value: Value, place: Place, notes: list[str], trail: tuple[str, ...] = ()) -> str:
-        if len(value) == 1 and not value[0].is_macro:
-            return value[0].text
+        if isinstance(value, str):
+            return value
         parts = [self._look_up(text, place, notes, trail) if is_macro else text for text, is_macro in value]
         length = sum(map(len, parts))
         self._expanded_chars += length

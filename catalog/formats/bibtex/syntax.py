@@ -28,6 +28,7 @@ _STRAY_FIELD = re.compile(rf"[\s,]*{_NAME}\s*=\s*[{{\"\w]")
 _SWALLOWED_FIELD = re.compile(rf",\s*{_NAME}\s*=\s*[{{\"\d]")
 # A line that surely opens the next block, unlike `@Deprecated{since}` in an abstract.
 _NEXT_BLOCK = re.compile(r"^[ \t]*@(?:\w+\s*[{(]\s*[^\s,{}]*\s*[,=]|(?i:comment|preamble)\s*[{(])", re.MULTILINE)
+_ONE_GROUP = re.compile(r"\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\}")  # Up to three deep.
 _DELIMITERS = {True: re.compile(r'\\.|[{}"]', re.DOTALL), False: re.compile(r'[{}"]')}
 
 
@@ -38,7 +39,7 @@ class Piece(NamedTuple):
     is_macro: bool = False
 
 
-Value = tuple[Piece, ...]
+Value = str | tuple[Piece, ...]  # Most are one piece of text.
 
 
 @dataclass(slots=True)
@@ -95,8 +96,8 @@ def _as_parsed(entry: model.Entry | None, text: str, offset: int) -> Block | Non
         raw = parsed.value
         if not _FIELD_NAME.fullmatch(parsed.key):
             return None
-        if raw[-1:] == "}" and raw.rfind("{") == 0 and raw.count("}") == 1:
-            value: Value = (Piece(raw[1:-1]),)
+        if _ONE_GROUP.fullmatch(raw):
+            value: Value = raw[1:-1]
         else:
             try:
                 value, end = _value(raw, 0, len(raw), escapes=True)
@@ -171,7 +172,7 @@ def _scan_field(block: Block, text: str, assignment: re.Match[str], limit: int, 
     unquoted = _UNQUOTED.match(text, position, limit)
     if unquoted and text[position : position + 1] not in '{"' and not _VALUE_END.match(text, end, limit):
         block.repairs.append(f"The value of “{name}” has no braces around it. It was read as “{unquoted[0][:80]}”.")
-        value, end = (Piece(unquoted[0]),), unquoted.end()
+        value, end = unquoted[0], unquoted.end()
     block.fields.append((name, value))
     return end
 
@@ -180,7 +181,7 @@ def _end_without_closer(block: Block, position: int) -> int:
     if not block.fields:
         raise BadValueError("The entry breaks off before its first field.")
     name, value = block.fields[-1]
-    if any(_SWALLOWED_FIELD.search(piece.text) for piece in value):
+    if _SWALLOWED_FIELD.search(value if isinstance(value, str) else "".join(piece.text for piece in value)):
         raise BadValueError(f"In the field “{name}”, a “{{” is never closed.")
     block.repairs.append(f"The entry's closing “}}” is missing. It was assumed after the field “{name}”.")
     return position
