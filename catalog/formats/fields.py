@@ -95,8 +95,11 @@ class Block:
 
 
 def comes_before_bibtex(found: re.Match[str] | None) -> bool:
-    """A line of another format may stand in a BibTeX file, pasted into a note, and then proves nothing."""
-    return found is not None and not _BIBTEX_ENTRY.search(found.string, 0, found.start())
+    """A line of another format may be pasted into a BibTeX note or a sheet's cell, and then proves nothing."""
+    if found is None or _BIBTEX_ENTRY.search(found.string, 0, found.start()):
+        return False
+    before = found.string[: found.start()]
+    return not (before.count('"') % 2 and re.search(r'[,;\t]"', before) and "\n" in before)
 
 
 def has_bibtex(text: str) -> bool:

@@ -9,6 +9,7 @@ import pytest
 from catalog.bibliography.names import Byline, Name
 from catalog.bibliography.record import Record
 from catalog.bibliography.richtext import RichText
+from catalog.formats.reading import InputFile, read_files
 from catalog.formats.sheets import csv_text, xlsx
 from tests.formats.reading_aids import assert_reads, read, records
 
@@ -148,3 +149,11 @@ def test_a_byline_too_long_for_one_cell_survives():
     names = tuple(Name(f"Marsland{'x' * (number % 9)}", "Ilka Maria") for number in range(3000))
     record = Record(title=RichText("Thaw"), authors=Byline(names))
     assert records(b"".join(xlsx.write([record]))) == [record]
+
+
+@pytest.mark.parametrize(
+    "pasted", ["TY  - JOUR\nTI  - Other\nER  - ", "%0 Book\n%T Other", "@misc{k,\ntitle = {Other}}"]
+)
+def test_another_format_in_a_cell_is_only_text(pasted):
+    (file,) = read_files([InputFile("list", f'Title,Year,Note\nKites,2020,"See:\n{pasted}"\n'.encode())])
+    assert (file.format, [str(reading.record.title) for reading in file.readings]) == ("csv", ["Kites"])
