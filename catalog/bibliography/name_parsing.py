@@ -85,7 +85,8 @@ def byline_from_parts(parts: list[str], typed: bool = False, note: Callable[[str
     for part in parts:
         people = _people_between_commas(part, is_list)
         if len(people) > 1 and note and (not typed or part.count(",") == 1):
-            note(f"The commas in “{part[:80]}” were read as separating {len(people)} names.")
+            advice = " If that is one person, put braces round the family name." * (len(people) == 2)
+            note(f"The commas in “{part[:80]}” were read as separating {len(people)} names.{advice}")
         texts += people
     return byline_of(texts)
 

@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from catalog.bibliography.record import Record
 from catalog.bibliography.wording import field_label, value_text
+from catalog.models.site import ALWAYS_PUBLIC_FIELDS
 
 from .matching import Work
 from .merging import FIELDS
@@ -105,7 +106,7 @@ def _unused_fields(plan: Plan) -> list[dict[str, Any]]:
     examples: dict[str, Record] = {}
     for row in plan.rows:
         if row.record and row.outcome != Outcome.CONTAINER:
-            counts.update(row.record.extras.keys())
+            counts.update(name for name in row.record.extras if name not in ALWAYS_PUBLIC_FIELDS)
             examples |= dict.fromkeys(row.record.extras.keys() - examples.keys(), row.record)
     return [
         {"name": name, "count": count, "example": ", ".join(field_values(examples[name], name))[:80]}

@@ -63,7 +63,7 @@ class ImportingCommand(BaseCommand):
             lines.append(f"… and notes on {others - MAX_NOTES_SHOWN:,} more records. Use -v 2 or --json to see them.")
         if report.unused_fields:
             fields = ", ".join(f"{field['name']} ({field['count']:,})" for field in report.unused_fields[:15])
-            lines.append(f"Kept, but not shown to visitors: {fields}.")
+            lines.append(f"Unknown fields, kept private unless the site settings say otherwise: {fields}.")
         if report.gone:
             lines.append(f"{len(report.gone):,} papers have gone from their source. The admin's preview can hide them.")
         if report.id is None:
