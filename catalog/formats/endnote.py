@@ -72,10 +72,9 @@ _OTHER_TAGS = {
 def recognises(document: Document) -> bool:
     """In BibTeX, `%T` opens a comment, so a file with entries in it is not taken for this format."""
     text = document.text
-    if has_bibtex(text) and not comes_before_bibtex(_LINE_OF["0"].search(text)):
-        return False
-    first = next(filter(None, (_LINE_OF[tag].search(text) for tag in ("0", "T", "ADJB"))), None)
-    if first is None:
+    tags = ("0",) if has_bibtex(text) else ("0", "T", "ADJB")
+    first = next(filter(None, (_LINE_OF[tag].search(text) for tag in tags)), None)
+    if first is None or not comes_before_bibtex(first):
         return False
     has_lines = sum(bool(pattern.search(text)) for pattern in _LINE_OF.values()) > 1
     return has_lines or bool(_RUN_TOGETHER.match(text, first.start(), first.start() + 100_000))

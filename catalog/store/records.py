@@ -1,5 +1,6 @@
 """Papers as Records."""
 
+import json
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import replace
@@ -14,11 +15,36 @@ from catalog.bibliography.richtext import RichText
 from catalog.models import Author, Authorship, Paper, PaperLink, SiteSettings
 
 from .bulk import chunks
+from .prepared import IDS, prepared
 
 _AS_THEY_ARE = (*TEXT_FIELDS, "key", "container_is_derived", "selected", "crossref")
 _CONVERTED = """id slug venue__slug type status is_hidden title abstract year month day extras author_order editor_order
     more_authors more_editors""".split()
 _NAME = ("family", "given", "particle", "suffix", "is_organisation")
+_COLUMNS = (*_AS_THEY_ARE, *_CONVERTED)
+_FLAGS = ("container_is_derived", "selected", "is_hidden", "more_authors", "more_editors")
+
+_paper_rows = prepared(lambda: Paper.objects.filter(pk__in=IDS).values_list(*_COLUMNS))
+_link_rows = prepared(
+    lambda: (
+        PaperLink.objects.filter(paper__in=IDS).order_by("paper_id", "position").values_list("paper_id", "kind", "url")
+    )
+)
+_topic_rows = prepared(
+    lambda: Paper.topics.through.objects.filter(paper__in=IDS).values_list(
+        "paper_id", "topic__name", "topic__is_hidden"
+    )
+)
+_name_rows = prepared(
+    lambda: (
+        Authorship.objects.filter(paper__in=IDS)
+        .order_by("paper_id", "role", "position")
+        .values_list(
+            *("paper_id", "role", "author__slug", "author__replaces_printed_name"),
+            *(*_NAME, "equal_contribution", "author__orcid", "author__dblp_pid", "author__homonym"),
+        )
+    )
+)
 
 
 def stored_records(ids: Collection[int]) -> dict[int, Record]:
@@ -46,16 +72,16 @@ def _load(ids: list[int], public_extras: frozenset[str] | None) -> dict[int, Rec
     is_public = public_extras is not None
     names, slugs = _names(ids, is_public)
     links = defaultdict(list)
-    link_rows = PaperLink.objects.filter(paper_id__in=ids).order_by("paper_id", "position")
-    for paper, kind, url in link_rows.values_list("paper_id", "kind", "url"):
+    for paper, kind, url in _link_rows(ids):
         links[paper].append(Link(LinkKind(kind), url))
     keywords = defaultdict(list)
-    topics = Paper.topics.through.objects.filter(paper_id__in=ids)
-    for paper, name, is_hidden in topics.values_list("paper_id", "topic__name", "topic__is_hidden"):
+    for paper, name, is_hidden in _topic_rows(ids):
         if not (is_hidden and is_public):
             keywords[paper].append(name)
     records = {}
-    for row in Paper.objects.filter(pk__in=ids).values(*_AS_THEY_ARE, *_CONVERTED):
+    for values in _paper_rows(ids):
+        row = dict(zip(_COLUMNS, values, strict=True))
+        row |= {name: bool(row[name]) for name in _FLAGS} | {"extras": json.loads(row["extras"])}
         authors, editors = (row["id"], "author"), (row["id"], "editor")
         records[row["id"]] = Record(
             **{name: row[name] for name in _AS_THEY_ARE},
@@ -81,17 +107,9 @@ def _names(
     """By paper and role: the names, and their authors' slugs."""
     names: dict[tuple[int, str], list[Name]] = defaultdict(list)
     slugs: dict[tuple[int, str], list[str]] = defaultdict(list)
-    rows = (
-        Authorship.objects.filter(paper_id__in=ids)
-        .order_by("paper_id", "role", "position")
-        .values_list(
-            *("paper_id", "role", "author__slug", "author__replaces_printed_name"),
-            *(*_NAME, "equal_contribution", "author__orcid", "author__dblp_pid", "author__homonym"),
-        )
-    )
     replacements: dict[str, Name] = {}
-    for paper, role, slug, is_replaced, *parts in rows:
-        name = Name(*parts) if slug else Name(*parts[:-3])
+    for paper, role, slug, is_replaced, family, given, particle, suffix, is_body, is_equal, *known in _name_rows(ids):
+        name = Name(family, given, particle, suffix, bool(is_body), bool(is_equal), *(known if slug else ()))
         if is_replaced and is_public:
             if slug not in replacements:
                 replacements[slug] = Author.objects.get(slug=slug).name
