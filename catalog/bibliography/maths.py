@@ -23,11 +23,12 @@ _WORDS = {name: f" {name} " for name in _FUNCTIONS} | dict.fromkeys(_LAYOUT, "")
 _COMMAND = re.compile(r"\\([A-Za-z]+|.)", re.DOTALL)
 _MARKED = re.compile(rf"\\({'|'.join(_MARKS)})(?![A-Za-z])\s*(\{{?\s*(?:\\[A-Za-z]+|[^\\{{}}]))")
 _FRACTION = re.compile(r"\\[td]?frac\s*\{([^{}]*)\}\s*\{([^{}]*)\}")
+_FUNCTION_NAME = re.compile(rf"<mi>({'|'.join(_FUNCTIONS)})</mi>")
 _MATHML_TAGS = set(
     """math mrow mi mn mo mtext mspace msub msup msubsup mfrac msqrt mroot mover munder munderover mstyle mpadded
     menclose""".split()
 )
-_MATHML_ATTRIBUTES = {"*": {"mathvariant", "stretchy", "fence", "accent", "linethickness", "width", "form"}}
+_MATHML_ATTRIBUTES = {"*": {"mathvariant", "stretchy", "fence", "accent", "linethickness", "width", "form", "lspace", "rspace"}}
 
 
 @lru_cache(maxsize=4096)
@@ -74,4 +75,5 @@ def formula_as_mathml(tex: str) -> str:
         mathml = convert(tex)
     except Exception:  # noqa: BLE001 - latex2mathml's errors share no base class, and include bare StopIteration.
         return html.escape(formula_as_text(tex))
+    mathml = _FUNCTION_NAME.sub(r'<mo lspace="0.17em" rspace="0.17em">\1</mo>', mathml)  # Or "n log n" runs together.
     return nh3.clean(mathml, tags=_MATHML_TAGS, attributes=_MATHML_ATTRIBUTES)
