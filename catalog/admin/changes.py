@@ -47,7 +47,7 @@ def changed_fields(change: Change) -> list[ChangedField]:
 def _text(name: str, value: Any) -> str:
     if name in _POINTERS and value:
         return str(_POINTERS[name]._base_manager.filter(pk=value).first() or "(since removed)")
-    if name == "authorships":
+    if name in ("authorships", "credits"):
         return ", ".join(str(Name(*(row[part] for part in NAME_PARTS))) for row in value)
     if name in ("topics", "projects"):
         return "; ".join(_text(column, id_) for row in value for column, id_ in row.items())

@@ -17,6 +17,7 @@ from catalog.bibliography.richtext import RichText
 from catalog.formats.draft import field_name
 from catalog.models import Author
 
+_NEEDLESS_ESCAPE = re.compile(r"\\([&%#_])|\\.|\$(?:[^$\\]|\\.)*\$")  # Only outside math.
 _CHOSEN_PERSON = re.compile(r"\s*\[([a-z0-9-]+)\]$")
 
 
@@ -50,7 +51,7 @@ class AbstractField(TypedField):
     def as_text(self, value: RichText) -> str:
         tex = as_latex(RichText(value.markup.replace("<keep>", "\x01").replace("</keep>", "\x02")), unicode=True)
         tex = tex.replace("\x01", "{").replace("\x02", "}").replace("\\par ", "\n\n")
-        return re.sub(r"\\([&%#_])", r"\1", tex)  # These need no escape here.
+        return _NEEDLESS_ESCAPE.sub(lambda found: found[1] or found[0], tex)
 
     def from_text(self, text: str) -> RichText:
         return LatexReader().rich(text)
@@ -107,7 +108,9 @@ class BylineField(TypedField):
         for line in filter(None, map(tidy, text.split("\n"))):
             if chosen := _CHOSEN_PERSON.search(line):
                 slugs[len(names)], line = chosen[1], line[: chosen.start()]
-            typed = Byline((known[line],)) if line in known else parse_byline(line)  # A line may hold a whole list.
+            typed = (
+                Byline((known[line],)) if line in known else parse_byline(line, typed=not chosen)
+            )  # A line may hold a whole list.
             names += typed.names
             and_others |= typed.and_others or line.lower().strip(".") in ("others", "et al")
         ids = dict(Author.objects.filter(slug__in=slugs.values()).values_list("slug", "id"))

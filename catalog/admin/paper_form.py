@@ -177,6 +177,17 @@ class PaperForm(VersionedForm[Paper]):
         )
 
 
+class LinkFormSet(forms.BaseInlineFormSet[PaperLink, Paper, Any]):
+    """Links are saved as one list and get new ids, so those that a form comes back with mean nothing."""
+
+    def initial_form_count(self) -> int:
+        return 0 if self.is_bound else super().initial_form_count()
+
+    def add_fields(self, form: Any, index: int | None) -> None:
+        super().add_fields(form, index)
+        form.fields["id"] = forms.Field(required=False, widget=forms.HiddenInput)
+
+
 class LinkForm(forms.ModelForm[PaperLink]):
     def clean_url(self) -> str:
         if address := web_address(self.cleaned_data["url"]):

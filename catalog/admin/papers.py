@@ -19,7 +19,7 @@ from catalog.store.writing import writing
 
 from . import paper_actions, paper_pages
 from .base import DeskAdmin, editor_of, leads_to
-from .paper_form import AttachmentForm, LinkForm, PaperForm
+from .paper_form import AttachmentForm, LinkForm, LinkFormSet, PaperForm
 from .site import desk
 
 __all__ = ["PaperAdmin", "paper_pages"]
@@ -39,6 +39,7 @@ class PartOfPaper(admin.TabularInline[Any, Paper]):
 class LinkInline(PartOfPaper):
     model = PaperLink
     form = LinkForm
+    formset = LinkFormSet
     fields = ("kind", "url")
     ordering = ("position",)
 

@@ -17,6 +17,12 @@ from .series import abbreviates, series_of
 Identifier = tuple[str, str]
 
 _IDENTIFIER_LABELS = {"doi": "DOI", "arxiv": "arXiv id", "pmid": "PubMed id", "dblp_key": "dblp key"}
+# What tells apart works of these types, which have no venue or pages.
+_TELLING = {
+    PaperType.PATENT: ("number",),
+    PaperType.TECHREPORT: ("number", "institution"),
+    PaperType.MISC: ("howpublished",),
+}
 _PART_NUMBER = re.compile(r"\d+|[ivx]{1,4}")
 _ABOUT_ANOTHER = {"erratum", "corrigendum", "correction", "reply", "comment", "response", "addendum", "retraction"}
 
@@ -87,7 +93,12 @@ def same_by_identifier(one: Record, other: Record) -> bool:
         if {one.type, other.type} & PART_TYPES and {one.type, other.type} & VOLUME_TYPES:
             return False
         by_others = bool(one.creators and other.creators) and not first_families(one) & first_families(other)
-        return not (_pages_conflict(one, other) and (by_others or title_key(one) != title_key(other)))
+        if title_key(one) == title_key(other):
+            return not (by_others and _pages_conflict(one, other))
+        are_chapters = {one.type, other.type} <= {PaperType.INCOLLECTION, PaperType.INBOOK}
+        if are_chapters and not (one.pages and other.pages) and fuzz.ratio(title_key(one), title_key(other)) < 90:
+            return False
+        return not (by_others or _pages_conflict(one, other))
     # One arXiv id can stand behind both a conference paper and its journal version.
     shared = dict(set(identifiers_of(one)) & set(identifiers_of(other)))
     return not any(_identifier_conflicts(one, other)) and (
@@ -110,9 +121,30 @@ def conflicts(one: Record, other: Record) -> list[str]:
         ours, theirs = _number(getattr(one, name)), _number(getattr(other, name))
         if ours and theirs and ours != theirs and not is_preprint(one):
             found.append(name)
+    if one.type == other.type:
+        found += [
+            name for name in _TELLING.get(one.type, ()) if _texts_conflict(getattr(one, name), getattr(other, name))
+        ]
+    if first_authors_differ(one, other):
+        found.append("first author")
     if not one.creators and one.url() and other.url() and one.url() != other.url():
         found.append("address")  # Without authors, little else tells web pages apart.
-    return found
+    return list(dict.fromkeys(found))
+
+
+def first_authors_differ(one: Record, other: Record) -> bool:
+    """Wei Wang and Li Wang, who share only what the blocks go by."""
+    if not all(record.creators and record.creators.order != Order.UNCERTAIN for record in (one, other)):
+        return False
+    ours, theirs = one.creators.names[0], other.creators.names[0]
+    return ours.family_key == theirs.family_key and not ours.could_be(theirs) and ours.key[:1] != theirs.key[:1]
+
+
+def _texts_conflict(ours: str, theirs: str) -> bool:
+    if not ours or not theirs or "http" in ours + theirs:
+        return False
+    shorter, longer = sorted(("".join(folded_words(text)) for text in (ours, theirs)), key=len)
+    return shorter not in longer
 
 
 def _number(text: str) -> str:
@@ -143,6 +175,9 @@ def _kinds_conflict(one: Record, other: Record) -> bool:
         PaperType.ARTICLE,
     }:
         return are_versions(one, other)
+    talk = one if one.type == PaperType.MISC else other
+    if len(types) > 1 and talk.type == PaperType.MISC and talk.howpublished and "http" not in talk.howpublished:
+        return _texts_conflict(talk.howpublished, (other if talk is one else one).container)
     # Exporters disagree on whether a paper in Springer's proceedings is a chapter, and on what a volume is.
     return len(types) > 1 and PaperType.MISC not in types and not types <= PART_TYPES and not types <= VOLUME_TYPES
 

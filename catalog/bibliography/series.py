@@ -75,6 +75,12 @@ _NOT_ACRONYMS = re.compile(
 )
 _WORKSHOP_AT = re.compile(rf"([A-Za-z][\w+&/-]*?){_DATED}? ?@ ?({_ACRONYM}|[A-Z][a-z]+)")
 _HOST = re.compile(r"(?:\bat|with|part of)(?: the)? $", re.IGNORECASE)
+_HOSTED = re.compile(r" workshop (?:on|for)| \w[^,:(]* workshop$", re.IGNORECASE)
+# In "Workshop on Graphs, ICML 2020" nothing but knowing ICML shows that the acronym is not the workshop's own.
+_KNOWN_HOSTS = set(
+    """AAAI ACL CHI COLING CVPR ECAI ECCV ECML EMNLP ESWC Euro-Par ICCV ICLR ICML ICRA ICSE IJCAI IPDPS IROS ISC ISWC
+    KDD MICCAI NAACL NeurIPS NIPS SC SIGIR SIGMOD VLDB WWW""".split()
+)
 _SEGMENT_BREAK = re.compile(r"(, |: | [-–—] |; | ?\(|\),? ?|(?<=[a-z]{6})\. )")
 _BOILERPLATE = re.compile(r"\d|\b(?:proceedings|papers|part|volume|held|co-located)\b", re.IGNORECASE)
 
@@ -90,13 +96,17 @@ def telling_words(name: str, kind: VenueKind) -> tuple[str, ...]:
 
 def abbreviates(ours: tuple[str, ...], theirs: tuple[str, ...]) -> bool:
     """`J. Imag. Syst.` and `Natl. Acad.` against their full forms, word by word and in either direction."""
-    return len(ours) == len(theirs) > 1 and all(map(_word_abbreviates, ours, theirs))
+    if len(ours) != len(theirs) or len(ours) < 2:
+        return False
+    # The A of "Physical Review A" is not short for "Applied".
+    is_section = ours[-1] != theirs[-1] and min(ours[-1], theirs[-1], key=len) in set("abcdefghi")
+    return not is_section and all(map(_word_abbreviates, ours, theirs))
 
 
 def _word_abbreviates(one: str, other: str) -> bool:
     short, full = sorted((one, other), key=len)
     if full.startswith(short):
-        return len(short) <= 8 or short == full
+        return short == full or (len(short) <= 8 and full != f"{short}s")
     return len(short) <= 4 and short[-1] == full[-1] and bool(re.match(".*".join(map(re.escape, short)), full))
 
 
@@ -146,16 +156,20 @@ def _event(title: str) -> Series:
     if at := _WORKSHOP_AT.search(title):
         name = _name(title.replace(at[0], "")) if _EVENT.search(title) else ""
         return Series(VenueKind.WORKSHOP, name or at[1], at[1], parent=_conference(at[2]))
+    main, _, part = title.rpartition(": ")
+    if _has_main_event(main) and part.lower().endswith("workshop"):  # "… Conference: Student Research Workshop"
+        parent = _event(main)
+        return Series(VenueKind.WORKSHOP, f"{parent.acronym or parent.name}: {part}", parent=parent)
     own, host = "", ""
     for found in _ACRONYM_PLACES.finditer(title):
         acronym = found[1] or found[2]
         is_place = found[2] and len(acronym) == 2 and found[0].startswith(",")
         if is_place or _NOT_ACRONYMS.fullmatch(acronym):
             continue
-        if re.match(r",? workshops\b", title[found.end() :], re.IGNORECASE):
+        if re.match(r",? workshop(?:s\b|$)", title[found.end() :], re.IGNORECASE):
             name = f"{acronym} Workshops"
             return Series(VenueKind.WORKSHOP, name, name, parent=_conference(acronym))
-        hosts = _HOST.search(title[: found.start()]) or re.match(r" workshop (?:on|for)", title[found.end() :], re.I)
+        hosts = _HOST.search(title[: found.start()]) or _HOSTED.match(title, found.end()) or acronym in _KNOWN_HOSTS
         if hosts and "workshop" in title.lower():
             host = host or acronym
         else:

@@ -10,7 +10,7 @@ from catalog.formats.contract import Reading
 from catalog.importing.merging import FIELDS, merge, origins_of
 from catalog.importing.plan import Batch
 from catalog.importing.planning import plan_import
-from catalog.models import Alias, Authorship, ChangeSet, Paper, User
+from catalog.models import Alias, Author, Authorship, ChangeSet, Paper, User
 from catalog.store.records import stored_records
 from catalog.store.saving import MANUAL, PaperUpdate, save_papers
 from catalog.store.ties import add_credits
@@ -62,6 +62,9 @@ def edit_paper(writer: Writer, paper_id: int | None, edit: PaperEdit) -> Paper:
     update = PaperUpdate(
         record, origins, paper_id, before.record if paper else None, edit.chosen_people, "venue" in changed
     )
+    for author in Author.objects.filter(pk__in=edit.chosen_people.values(), is_curated=False):
+        author.is_curated = True  # So that no import takes the paper from them.
+        writer.save(author)
     save_papers(writer, [update])
     paper = Paper.objects.get(pk=update.saved_id)
     if paper_id and record.key and record.key != paper.key:
@@ -102,7 +105,7 @@ def hand_back(paper: Paper, name: str, user: User | None) -> ChangeSet:
 
 def _from_sources(paper: Paper) -> PaperUpdate | None:
     sourced = None
-    for received in paper.received.order_by("id"):
+    for received in paper.received.order_by("was_merged", "source_id", "id"):
         record = record_from_json(received.record)
         if sourced is None:
             sourced = PaperUpdate(record, origins_of(record, received.source_id))

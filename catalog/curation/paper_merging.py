@@ -66,7 +66,7 @@ def _hand_over(writer: Writer, other: Paper, keep: Paper) -> None:
     preprints = other.preprints.exclude(pk=keep.pk)
     writer.watch(Paper, preprints.values_list("id", flat=True))
     preprints.update(published_version=keep)
-    fill_gaps(keep, other, "venue_id")
+    fill_gaps(keep, other, "venue_id", *(["published_version_id"] if other.published_version_id != keep.pk else []))
     if keep.refereed is None:
         keep.refereed = other.refereed
     keep.save()

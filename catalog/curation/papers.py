@@ -79,14 +79,16 @@ def _bury(writer: Writer, papers: Collection[int]) -> None:
     fingerprints = defaultdict(list)
     for paper, fingerprint in where_in(Received.objects.values_list("paper_id", "fingerprint"), "paper", papers):
         fingerprints[paper].append(fingerprint)
+    records = [(id_, record_to_json(replace(record, extras={}))) for id_, record in stored_records(papers).items()]
+    records += where_in(Received.objects.filter(was_merged=True).values_list("paper_id", "record"), "paper", papers)
     tombstones = Tombstone.objects.bulk_create(
         Tombstone(
             reason=Tombstone.Reason.DELETED,
-            record=record_to_json(replace(record, extras={})),
-            fingerprints=sorted(fingerprints[id_]),
+            record=record,
+            fingerprints=sorted(fingerprints.pop(id_, ())),
             day=timezone.localdate(),
         )
-        for id_, record in stored_records(papers).items()
+        for id_, record in records
     )
     writer.created(Tombstone, (tombstone.pk for tombstone in tombstones))
 

@@ -15,6 +15,7 @@ from catalog.store.writing import Writer
 from .choices import Action
 from .matching import Work
 from .plan import Outcome, Plan, Row
+from .rules import handle_of
 from .tagging import project_ids
 
 
@@ -40,11 +41,11 @@ def _id(work: Work | None) -> int:
 
 def _save_sources(writer: Writer, plan: Plan) -> dict[int | str, int]:
     """Gives each source's id by the one that stood in for it."""
-    decided = [row for row in plan.rows if row.action and row.fingerprint]
+    decided = [(row, handle_of(row.record)) for row in plan.rows if row.action and row.record]
     for planned in plan.sources:
-        own = [row for row in decided if row.source is planned]
-        left_out = set(planned.rules.left_out) - {row.fingerprint for row in own}
-        planned.rules.left_out = sorted(left_out | {row.fingerprint for row in own if row.action == Action.LEAVE_OUT})
+        own = {handle: row.action for row, handle in decided if row.source is planned}
+        left_out = set(planned.rules.left_out) - own.keys()
+        planned.rules.left_out = sorted(left_out.union(h for h, action in own.items() if action == Action.LEAVE_OUT))
         if planned.source.pk is None or planned.source.rules != planned.rules.to_json():
             planned.source.rules = planned.rules.to_json()
             writer.save(planned.source)

@@ -43,7 +43,7 @@ class Rules:
     project: str = ""
     member: int | None = None
     base_url: str = ""
-    left_out: list[str] = field(default_factory=list)  # The fingerprints of records that were left out singly.
+    left_out: list[str] = field(default_factory=list)  # Records left out singly, by `rules.handle_of`.
 
     def to_json(self) -> dict[str, Any]:
         filled = {name: value for name, value in asdict(self).items() if value}

@@ -17,6 +17,16 @@ class Corrections:
         self._known = known
         self._by_key: dict[tuple[PlannedSource, str], list[Received]] = defaultdict(list)
         self._by_paper: dict[tuple[PlannedSource, int | None], list[Received]] = defaultdict(list)
+        # These repeat other records of last time, and so are a list that someone keeps, not one more download.
+        self._kept_lists = {
+            source
+            for source in known.unrepeated
+            if any(
+                one.source_id == source.earlier_id
+                for print_ in source.fingerprints
+                for one in known.seen.get(print_, ())
+            )
+        }
         for source, unrepeated in known.unrepeated.items():
             for received in unrepeated:
                 self._by_key[source, received.key].append(received)
@@ -26,9 +36,9 @@ class Corrections:
         """A citation key alone proves nothing, but in one source and with the same authors it marks a correction."""
         for received in self._by_key.get((row.source, record.key[:200]), ()) if record.key else ():
             is_open = received in self._by_paper[row.source, received.paper_id]
-            if is_open and _corrects(record, record_from_json(received.record), row.source.is_whole):
+            if is_open and self._corrects(row.source, record, record_from_json(received.record)):
                 return self._known.by_id[received.paper_id]
-        if not record.key and row.source.is_whole and not self._known.same(record):
+        if not record.key and row.source.is_whole:
             # A spreadsheet has no keys. Its row is corrected if the old one has gone and only one thing differs.
             for work in self._known.works.with_title(record):
                 against = sameness.conflicts(record, work.record)
@@ -51,15 +61,17 @@ class Corrections:
         waiting.remove(claimed)
         return claimed
 
-
-def _corrects(record: Record, earlier: Record, is_whole: bool) -> bool:
-    ours, theirs = ({name.family_key for name in one.creators} for one in (record, earlier))
-    if not sameness.titles_plainly_differ(record, earlier):
-        return (
-            bool(ours & theirs) or not ours or not theirs or sameness.title_key(record) == sameness.title_key(earlier)
+    def _corrects(self, source: PlannedSource, record: Record, earlier: Record) -> bool:
+        """Google Scholar gives a preprint, its conference paper and its journal version one key."""
+        against = set(sameness.conflicts(record, earlier))
+        is_other_version = sameness.are_versions(record, earlier) or (len(against) > 1 and against & {"type", "DOI"})
+        if is_other_version and (source not in self._kept_lists or {"DOI", "pages"} <= against):
+            return False
+        ours, theirs = ({name.family_key for name in one.creators} for one in (record, earlier))
+        if not sameness.titles_plainly_differ(record, earlier):
+            is_retyped = sameness.title_key(record) == sameness.title_key(earlier)
+            return bool(ours & theirs) or not ours or not theirs or is_retyped
+        same_people = len(record.creators) == len(earlier.creators) and all(
+            one.could_be(other) for one, other in zip(record.creators, earlier.creators, strict=False)
         )
-    has_other_doi = bool(record.doi and earlier.doi) and record.doi.lower() != earlier.doi.lower()
-    same_people = len(record.creators) == len(earlier.creators) and all(
-        one.could_be(other) for one, other in zip(record.creators, earlier.creators, strict=False)
-    )
-    return is_whole and bool(ours) and same_people and not has_other_doi
+        return source.is_whole and bool(ours) and same_people and not against & {"DOI", "venue", "pages"}

@@ -2,15 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
+from django.db.models import Q
 from django.db.models.functions import Lower
 
 from catalog.bibliography import sameness
+from catalog.bibliography.names import Byline
 from catalog.bibliography.record import Record
 from catalog.bibliography.record_json import record_from_json
-from catalog.models import Authorship, Paper, Received, Tombstone
+from catalog.models import Author, Authorship, Paper, Received, Tombstone, Topic
 from catalog.store.bulk import where_in
-from catalog.store.records import stored_records
+from catalog.store.records import public_records, stored_records
 from catalog.store.saving import MANUAL
 
 from .matching import Work, Works
@@ -60,6 +63,26 @@ class Known:
             work = Work(record_from_json(tombstone.record), tombstone=tombstone)
             self.buried.add(work)
             self.buried_by_fingerprint |= dict.fromkeys(tombstone.fingerprints, work)
+
+        # Only a replaced name or a hidden topic makes an export differ from what is stored.
+        masked = Paper.objects.filter(Q(authorships__author__replaces_printed_name=True) | Q(topics__is_hidden=True))
+        has_masks = Author.objects.filter(replaces_printed_name=True) or Topic.objects.filter(is_hidden=True)
+        self._exported = {one.key: one for one in public_records(masked.distinct())} if has_masks else {}
+
+    def without_echoes(self, work: Work, record: Record) -> Record:
+        """What only repeats Pubshelf's own export is no news."""
+        exported = self._exported.get(work.record.key)
+        if exported and [name.key for name in record.creators] == [name.key for name in exported.creators]:
+            record = replace(record, authors=Byline()) if record.authors else replace(record, editors=Byline())
+        if exported and set(record.keywords) == set(exported.keywords):
+            record = replace(record, keywords=())
+        return record
+
+    def buried_as(self, record: Record) -> Work | None:
+        retitled = (
+            work for work in self.buried.with_key(record.key) if sameness.same_by_identifier(record, work.record)
+        )
+        return self.buried.same(record) or next(retitled, None)
 
     def same(self, record: Record) -> Work | None:
         work = self.works.same(record)

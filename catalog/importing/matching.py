@@ -57,7 +57,11 @@ class Works:
         title = sameness.title_key(record)
         # An export of this catalogue bears its keys. That tells apart papers which are alike in all else.
         for work in self.with_key(record.key):
-            if self._titles[work] == title and _shares_someone(record, work) and _agrees(record, work):
+            if (
+                self._titles[work] == title
+                and _agrees(record, work, renamed=record.key == work.record.key)
+                and _shares_someone(record, work)
+            ):
                 return work
         identified = [
             work for work in self._with_identifier(record) if sameness.same_by_identifier(record, work.record)
@@ -74,7 +78,9 @@ class Works:
 
     def versions(self, record: Record) -> list[Work]:
         """A preprint's publications, or a publication's preprints."""
-        candidates = self._with_identifier(record) + (self.with_title(record) if record.creators else [])
+        titled = self.with_title(record) if record.creators else []
+        candidates = self._with_identifier(record)
+        candidates += [work for work in titled if not sameness.first_authors_differ(record, work.record)]
         return [work for work in dict.fromkeys(candidates) if sameness.are_versions(record, work.record)]
 
     def _block(self, *key: Hashable) -> list[Work]:
@@ -105,8 +111,10 @@ class Works:
                     yield block[index], "their titles differ slightly"
 
 
-def _agrees(record: Record, work: Work) -> bool:
-    return not sameness.are_versions(record, work.record) and not sameness.conflicts(record, work.record)
+def _agrees(record: Record, work: Work, *, renamed: bool = False) -> bool:
+    """An export may show a `renamed` author."""
+    against = sameness.conflicts(record, work.record)
+    return not sameness.are_versions(record, work.record) and (not against or (renamed and against == ["first author"]))
 
 
 def _shares_someone(record: Record, work: Work) -> bool:

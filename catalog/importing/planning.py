@@ -19,7 +19,7 @@ from .known import Known, received_by_fingerprint
 from .matching import Work
 from .merging import merge, origins_of
 from .plan import Batch, Outcome, Plan, Row
-from .rules import Members, condition_met
+from .rules import Members, condition_met, handle_of
 from .sources import plan_sources, recognise_renamed
 from .tagging import Tagger
 
@@ -153,19 +153,14 @@ class _Planner:
             if received.was_merged:
                 row.messages.append(f"An editor merged it into “{known.by_id[received.paper_id].record.title}”.")
             return known.by_id[received.paper_id]
-        if row.action == Action.DIFFERENT and (work := self.placed.get(row.fingerprint) or known.same(record)):
-            row.candidate = work
+        listed = self.placed.get(row.fingerprint)
+        if listed is None and row.fingerprint in known.buried_by_fingerprint:
+            return known.buried_by_fingerprint[row.fingerprint]
+        listed = listed or known.same(record) or self.corrections.corrected_work(row, record)
+        if listed and row.action == Action.DIFFERENT:
+            row.candidate = listed
             return None
-        return (
-            self.placed.get(row.fingerprint)
-            or known.buried_by_fingerprint.get(row.fingerprint)
-            or self.corrections.corrected_work(row, record)
-            or known.same(record)
-            or known.buried.same(record)
-            or next(
-                (w for w in known.buried.with_key(record.key) if sameness.same_by_identifier(record, w.record)), None
-            )
-        )
+        return listed or known.buried_as(record)
 
     def _as_received(self, row: Row) -> Received | None:
         seen = self.known.seen.get(row.fingerprint, ())
@@ -178,7 +173,7 @@ class _Planner:
             return "Left out by an editor."
         if work and work.tombstone:
             return f"An editor {work.tombstone.reason} it on {work.tombstone.day}. A preview can bring it back."
-        if row.fingerprint in self.left_out[row.source]:
+        if self.left_out[row.source] and handle_of(record) in self.left_out[row.source]:
             return "Left out of an earlier import of this source. A preview can bring it in."
         condition = condition_met(row.source.rules.leave_out, record, self.members)
         return f"Left out, since {condition}." if condition else ""
@@ -214,14 +209,13 @@ class _Planner:
         if givers & {row.source.id, row.source.earlier_id} and not self.choices.prefer:
             return
         superseded = self.corrections.claim(row, work)
-        previous = self._with_topic_names(record_from_json(superseded.record)) if superseded else None
+        previous = self._said_before(superseded) if superseded else None
         if superseded and superseded.source_id == row.source.id:
             row.supersedes = superseded.pk
         # Within one import the first description stands, or the last would win every time.
         prefer = self.choices.prefer and work not in self.first_rows
-        merged = merge(
-            work.record, work.origins, self._with_topic_names(record), previous, row.source.id, prefer=prefer
-        )
+        offered = self.known.without_echoes(work, self._with_topic_names(record))
+        merged = merge(work.record, work.origins, offered, previous, row.source.id, prefer=prefer)
         row.held = merged.held
         if merged.disputed:
             row.messages.append(f"It differs from an earlier record in {', '.join(merged.disputed)}; that one stands.")
@@ -231,6 +225,21 @@ class _Planner:
             work.record, work.origins = merged.record, merged.origins
             self.changed[work] = None
             self.known.works.add(work)
+
+    def _said_before(self, superseded: Received) -> Record | None:
+        """What the source can now correct or take back: not what an editor merged away, or another source says too."""
+        if superseded.was_merged:
+            return None
+        previous = self._with_topic_names(record_from_json(superseded.record))
+        if not (previous.keywords or previous.links):
+            return previous
+        others = Received.objects.filter(paper=superseded.paper_id).exclude(source=superseded.source_id)
+        records = [self._with_topic_names(record_from_json(one)) for one in others.values_list("record", flat=True)]
+        return replace(
+            previous,
+            keywords=tuple(word for word in previous.keywords if not any(word in one.keywords for one in records)),
+            links=tuple(link for link in previous.links if not any(link in one.links for one in records)),
+        )
 
     def _keep(self, row: Row, work: Work) -> None:
         row.is_received = (row.source.id, row.fingerprint) not in self.kept or (

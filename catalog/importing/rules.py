@@ -11,6 +11,8 @@ from catalog.bibliography.latex_reading import LatexReader
 from catalog.bibliography.links import LINK_FIELDS, Link, web_address
 from catalog.bibliography.names import Byline
 from catalog.bibliography.record import Record
+from catalog.bibliography.record_json import fingerprint
+from catalog.bibliography.sameness import title_key
 from catalog.models import Alias, Author, AuthorAlias
 
 from .choices import NO_MEMBER, Rules, Target
@@ -47,6 +49,11 @@ class Members:
     def tagged(self, tag: str) -> int | None:
         found = self._by_tag.get("".join(folded_words(tag)), ())
         return next(iter(found)) if len(found) == 1 else None
+
+
+def handle_of(record: Record) -> str:
+    """What a record that was left out is known by. It outlasts a small change to the record."""
+    return fingerprint(f"{record.key} {record.type} {record.year} {title_key(record)}")
 
 
 def condition_met(conditions: list[str], record: Record, members: Members) -> str:

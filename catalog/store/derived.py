@@ -32,6 +32,7 @@ def things_of(papers: Collection[State]) -> Things:
     things: Things = {Venue: {state["venue_id"] for state in papers}}
     for model, part in _PARTS.items():
         things[model] = {row[_TIES[model][1]] for state in papers for row in state[part]}
+    things[Author] |= {row["author_id"] for state in papers for row in state["credits"]}
     return {model: {id_ for id_ in ids if id_} for model, ids in things.items()}
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
 
 from django.core.serializers.json import DjangoJSONEncoder
-from django.db.models import Model
+from django.db.models import Model, Q, QuerySet
 
 from catalog import models
 
@@ -17,11 +17,16 @@ State = dict[str, Any]
 class Part(NamedTuple):
     model: type[Model]
     owner: str  # Its column that holds the thing's id.
+    condition: Q = Q()
+
+    def rows(self) -> QuerySet[Any]:
+        return self.model._base_manager.filter(self.condition)
 
 
 PARTS: dict[type[Model], dict[str, Part]] = {
     models.Paper: {
-        "authorships": Part(models.Authorship, "paper_id"),
+        "authorships": Part(models.Authorship, "paper_id", ~Q(role="credited")),
+        "credits": Part(models.Authorship, "paper_id", Q(role="credited")),
         "links": Part(models.PaperLink, "paper_id"),
         "attachments": Part(models.Attachment, "paper_id"),
         "topics": Part(models.Paper.topics.through, "paper_id"),
@@ -45,7 +50,7 @@ def snapshot(model: type[Model], ids: Collection[int]) -> dict[int, State]:
     for name, part in PARTS.get(model, {}).items():
         for state in states.values():
             state[name] = []
-        rows = part.model._base_manager.values(*(field.attname for field in columns(part.model)))
+        rows = part.rows().values(*(field.attname for field in columns(part.model)))
         for row in where_in(rows, part.owner, states):
             states[row.pop(part.owner)][name].append(_as_json(row))
         for state in states.values():

@@ -27,7 +27,7 @@ _TOGETHER = {
     "name": {"family", "given", "particle", "suffix", "is_organisation", "name_key", "family_key", "sort_name"},
 }
 # Sets of rows, from which one change set's additions can be taken whatever came later.
-_SETS = {"topics", "projects", "received", "aliases", "attachments"}
+_SETS = {"topics", "projects", "received", "aliases", "attachments", "credits"}
 
 
 class CannotUndoError(Exception):
@@ -112,10 +112,9 @@ class _Undoing:
 
     def _refuse_if_built_upon(self, papers: Collection[int]) -> None:
         changes = [change for id_ in papers for change in self.later.get(("paper", id_), ())]
-        deleted = {c.object_id for c in changes if c.after is None and self._sets_of([c])[0].kind == Kind.DELETION}
         # A link from a preprint or a doubt does not make a paper any less this import's.
         pointers = {"published_version_id", "possible_duplicate_id"}
-        changes = [c for c in changes if c.object_id not in deleted and c.before.keys() - pointers]
+        changes = [c for c in changes if c.before.keys() - pointers]
         if changes:
             title = Paper.objects.filter(pk=changes[0].object_id).first() or changes[0].before.get("title_text")
             count = len({change.object_id for change in changes})
@@ -126,11 +125,10 @@ class _Undoing:
         model, later = _model(change.model), self.later.get((change.model, change.object_id), [])
         thing = model._base_manager.filter(pk=change.object_id)
         if not thing.exists():
-            if (
-                any(change_set.kind == Kind.MERGE for change_set in self._sets_of(later))
-                and self.undone.kind != Kind.IMPORT
-            ):
-                raise _refusal("something that it changed has since been merged", self._sets_of(later))
+            if later and (model is Paper or self.undone.kind != Kind.IMPORT):
+                raise _refusal(
+                    f"one of the {model._meta.verbose_name_plural} that it changed is gone", self._sets_of(later)
+                )
             return
         values: State = {}
         for name, before in change.before.items():
@@ -145,14 +143,22 @@ class _Undoing:
                 if model is Paper and (is_partial or any(change_set.kind == Kind.IMPORT for change_set in sets)):
                     raise _refusal(f"“{thing.get()}” has changed since", sets)
                 self.kept += 1
+                self._hand_down(name, change, blocking)
             elif part := PARTS.get(model, {}).get(name):
-                part.model._base_manager.filter(**{part.owner: change.object_id}).delete()
+                part.rows().filter(**{part.owner: change.object_id}).delete()
                 self._insert(part.model, [row | {part.owner: change.object_id} for row in before])
             else:
                 values[name] = before
         if values:
             thing.update(**values)
             self.written.append((model, values))
+
+    def _hand_down(self, name: str, change: Change, later: list[Change]) -> None:
+        """Undoing the edit that stays must not bring back the value that is being undone now."""
+        following = min(later, key=lambda other: other.pk)
+        if name in following.before:
+            following.before[name] = change.before[name]
+            following.save()
 
     def _reverted_origins(self, change: Change) -> dict[str, Any]:
         origins: dict[str, Any] = Paper.objects.values_list("origins", flat=True).get(pk=change.object_id)
@@ -166,7 +172,7 @@ class _Undoing:
     def _revert_set(self, model: type[Model], change: Change, name: str, later: list[Change]) -> None:
         part = PARTS[model][name]
         before, after = ({row_key(row): row for row in state[name]} for state in (change.before, change.after or {}))
-        rows = part.model._base_manager.filter(**{part.owner: change.object_id})
+        rows = part.rows().filter(**{part.owner: change.object_id})
         for key in after.keys() - before.keys():
             added = rows.filter(**after[key]).first()
             if added:

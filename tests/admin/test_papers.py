@@ -105,10 +105,10 @@ def test_a_likely_duplicate_is_warned_of_once(add_bibtex, opened):
 
 
 def test_another_editors_save_is_not_overwritten_in_silence(add_bibtex, opened):
-    add_bibtex(entry())
+    add_bibtex(entry(url="https://example.org"))
     paper = Paper.objects.get()
     save = opened(change_page(paper))
-    edit(paper, publisher="Theirs")
+    edit(paper, publisher="Theirs", links=())
     assert "Publisher is now “Theirs”" in save(volume="7").text
     assert Paper.objects.values_list("publisher", "volume").get() == ("Theirs", "")
     assert save(publisher="Theirs").status_code == 302
@@ -162,3 +162,10 @@ def test_a_private_field_can_be_made_public(add_bibtex, opened, client):
     export = b"".join(client.get("/export.bib").streaming_content).decode()
     assert (SiteSettings.current().name, "for all" in export, "secret" in export) == ("Tide Lab", True, False)
     assert b"secret" in b"".join(client.get("/admin/export/?format=bibtex").streaming_content)
+
+
+def test_editing_a_title_leaves_its_math_alone(add_bibtex, editor_client, opened):
+    add_bibtex(entry(title=r"50\% of $x\_y$"))
+    address = change_page(Paper.objects.get())
+    opened(address)(typed_title=Form(editor_client.get(address).text).data["typed_title"] + " more")
+    assert Paper.objects.get().title == r"50% of <math>x\_y</math> more"

@@ -60,7 +60,7 @@ def test_records_are_left_out_or_hidden_by_rule(member, condition):
 
 
 def test_a_record_left_out_stays_out_until_it_is_asked_for():
-    assert outcomes(add(entry(), actions={0: Action.LEAVE_OUT})) == outcomes(add(entry())) == ["skipped"]
+    assert outcomes(add(entry(), actions={0: Action.LEAVE_OUT})) == outcomes(add(entry(note="x"))) == ["skipped"]
     assert outcomes(add(entry(), actions={0: Action.INCLUDE})) == ["new"]
     assert outcomes(add(entry())) == ["unchanged"]
 
@@ -102,3 +102,8 @@ def test_a_volume_that_a_member_edited_is_listed(member):
     )
     assert outcomes(add(text)) == ["new", "new"]
     assert [row.paper.key for row in member.authorships.filter(role="editor")] == ["v"]
+
+
+def test_a_correction_by_key_can_be_called_a_different_paper():
+    add(entry())
+    assert outcomes(add(entry(title="Deep Sea Mining"), actions={0: Action.DIFFERENT})) == ["new"]

@@ -4,6 +4,8 @@ from catalog.models import Author, Paper, Venue
 from tests.catalogue_state import entry, outcomes, records
 
 DOI = "10.5555/a"
+CHAPTER = {"entry_type": "incollection", "doi": DOI}
+TALK = {"entry_type": "misc", "journal": None, "howpublished": "Talk in Bergen"}
 
 
 def test_the_samples_are_five_papers_and_32_authors(samples):
@@ -31,6 +33,12 @@ def test_the_samples_are_five_papers_and_32_authors(samples):
         ({"key": "same"}, {"key": "same", "title": "Signal Boxes"}, "different"),
         ({}, {"author": "Other, Ann"}, "different"),
         ({}, {"entry_type": "inproceedings", "journal": None, "booktitle": "Fog", "year": 2019}, "different"),
+        (CHAPTER, CHAPTER | {"title": "Kites as Weather Stations for Robots"}, "doubtful"),
+        (CHAPTER, CHAPTER | {"title": "Kites as Water Stations", "author": "Other, Ann"}, "different"),
+        ({"entry_type": "patent", "number": "US123"}, {"entry_type": "patent", "number": "EP123"}, "doubtful"),
+        (TALK, TALK | {"howpublished": "Talk in Oslo"}, "doubtful"),
+        (TALK, {}, "doubtful"),
+        ({"author": "Wei Wang"}, {"author": "Li Wang"}, "doubtful"),
         ({}, {"year": 2021}, "doubtful"),
         ({}, {"journal": "Seasonal Notes"}, "doubtful"),
         ({"doi": DOI}, {"doi": "10.5555/b"}, "doubtful"),

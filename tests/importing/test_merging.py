@@ -3,11 +3,13 @@
 import pytest
 
 from catalog.bibliography.richtext import RichText
+from catalog.curation.authors import save_author
 from catalog.curation.editing import hand_back
 from catalog.curation.papers import delete_papers
+from catalog.curation.tags import hide_topics
 from catalog.formats import bibtex
 from catalog.formats.table import WRITABLE
-from catalog.models import Author, Paper
+from catalog.models import Author, Paper, Topic
 from catalog.store.records import public_records
 from tests.catalogue_state import edit, entry, everything, outcomes, records
 from tests.conftest import EXAMPLES
@@ -149,3 +151,56 @@ def test_the_full_export_keeps_hidden_papers_hidden_in_a_new_catalogue(add_bibte
     (reading,) = bibtex.write(records(), everything=True)
     assert "hidden = {true}" in reading and "annote = {private}" in reading
     assert not Paper.objects.public().exists()
+
+
+def exported():
+    return "".join(bibtex.write(public_records(Paper.objects.all())))
+
+
+def test_the_export_changes_nothing_where_two_files_shared_a_key(add_bibtex):
+    add_bibtex(entry(memo="x"), "a.bib")
+    add_bibtex(entry(title="Sea Mining") + OTHERS, "b.bib")
+    before = records()
+    add_bibtex(exported(), "export.bib")
+    assert records() == before
+
+
+def test_the_export_changes_nothing_under_a_known_name_though_it_masks_names_and_topics(add_bibtex):
+    add_bibtex(entry(keywords="wind, sea"))
+    hide_topics([Topic.objects.get(name="sea")], None)
+    author = Author.objects.get()
+    author.given, author.replaces_printed_name = "Noor", True
+    save_author(author, None)
+    before = records()
+    assert outcomes(add_bibtex(exported())) == ["unchanged"]
+    assert records() == before
+
+
+@pytest.mark.parametrize(
+    "first",
+    [{"journal": "arXiv:2101.00001"}, {"entry_type": "inproceedings", "booktitle": "ICPP", "doi": "10.5555/a"}],
+)
+def test_another_version_under_the_same_key_and_file_name_is_another_paper(add_bibtex, first):
+    add_bibtex(entry(**first), "scholar.bib")
+    assert outcomes(add_bibtex(entry(doi="10.5555/b", pages="3-9"), "scholar.bib")) == ["new"]
+
+
+def test_a_kept_list_can_turn_its_preprint_into_the_article(add_bibtex):
+    add_bibtex(entry(journal="arXiv:2101.00001") + OTHERS)
+    assert outcomes(add_bibtex(entry() + OTHERS))[0] == "updated"
+    assert Paper.objects.get(key="k").type == "article"
+
+
+def test_a_keyword_stays_while_any_source_gives_it(add_bibtex):
+    add_bibtex(entry(keywords="moss, fog"))
+    add_bibtex(entry(keywords="fog"), "other.bib")
+    add_bibtex(entry(keywords="moss"))
+    assert records()[0].keywords == ("fog", "moss")
+
+
+def test_a_field_is_handed_back_to_the_source_that_came_first(add_bibtex):
+    for text, name in ((entry(publisher="A"), "a"), (entry(publisher="B"), "b"), (entry(publisher="A", note="x"), "a")):
+        add_bibtex(text, name)
+    edit(paper := Paper.objects.get(), publisher="Mine")
+    hand_back(paper, "publisher", None)
+    assert Paper.objects.get().publisher == "A"

@@ -1,6 +1,6 @@
 import pytest
 
-from catalog.curation.authors import merge_authors
+from catalog.curation.authors import credit, merge_authors
 from catalog.curation.papers import delete_papers, example_papers, remove_examples
 from catalog.formats.reading import InputFile
 from catalog.importing.running import import_files
@@ -80,3 +80,20 @@ def test_the_examples_go_but_not_one_that_the_group_has_imported_too(add_bibtex)
     add_bibtex(EXAMPLES[0].read_text(), "ours.txt")
     remove_examples(None)
     assert (Paper.objects.count(), Author.objects.count(), example_papers()) == (1, 7, [])
+
+
+def test_a_later_credit_does_not_keep_a_wrong_byline(add_bibtex):
+    add_bibtex(entry() + entry("b", title="B", author="Hugh Drum"))
+    wrong = add_bibtex(entry(author="Ilka Marsland and Guy Wrong"))
+    credit(person("Hugh", "Drum"), [Paper.objects.get(key="k").pk], None)
+    undo(wrong.id)
+    assert (str(records()[0].authors), person("Hugh", "Drum").paper_count) == ("Ilka Marsland", 2)
+
+
+def test_undoing_out_of_order_ends_where_it_began(add_bibtex):
+    add_bibtex(entry(publisher="One"))
+    update = add_bibtex(entry(publisher="Two"))
+    edited = edit(Paper.objects.get(), publisher="Three")
+    undo(update.id)
+    undo(edited.pk)
+    assert Paper.objects.get().publisher == "One"

@@ -24,6 +24,11 @@ ICPP = [
         ([{"journal": "Tides", "issn": "1234-5679"}, {"journal": "Tides and Moorings", "issn": "12345679"}], 1),
         ([{"journal": "Tides"}, {"journal": "Tides (accepted)"}, {"journal": "To appear in Tides"}], 1),
         ([{"journal": "CoRR"}, {"journal": "arXiv preprint arXiv:2101.00001"}], 1),
+        ([{"journal": "Physical Review A"}, {"journal": "Physical Review Applied"}], 2),
+        ([{"journal": "Computer Graphics"}, {"journal": "Computers & Graphics"}], 2),
+        ([conference("NeurIPS 2020"), conference("NeurIPS 2019 Deep RL Workshop")], 2),
+        ([conference("ICML 2021"), conference("Workshop on Graphs, ICML 2020"), conference("ICML 2021 Workshop")], 3),
+        ([conference("Conference on Fog (FOG 2020)"), conference("Conference on Fog (FOG 2021): Student Workshop")], 2),
         ([{"journal": "Physical Review A"}, {"journal": "Physical Review B"}], 2),
         (
             [
