@@ -27,9 +27,9 @@ class Name:
     homonym: str = ""  # dblp's number, such as 0001: identity, never shown.
 
     def __str__(self) -> str:
-        if self.given and CJK.match(self.family) and CJK.match(self.given):
+        if self.given and not self.family.isascii() and CJK.match(self.family) and CJK.match(self.given):
             return self.family + self.given
-        return " ".join(filter(None, (self.given, self.particle, self.family, self.suffix)))
+        return " ".join([part for part in (self.given, self.particle, self.family, self.suffix) if part])
 
     @property
     def full_family(self) -> str:

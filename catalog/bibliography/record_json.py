@@ -17,7 +17,7 @@ VERSION = 1
 _AS_THEY_ARE = (*TEXT_FIELDS, "key", "container_is_derived", "selected", "hidden", "crossref", "extras")
 _NAME_PARTS = tuple(part.name for part in fields(Name))
 _record_values, _name_values = attrgetter(*_AS_THEY_ARE), attrgetter(*_NAME_PARTS)
-_ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":"), sort_keys=True)
+_ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":"))
 
 
 def record_to_json(record: Record) -> str:
@@ -33,6 +33,7 @@ def record_to_json(record: Record) -> str:
         "date": record.date and record.date.parts,
         "links": [(link.kind, link.url) for link in record.links],
         "keywords": record.keywords,
+        "extras": dict(sorted(record.extras.items())),  # The order of a file's fields is no news.
     }
     filled = {name: value for name, value in data.items() if value}
     return _ENCODER.encode(filled)
@@ -62,10 +63,14 @@ def fingerprint(record_json: str) -> str:
 def _byline_data(byline: Byline) -> dict[str, Any] | None:
     if not byline:
         return None
-    names = [
-        {part: value for part, value in zip(_NAME_PARTS, _name_values(name), strict=True) if value} for name in byline
-    ]
-    return {"names": names, "and_others": byline.and_others, "order": byline.order}
+    return {"names": [*map(_name_data, byline.names)], "and_others": byline.and_others, "order": byline.order}
+
+
+def _name_data(name: Name) -> dict[str, Any]:
+    family, given, *rare = _name_values(name)
+    if not any(rare):
+        return {"family": family, "given": given}
+    return {part: value for part, value in zip(_NAME_PARTS, (family, given, *rare), strict=True) if value}
 
 
 def _byline(data: dict[str, Any] | None) -> Byline:

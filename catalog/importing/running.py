@@ -120,4 +120,6 @@ def without_collecting() -> Iterator[None]:
         yield
     finally:
         if was_enabled:
+            gc.freeze()  # Thawed objects count as old, so the next small collection does not walk them all.
+            gc.unfreeze()
             gc.enable()

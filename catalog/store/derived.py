@@ -70,7 +70,8 @@ def refresh(changes: Iterable[Change], created: Mapping[type[Model], set[int]], 
     related |= {state["published_version_id"] for state in before if state["published_version_id"]}
     for chunk in chunks(papers | related):
         has_successor = Exists(Paper.objects.public().filter(pk=OuterRef("published_version_id")))
-        Paper.objects.filter(pk__in=chunk).update(is_listed=Q(is_hidden=False) & ~has_successor)
+        is_listed = Q(is_hidden=False) & ~has_successor
+        Paper.objects.filter(pk__in=chunk).exclude(is_listed=is_listed).update(is_listed=is_listed)
     for chunk in chunks(papers - created.get(Paper, set())):
         Paper.objects.filter(pk__in=chunk).update(updated_at=timezone.now())
     for model, (table, column, paper) in _TIES.items():

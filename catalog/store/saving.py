@@ -54,7 +54,10 @@ def save_papers(writer: Writer, updates: Sequence[PaperUpdate]) -> None:
         return paper_columns(update.record) | {"origins": update.origins} | venue
 
     records = [update.record for update in new]
-    rows = (row(update) | {"key": key} for update, key in zip(new, free_keys(records) if new else (), strict=True))
+    rows = (
+        row(update) | {"key": key, "is_listed": not update.record.hidden}
+        for update, key in zip(new, free_keys(records) if new else (), strict=True)
+    )
     for update, id_ in zip(new, create_named(writer, Paper, [*map(paper_slug_text, records)], rows), strict=True):
         update.id = id_
     for update in old:
