@@ -3,6 +3,7 @@
 import calendar
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from .folding import fold_latin
 
@@ -59,6 +60,7 @@ def date_of(year: int | None, month: int | None = None, day: int | None = None) 
     return PartialDate(year, month, day if day and 1 <= day <= calendar.monthrange(year, month)[1] else None)
 
 
+@lru_cache(maxsize=1024)
 def month_and_day(text: str) -> tuple[int | None, int | None]:
     """From `jul`, `7`, `July 6–9` or `10 Jan`. A range gives its start."""
     numbers = [int(number) for number in re.findall(r"(?<!\d)\d\d?(?!\d)", text)]
@@ -68,6 +70,7 @@ def month_and_day(text: str) -> tuple[int | None, int | None]:
     return (numbers[0], None) if numbers and 1 <= numbers[0] <= 12 else (None, None)
 
 
+@lru_cache(maxsize=1024)
 def parse_date(text: str) -> PartialDate | None:
     """A date in any common spelling. Where day and month could be swapped, only the year is taken."""
     text = text.strip()

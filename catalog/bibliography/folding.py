@@ -20,6 +20,8 @@ def tidy(text: str) -> str:
     """One line of clean text."""
     if not (text.isascii() and text.isprintable()):
         text = without_controls(text)
+    elif "  " not in text:
+        return text.strip()
     return " ".join(text.split())
 
 

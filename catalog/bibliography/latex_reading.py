@@ -31,7 +31,8 @@ _DROPS_ARGUMENT = set("vphantom hphantom phantom hspace vspace noopsort label in
 _VERBATIM = {"url", "nolinkurl", "path", "doi"}
 _LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”", "`": "‘", "~": " ", "/~": "/~"}
 
-_NEEDS_READING = re.compile(r"[\\{}$~`<&]|--|''")
+_NEEDS_READING = re.compile(r"[\\{}$~`<&'-](?:(?<![-'])|(?<=-)-|(?<=')')")
+_RANGE = re.compile(r"[0-9]+--[0-9]+")
 _TOKEN = re.compile(r"\\([A-Za-z]+)\*?[ \t]*\n?[ \t]*|\\(.?)|([{}$])|([^\\{}$]+)", re.DOTALL)
 _ARGUMENT = re.compile(r"\s*(\{|\\[A-Za-z]+\s*|\\.|[^}])", re.DOTALL)
 _SIMPLE_GROUP = re.compile(r"\{\{([\w ]+)\}\}|\{([\w ]+)\}")  # Most groups only protect a word or two.
@@ -49,7 +50,6 @@ _ESCAPED_ENTITY = re.compile(r"(?:\{\\&\}|\\&)(amp|lt|gt|quot);")
 
 # These stand in the markup only while it is read; control characters never come in.
 _GROUP_START, _GROUP_END, _PROTECTED = "\x01", "\x02", "\x03"
-_NO_GROUPS = str.maketrans("", "", _GROUP_START + _GROUP_END)
 _AS_BRACES = str.maketrans(_GROUP_START + _GROUP_END, "{}", "{}")
 _PROTECTED_WORD = re.compile(rf"(?<![^\W_])[^\W_]*+{_PROTECTED}(?:[^\W_]|{_PROTECTED})*")
 _WORD_START = re.compile(r"(?<![^\W_])(?=[^\W_a-z])")
@@ -70,18 +70,20 @@ class LatexReader:
 
     def title(self, tex: str) -> RichText:
         """With the words marked whose case the braces protect."""
-        markup = self._markup(tex, protect=True).translate(_NO_GROUPS)
+        markup = _without_groups(self._markup(tex, protect=True))
         if _PROTECTED in markup:
             markup = _PROTECTED_WORD.sub(_kept, markup)
         return RichText.normalised(markup).on_one_line()
 
     def rich(self, tex: str) -> RichText:
-        return RichText.normalised(self._markup(tex).translate(_NO_GROUPS))
+        return RichText.normalised(_without_groups(self._markup(tex))) if tex else RichText()
 
     def plain(self, tex: str) -> str:
         if not _NEEDS_READING.search(tex):
             return tidy(tex)
-        return tidy(RichText(self._markup(tex).translate(_NO_GROUPS)).as_plain())
+        if _RANGE.fullmatch(tex):
+            return tex.replace("--", "–")
+        return tidy(RichText(_without_groups(self._markup(tex))).as_plain())
 
     def grouped(self, tex: str) -> str:
         """Plain text that keeps the braces which hold words together, as names and keywords need."""
@@ -98,6 +100,10 @@ class LatexReader:
         if ";" in tex:
             tex = _ESCAPED_ENTITY.sub(r"&\1;", tex)
         return _Parser(self, protect).read(tex, 0, in_braces=False)
+
+
+def _without_groups(markup: str) -> str:
+    return markup.replace(_GROUP_START, "").replace(_GROUP_END, "")
 
 
 def _kept(match: re.Match[str]) -> str:
@@ -174,7 +180,7 @@ class _Parser:
             return self.read(body, depth, in_braces=in_braces) + spacing, position
         if name in ACCENTS:
             inner, position = next_argument(tex, position)
-            base = RichText(_Parser(self.reader, False).read(inner, depth, in_braces=False).translate(_NO_GROUPS))
+            base = RichText(_without_groups(_Parser(self.reader, False).read(inner, depth, in_braces=False)))
             return self._text(_accented(base.as_plain().strip(), name), in_braces), position
         if name in _STYLES or name in _AROUND:
             inner, position = next_argument(tex, position)

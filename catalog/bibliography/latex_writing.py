@@ -25,14 +25,19 @@ _TAGS = {tag: (f"\\{command}{{", "}") for tag, command in _COMMANDS.items()}
 _ACCENT_COMMANDS = {mark: command for command, mark in ACCENTS.items() if command != "h"}
 
 _SPECIAL = re.compile(r"\n\n|[\n&%$#_\\{}~^`<>|]")
+_AS_IT_IS = re.compile(r"(?:[A-Za-z0-9 .,:;()/]++|-(?!-))*+")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 # Neighbours that TeX, or a reader of HTML entities, would fuse into one sign.
 _FUSING = re.compile(r"(?<=[-–—])(?=[-–—])|(?<=['”])(?=['”])|(?<=[“‘!?])(?=[“‘])|(?<=&)(?=(?:amp|lt|gt|quot);)")
-_WORD_WITH_CAPITAL = re.compile(r"((?<![^\W_])(?![a-z]+(?![^\W_]))(?:[B-Z][A-Z]*&[B-Z][A-Z]*(?![^\W_])|[^\W_]+))")
+_WORD_WITH_CAPITAL = re.compile(
+    r"((?<![^\W_])(?!(?:[a-z]+|[A-Z][a-z]+)(?![^\W_]))(?:[B-Z][A-Z]*&[B-Z][A-Z]*(?![^\W_])|[^\W_]+))"
+)
 
 
 def text_as_latex(text: str, *, unicode: bool = False) -> str:
     """Without `unicode`, each character that has a TeX spelling gets it, as 8-bit BibTeX needs."""
+    if _AS_IT_IS.fullmatch(text):
+        return text
     text = _FUSING.sub("{}", _SPECIAL.sub(lambda match: _SPECIALS[match[0]], text))
     if unicode or text.isascii():
         return text
@@ -41,6 +46,9 @@ def text_as_latex(text: str, *, unicode: bool = False) -> str:
 
 def as_latex(rich: RichText, *, unicode: bool = False, protect_case: bool = False) -> str:
     """`protect_case` braces the capitals that a BibTeX style must not lower."""
+
+    if not rich:
+        return ""
 
     def words(text: str) -> str:
         parts = _WORD_WITH_CAPITAL.split(text) if protect_case else [text]

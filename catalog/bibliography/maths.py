@@ -28,7 +28,9 @@ _MATHML_TAGS = set(
     """math mrow mi mn mo mtext mspace msub msup msubsup mfrac msqrt mroot mover munder munderover mstyle mpadded
     menclose""".split()
 )
-_MATHML_ATTRIBUTES = {"*": {"mathvariant", "stretchy", "fence", "accent", "linethickness", "width", "form", "lspace", "rspace"}}
+_MATHML_ATTRIBUTES = {
+    "*": {"mathvariant", "stretchy", "fence", "accent", "linethickness", "width", "form", "lspace", "rspace"}
+}
 
 
 @lru_cache(maxsize=4096)

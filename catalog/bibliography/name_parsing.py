@@ -31,8 +31,10 @@ _SHORT_FAMILIES = set("LI WU XU HU YU LIU LEE KIM SUN LIN ZHU GUO GAO CAO TAN LU
 AND = re.compile(r"(?:and|AND|And)(?<!\S...)(?!\S)")
 _TYPED_SEPARATOR = re.compile(r";|\s&\s")
 _COMMA = re.compile(r"[,，、]")
-_GIVEN = r"(?![JS]n?r\b)[A-Z](?:[a-z]+|\.)?"
-_PLAIN_INVERTED = re.compile(rf"([A-Z][a-z]+(?:-[A-Z][a-z]+)?), ({_GIVEN}(?:[ -]{_GIVEN})*)")
+_WORD = "[A-ZÀ-ÖØ-Þ][a-zß-öø-ÿ]+"
+_GIVEN = rf"(?![JS]n?r\b)(?:{_WORD}|[A-Z]\.?)"
+_PLAIN_INVERTED = re.compile(rf"({_WORD}(?:-{_WORD})?), ({_GIVEN}(?:(?:[ -]|(?<=\.)){_GIVEN})*)")
+_PLAIN_DIRECT = re.compile(rf"((?:(?!(?:Van|Von|De|Del|Della|Di|La) ){_GIVEN} )++)({_WORD})")
 _SPACE = re.compile(r" ")
 
 
@@ -62,14 +64,19 @@ def parse_byline(text: str, *, typed: bool = False, note: Callable[[str], None] 
 
 def plain_byline(text: str) -> Byline | None:
     """Where every name is as plain as `Marsland, Ilka M.`, as in most entries, none of the rules is needed."""
-    names = tuple(map(_plain_name, text.split(" and ")))
+    names = tuple(map(_plain_name, " ".join(text.split()).split(" and ")))
     return Byline(names) if all(names) else None  # type: ignore[arg-type]
 
 
 @lru_cache(maxsize=65536)
 def _plain_name(text: str) -> Name | None:
-    plain = _PLAIN_INVERTED.fullmatch(text) if len(text) < MAX_NAME_CHARS else None
-    return Name(plain[1], plain[2]) if plain and not _ORGANISATION.fullmatch(plain[1]) else None
+    if len(text) > MAX_NAME_CHARS:
+        return None
+    if plain := _PLAIN_INVERTED.fullmatch(text):
+        return None if _ORGANISATION.fullmatch(plain[1]) else Name(plain[1], plain[2])
+    plain = _PLAIN_DIRECT.fullmatch(text)
+    is_person = plain and not _SUFFIX.fullmatch(plain[2]) and not _ORGANISATION.search(text)
+    return Name(plain[2], plain[1].rstrip()) if plain and is_person else None
 
 
 def byline_from_parts(parts: list[str], typed: bool = False, note: Callable[[str], None] | None = None) -> Byline:

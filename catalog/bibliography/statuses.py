@@ -11,6 +11,7 @@ _PHRASES = {
     Status.SUBMITTED: r"submitted(?: for publication)?|under (?:review|submission|revision)|in review|in submission",
 }
 _PATTERNS = {status: re.compile(rf"\b(?:{phrase})\b", re.IGNORECASE) for status, phrase in _PHRASES.items()}
+_HINT = re.compile(r"retr|pr[ei]|appea|forth|accep|publ|druck|paraî|submi|revi")  # Far quicker than the phrases.
 _ANY = "|".join(_PHRASES.values())
 _STATUS_AROUND = re.compile(
     rf"^(?:{_ANY})(?: (?:in|at|to|by|for)\b|[:,]) ?|[ ,;(\[]+(?:{_ANY})[ .)\]]*$", re.IGNORECASE
@@ -32,7 +33,7 @@ def without_status(container: str) -> str:
 
 def status_opening(text: str) -> Status | None:
     """Where a note or a journal opens with it, as in `To appear in …`, or ends with it, as in `… (in press)`."""
-    for status, pattern in _PATTERNS.items():
+    for status, pattern in _PATTERNS.items() if _HINT.search(text.lower()) else ():
         for found in pattern.finditer(text):
             before, after = text[: found.start()].strip(" (["), text[found.end() :]
             # "Accepted 3 May 2019" and "Accepted: 2019-05-03" are a published paper's history.

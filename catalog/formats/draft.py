@@ -27,6 +27,7 @@ _IDENTIFIERS: dict[str, tuple[Callable[[str], str], str]] = {
 }
 _NAMED_IDENTIFIERS = {"doi": identifiers.doi_in_text, "arxiv": identifiers.find_arxiv_id, "pmid": identifiers.find_pmid}
 _MAX_MESSAGES = 100
+_IDENTIFIER_NAME = re.compile("doi|arxiv|pmid|pubmed")
 _UNPLACED_TYPES = (PaperType.ARTICLE, PaperType.MISC, PaperType.UNPUBLISHED, PaperType.PREPRINT)
 _NO_DATE = re.compile(r"n\.? ?d\.?|s\.? ?d\.?|undated|unknown|n/?a|0+|[-?/]+", re.IGNORECASE)
 
@@ -92,7 +93,7 @@ class Draft:
                 self.keep(came_as, text)
             self.keep("month", month)
             return
-        if is_ambiguous(text):
+        if len(text) > 4 and is_ambiguous(text):
             self.note(f"“{text[:80]}” could have the day or the month first, so only its year was taken.")
             self.keep("date-as-written", text)
         if month and not date.month:
@@ -115,7 +116,7 @@ class Draft:
 
     def find_identifiers_in(self, text: str) -> None:
         """In a note or the like, where each is called by its name."""
-        for name, find in _NAMED_IDENTIFIERS.items():
+        for name, find in _NAMED_IDENTIFIERS.items() if _IDENTIFIER_NAME.search(text.lower()) else ():
             if value := find(text):
                 self.values.setdefault(name, value)
 

@@ -25,7 +25,6 @@ _NAMED_ANNOTATIONS = {"orcid": "orcid", "dblp": "dblp_pid", "homonym": "homonym"
 _ORCID_COMMAND = re.compile(r"\\orcid(?:ID|link)?\s*\{([^{}]*)\}")
 _FOOTNOTE = re.compile(r"\\(?:inst|thanks|footnote)\s*\{[^{}]*\}|(?:\$\^|\\textsuperscript)\{[\d, ]+\}\$?")
 _NAME_PART = re.compile(r"(family|given|prefix|suffix)=((?:\{[^{}]*\}|[^,])*)")
-_SIMPLE_NAME = re.compile(r"[A-Z][a-z]+(?:-[A-Z][a-z]+)?, (?:[A-Z](?:[a-z]{3,}|\.)[ -]?)+")
 
 
 def read_byline(role: str, fields: dict[str, str], latex: LatexReader, note: Callable[[str], None]) -> Byline:
@@ -108,7 +107,7 @@ def _written(name: Name, unicode: bool) -> str:
     if name.is_organisation:
         return f"{{{parts[0]}}}"
     text = ", ".join(filter(None, (name.full_family, name.suffix, name.given)))
-    reads_back = _SIMPLE_NAME.fullmatch(text) or (
+    reads_back = plain_byline(text) or (
         (name.given or not name.suffix)
         and not AND.search(text)
         and byline_from_parts([text, "Ann Lee"]).names[:-1] == (person(name.full_family, name.given, name.suffix),)

@@ -62,7 +62,7 @@ def _type(draft: Draft, entry_type: str, fields: dict[str, str], latex: LatexRea
     if ENTRY_TYPES.get(fields.get("entrysubtype", "").lower()) in _SUBTYPES:
         draft.type = ENTRY_TYPES[fields.pop("entrysubtype").lower()]
     for flag in ("selected", "hidden"):
-        if fields.get(flag, "").strip().lower() in ("true", "yes", "1", "false", "no", "0"):
+        if flag in fields and fields[flag].lower() in ("true", "yes", "1", "false", "no", "0"):
             setattr(draft, flag, fields.pop(flag).strip().lower() in ("true", "yes", "1"))
 
 
@@ -138,14 +138,13 @@ def _links(draft: Draft, fields: dict[str, str]) -> None:
             value = _verbatim(fields.pop(name))
             is_doi = kind == LinkKind.WEB and value.lower().startswith(("10.", "doi:")) and identifiers.find_doi(value)
             draft.add_links(identifiers.doi_url(is_doi) if is_doi else value, kind, came_as=name)
-    for name in list(fields):
-        if name == "file" or name.startswith("bdsk-url"):
-            # JabRef writes description:address:type, with the address's own colon escaped or not.
-            found = re.fullmatch(r"[^:]*:(https?\\?://[^;]*?):\w*", fields[name])
-            address = _verbatim(found[1].replace("\\:", ":") if found else fields[name])
-            if web_addresses(address):
-                draft.add_links(address, LinkKind.PDF if name == "file" else LinkKind.WEB)
-                del fields[name]
+    for name in [name for name in fields if name == "file" or name.startswith("bdsk-url")]:
+        # JabRef writes description:address:type, with the address's own colon escaped or not.
+        found = re.fullmatch(r"[^:]*:(https?\\?://[^;]*?):\w*", fields[name])
+        address = _verbatim(found[1].replace("\\:", ":") if found else fields[name])
+        if web_addresses(address):
+            draft.add_links(address, LinkKind.PDF if name == "file" else LinkKind.WEB)
+            del fields[name]
     if "http" in fields.get("howpublished", "") and not any(link.kind == LinkKind.WEB for link in draft.links):
         address = _verbatim(fields["howpublished"])
         if " " not in address and web_addresses(address):

@@ -94,10 +94,13 @@ def _as_parsed(entry: model.Entry | None, text: str, offset: int) -> Block | Non
     block = Block(entry.entry_type.lower(), entry.key, text=entry.raw)
     for parsed in entry.fields:
         raw = parsed.value
-        if not _FIELD_NAME.fullmatch(parsed.key):
+        name = parsed.key
+        if not (name.isalpha() or _FIELD_NAME.fullmatch(name)):
             return None
         if _ONE_GROUP.fullmatch(raw):
             value: Value = raw[1:-1]
+        elif raw.isalnum():
+            value = raw if raw[0].isdigit() else (Piece(raw, is_macro=True),)
         else:
             try:
                 value, end = _value(raw, 0, len(raw), escapes=True)
@@ -105,7 +108,7 @@ def _as_parsed(entry: model.Entry | None, text: str, offset: int) -> Block | Non
                 return None
             if end < len(raw):
                 return None
-        block.fields.append((parsed.key.lower(), value))
+        block.fields.append((name.lower(), value))
     return block
 
 

@@ -36,4 +36,4 @@ _BELOW_DOCTORATE = re.compile(
 
 def thesis_type(type_: PaperType, genre: str) -> PaperType:
     """Zotero and BibLaTeX have one type for every thesis, and name the degree in `type`."""
-    return PaperType.MASTERSTHESIS if type_ in THESIS_TYPES and _BELOW_DOCTORATE.search(genre) else type_
+    return PaperType.MASTERSTHESIS if genre and type_ in THESIS_TYPES and _BELOW_DOCTORATE.search(genre) else type_

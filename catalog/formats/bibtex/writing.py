@@ -1,7 +1,7 @@
 """Records as BibTeX that compiles, or as BibLaTeX."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from urllib.parse import quote
 
@@ -19,7 +19,9 @@ from .bylines import byline_annotations, write_byline
 
 Field = tuple[str, str]
 
-_PLAIN = "series volume number pages chapter edition version publisher organization howpublished language isbn issn"
+_PLAIN = (
+    "series volume number pages chapter edition version publisher organization howpublished language isbn issn".split()
+)
 _NEVER_PRINTED = ("abstract", "keywords")
 _HARMLESS = {"emph", "textit", "textbf", "texttt", "textsc", "url"}
 _NOT_CLASSIC = {PaperType.PREPRINT, PaperType.SOFTWARE, PaperType.DATASET, PaperType.PATENT}
@@ -72,7 +74,7 @@ def _only_typesets(tex: str) -> bool:
 
 def _verbatim(identifier: str) -> str:
     """Styles print these without reading TeX in them, so what TeX would act on is encoded as in an address."""
-    return re.sub(r"[%{}\\^\s]", lambda match: quote(match[0]), identifier)
+    return identifier and re.sub(r"[%{}\\^\s]", lambda match: quote(match[0]), identifier)
 
 
 def _entry_type(record: Record, biblatex: bool) -> tuple[str, list[Field]]:
@@ -108,7 +110,7 @@ def _citation(record: Record, biblatex: bool) -> Iterator[Field]:
         "school" if record.type in THESIS_TYPES and not biblatex else "institution": record.institution,
         "location" if biblatex else "address": record.address,
     }
-    for name, value in ({name: getattr(record, name) for name in _PLAIN.split()} | places).items():
+    for name, value in ({name: getattr(record, name) for name in _PLAIN} | places).items():
         if value and name == "pages":
             yield name, text_as_latex(value)
         elif value:  # BibLaTeX reads "and" in these as parting a list.
@@ -146,9 +148,13 @@ def _for_the_site(record: Record, biblatex: bool) -> Iterator[Field]:
     yield "award", tex(record.award)
     yield "selected", "true" if record.selected else ""
     yield "hidden", "true" if record.hidden else ""
+    yield "keywords", _keywords(record, tex) if record.keywords else ""
+    yield "abstract", as_latex(record.abstract, unicode=biblatex)
+
+
+def _keywords(record: Record, tex: Callable[[str], str]) -> str:
     # Beside BibSonomy's hashes, the space in a lone keyword would part it.
     alone = len(record.keywords) == 1 and bool(record.extras.keys() & {"interhash", "intrahash"})
     parted = [word for word in record.keywords if re.search(r"[,;，；·•|]", word) or (alone and " " in word)]
     keywords = ", ".join(f"{{{{}}{tex(word)}}}" if word in parted else tex(word) for word in record.keywords)
-    yield "keywords", re.sub(r"\{\{\}(?!\\)", "{", keywords) + ("," if parted and len(record.keywords) == 1 else "")
-    yield "abstract", as_latex(record.abstract, unicode=biblatex)
+    return re.sub(r"\{\{\}(?!\\)", "{", keywords) + ("," if parted and len(record.keywords) == 1 else "")
