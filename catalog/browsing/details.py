@@ -15,7 +15,7 @@ from catalog.formats.table import WRITABLE
 from catalog.models import Author, Authorship, Paper, Project, Topic, Venue
 from catalog.models.papers import PAPER_TYPES
 from catalog.store.prepared import IDS, prepared
-from catalog.store.records import public_records
+from catalog.store.records import public_record
 from catalog.store.search import Query
 
 from .bylines import BylineWriter, Credit, Credits
@@ -58,7 +58,7 @@ class PaperDetails:
 
     def __init__(self, paper: Paper) -> None:
         self.paper = paper
-        (self.record,) = public_records(Paper.objects.filter(pk=paper.pk))
+        self.record = public_record(paper.pk)
         self._bylines = BylineWriter(Query())
 
     @property

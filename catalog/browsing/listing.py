@@ -19,7 +19,7 @@ from .facets import Chip, Choice, Facet, FacetMaker, chips
 from .filters import GROUPS, NARROWING, SORTS, PaperFilter
 from .paging import Paging
 
-PAGE_SIZE = 30
+PAGE_SIZE = 20
 MAX_WAYS_OUT = 6
 
 

@@ -1,6 +1,5 @@
 """A whole import: read and plan outside the transaction, then check that the plan still holds, and write."""
 
-import gc
 import socket
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -9,6 +8,7 @@ from django.conf import settings
 from django.db import DatabaseError
 from filelock import BaseFileLock, FileLock
 
+from catalog.formats.garbage import without_collecting
 from catalog.formats.reading import InputFile, refuse_oversize
 from catalog.models import ChangeSet, ImportJob, User
 from catalog.store.writing import CatalogueChangedError, Writer, writing
@@ -109,17 +109,3 @@ def running(job: ImportJob) -> Iterator[None]:
                 unfinished = ImportJob.objects.filter(pk=job.pk, change_set=None)
                 unfinished.update(state=state, message=f"{error} Nothing was changed.".strip())
             raise
-
-
-@contextmanager
-def without_collecting() -> Iterator[None]:
-    """An import makes millions of objects and no garbage. Looking for some would take a third of its time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.freeze()  # Thawed objects count as old, so the next small collection does not walk them all.
-            gc.unfreeze()
-            gc.enable()

@@ -9,10 +9,11 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError, CommandParser
 from tqdm import tqdm
 
+from catalog.formats.garbage import without_collecting
 from catalog.formats.reading import ImportTooLargeError
 from catalog.importing.inputs import Inputs
 from catalog.importing.report import Report
-from catalog.importing.running import dry_run, import_now, without_collecting
+from catalog.importing.running import dry_run, import_now
 from catalog.operations.catalogue import open_catalogue
 
 SOME_FAILED, NOTHING_READ = 1, 2

@@ -60,10 +60,10 @@ def test_a_long_byline_folds_but_keeps_members_and_the_author_asked_for(client, 
 
 
 def test_pages_hold_every_paper_once(client, add_bibtex):
-    add_bibtex(numbered_papers(40), "more.bib")
+    add_bibtex(numbered_papers(30), "more.bib")
     first, second = client.get("/?group=type"), client.get("/?group=type&page=2")
-    assert len(shown(first)) == 30
-    assert len({*shown(first), *shown(second)}) == 46
+    assert len(shown(first)) == 20
+    assert len({*shown(first), *shown(second)}) == 36
     assert 'href="/?group=type&amp;page=2" rel="next nofollow"' in first.text
     assert '<link rel="canonical" href="http://testserver/?page=2">' in client.get("/?page=2").text
     for page in ("3", "0", "x", "9" * 30):
