@@ -199,7 +199,9 @@ SERVICES: dict[str, Any] = {
 }
 
 TIME_ZONE = environment.time_zone("PUBSHELF_TIME_ZONE")
-LANGUAGE_CODE = "en-gb"
+LANGUAGE_CODE = environment.text("PUBSHELF_LANGUAGE", "en-gb")
+USE_I18N = LANGUAGE_CODE != "en-gb"  # Looking for translations that are not there takes a tenth of a page's time.
+LOCALE_PATHS = [DATA_DIR / "locale"]
 FORMS_URLFIELD_ASSUME_HTTPS = True
 
 LOGGING = {

@@ -158,8 +158,8 @@ def _event(title: str) -> Series:
         return Series(VenueKind.WORKSHOP, name or at[1], at[1], parent=_conference(at[2]))
     main, _, part = title.rpartition(": ")
     if _has_main_event(main) and part.lower().endswith("workshop"):  # "… Conference: Student Research Workshop"
-        parent = _event(main)
-        return Series(VenueKind.WORKSHOP, f"{parent.acronym or parent.name}: {part}", parent=parent)
+        whole = _event(main)
+        return Series(VenueKind.WORKSHOP, f"{whole.acronym or whole.name}: {part}", parent=whole)
     own, host = "", ""
     for found in _ACRONYM_PLACES.finditer(title):
         acronym = found[1] or found[2]

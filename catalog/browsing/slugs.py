@@ -11,7 +11,7 @@ Named = TypeVar("Named", Author, Paper, Project, Topic, Venue)
 
 
 def by_slug(things: QuerySet[Named], slugs: Collection[str]) -> dict[str, Named]:
-    found = {thing.slug: thing for thing in things.filter(slug__in=slugs)}
+    found = {thing.slug: thing for thing in things.filter(slug__in=slugs)} if slugs else {}
     if hasattr(things.model, "aliases"):
         for slug in set(slugs) - found.keys():
             if thing := things.filter(Q(aliases__kind=Alias.Kind.SLUG, aliases__value=slug)).first():

@@ -16,7 +16,7 @@ class VersionedStorage(StaticFilesStorage):
 
     def url(self, name: str | None) -> str:
         version = _version(name) if name else ""
-        return f"{super().url(name)}?v={version}" if version else super().url(name)
+        return f"{self.base_url}{name}?v={version}" if version else super().url(name)
 
 
 @cache

@@ -3,10 +3,11 @@
 import re
 
 import pytest
+from django.contrib.auth.models import Group
 from django.urls import URLResolver
 
 from catalog.admin.site import desk
-from catalog.models import Author, ChangeSet, ImportFile, ImportJob, Paper, Project, Topic, Venue
+from catalog.models import Author, ChangeSet, ImportFile, ImportJob, Paper, Project, Subscription, Topic, User, Venue
 from tests.catalogue_state import entry, everything
 
 # What anyone who may log in can open, and what only an administrator can.
@@ -23,15 +24,18 @@ def routes(patterns, prefix=""):
 
 
 @pytest.fixture
-def addresses(add_bibtex):
+def addresses(add_bibtex, editor):
     add_bibtex(entry(keywords="moss"))
     Project.objects.create(name="Fog", slug="fog")
     models = {"paper": Paper, "author": Author, "venue": Venue, "topic": Topic, "project": Project}
     models |= {"changeset": ChangeSet, "history": ChangeSet, "file": ImportFile, "import": ImportJob}
 
+    Subscription.objects.create(kind="file", name="group.bib", address="https://example.org/group.bib")
+    models |= {"subscription": Subscription, "group": Group, "user": User}
+
     def filled(route):
         model = next((model for word, model in models.items() if word in route), Paper)
-        return re.sub(r"<[^>]+>", str(model.objects.get().pk), route)
+        return re.sub(r"<[^>]+>", str(model.objects.earliest("id").pk), route)
 
     found = [filled(route) for route in routes(desk.get_urls())]
     assert len(found) > 60
@@ -67,8 +71,7 @@ def test_an_editor_has_every_page_but_the_accounts(editor_client, addresses):
         elif address.endswith("/delete/") or address == "catalog/changeset/add/":
             assert status in (200, 403, 404), address  # People, venues, topics and history are never deleted.
         else:
-            assert status in (200, 404, 405), address
-            assert status != 404 or "follow" in address or "inbox" in address, address
+            assert status in (200, 405), address
 
 
 def test_a_new_account_is_an_editors(admin_client, editor, django_user_model):
