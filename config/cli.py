@@ -1,5 +1,6 @@
 """The `pubshelf` command: Django's, with a catalogue under it and plain words for a machine's faults."""
 
+import io
 import os
 import signal
 import sys
@@ -46,6 +47,8 @@ class Pubshelf(ManagementUtility):
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A terminal without accents must not end an import's report.
     if sys.argv[1:] in (["--version"], ["version"]):
         print(__version__)
         return

@@ -69,6 +69,8 @@ class ImportingCommand(BaseCommand):
             lines.append(f"{len(report.gone):,} papers have gone from their source. The admin's preview can hide them.")
         if report.id is None:
             lines.append(f"Dry run: {report.summary}. Nothing was changed.")
+        elif report.counts["failed"] == len(report.records):
+            lines.append("Nothing could be read, so nothing was changed.")
         else:
             lines.append(f"Imported: {report.summary}. To take it back: pubshelf undo {report.id}")
         for line in lines:  # A file's text must not steer the terminal.
