@@ -41,7 +41,8 @@ class Report:
 
     @property
     def summary(self) -> str:
-        return ", ".join(f"{count:,} {outcome}" for outcome, count in self.counts.items() if count) or "no records"
+        counted = [f"{self.counts[outcome]:,} {outcome}" for outcome in Outcome if self.counts[outcome]]
+        return ", ".join(counted) or "no records"
 
 
 def report_of(plan: Plan) -> Report:

@@ -6,12 +6,14 @@ import pytest
 
 from catalog.curation.authors import save_author
 from catalog.following import sources
+from catalog.importing import lookups
 from catalog.models import Author, Offer, Paper
 from tests.services.mock_server import MockServer
 
 
 @pytest.fixture
 def server(db, settings):
+    lookups._client_for.cache_clear()  # An earlier mock may have had this port, and asked for a pause.
     with MockServer() as mock:
         settings.SERVICES = asdict(mock.settings())
         yield mock
