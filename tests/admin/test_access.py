@@ -28,7 +28,7 @@ def addresses(add_bibtex, editor):
     add_bibtex(entry(keywords="moss"))
     Project.objects.create(name="Fog", slug="fog")
     models = {"paper": Paper, "author": Author, "venue": Venue, "topic": Topic, "project": Project}
-    models |= {"changeset": ChangeSet, "history": ChangeSet, "file": ImportFile, "import": ImportJob}
+    models |= {"changeset": ChangeSet, "undo": ChangeSet, "file": ImportFile, "import": ImportJob}
 
     Subscription.objects.create(kind="file", name="group.bib", address="https://example.org/group.bib")
     models |= {"subscription": Subscription, "group": Group, "user": User}
