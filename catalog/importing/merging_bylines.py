@@ -12,6 +12,9 @@ def merge_bylines(ours: Byline, theirs: Byline, *, wins: bool, confirms: bool) -
     """`wins` where the source has corrected itself. It `confirms` a guessed order unless it may be echoing it."""
     if not ours:
         return theirs
+    # The same names without their marks or the doubt about their order, as an export has them, correct nothing.
+    is_echo = str(ours) == str(theirs) and not any(name.has_identifier for name in theirs)
+    wins = wins and not is_echo
     pairs = _pair(ours, theirs)
     certainty = _CERTAINTY[theirs.order] - _CERTAINTY[ours.order]
     is_excerpt = theirs.and_others and len(pairs) == len(theirs) < len(ours)

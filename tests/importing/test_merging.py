@@ -204,3 +204,8 @@ def test_a_field_is_handed_back_to_the_source_that_came_first(add_bibtex):
     edit(paper := Paper.objects.get(), publisher="Mine")
     hand_back(paper, "publisher", None)
     assert Paper.objects.get().publisher == "A"
+
+
+def test_the_export_does_not_erase_the_marks_that_it_cannot_hold(add_bibtex):
+    add_bibtex(entry(author="Marsland*, Ilka and Drum, Hugh"))
+    assert outcomes(add_bibtex(exported())) == ["unchanged"]
