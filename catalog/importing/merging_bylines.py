@@ -13,7 +13,7 @@ def merge_bylines(ours: Byline, theirs: Byline, *, wins: bool, confirms: bool) -
     if not ours:
         return theirs
     # The same names without their marks or the doubt about their order, as an export has them, correct nothing.
-    is_echo = str(ours) == str(theirs) and not any(name.has_identifier for name in theirs)
+    is_echo = _as_exported(ours) == _as_exported(theirs) and not any(name.has_identifier for name in theirs)
     wins = wins and not is_echo
     pairs = _pair(ours, theirs)
     certainty = _CERTAINTY[theirs.order] - _CERTAINTY[ours.order]
@@ -28,6 +28,10 @@ def merge_bylines(ours: Byline, theirs: Byline, *, wins: bool, confirms: bool) -
         return replace(theirs, names=tuple(names))
     names = [_best(name, theirs.names[pairs[i]], False) if i in pairs else name for i, name in enumerate(ours)]
     return replace(ours, names=tuple(names))
+
+
+def _as_exported(byline: Byline) -> tuple[list[tuple[str, bool]], bool]:
+    return [(name.inverted, name.is_organisation) for name in byline], byline.and_others
 
 
 def _pair(ours: Byline, theirs: Byline) -> dict[int, int]:

@@ -209,3 +209,9 @@ def test_a_field_is_handed_back_to_the_source_that_came_first(add_bibtex):
 def test_the_export_does_not_erase_the_marks_that_it_cannot_hold(add_bibtex):
     add_bibtex(entry(author="Marsland*, Ilka and Drum, Hugh"))
     assert outcomes(add_bibtex(exported())) == ["unchanged"]
+
+
+def test_a_source_can_correct_where_a_family_name_starts(add_bibtex):
+    add_bibtex(entry(author="Nuria Arrieta Valdemoro"))
+    assert outcomes(add_bibtex(entry(author="Arrieta Valdemoro, Nuria"))) == ["updated"]
+    assert records()[0].authors.names[0].family == "Arrieta Valdemoro"
