@@ -9,10 +9,10 @@ import random
 import sys
 import tempfile
 from collections import Counter, defaultdict
-from dataclasses import replace
 from pathlib import Path
 
 import django
+from msgspec.structs import replace
 
 FREQUENT = 3  # Papers, for a person to count towards the figures.
 MEMBERS = (0, 40)  # None, and as many of the most frequent authors as the admin offers to tick.

@@ -1,6 +1,8 @@
 """The catalogue as comparable data, and short ways to write entries for it."""
 
-from dataclasses import replace
+import dataclasses
+
+from msgspec.structs import replace
 
 from catalog import models
 from catalog.curation.editing import current_edit, edit_paper
@@ -41,7 +43,7 @@ def edit(paper, **values):
     """As an editor would. Gives the change set."""
     with writing(models.ChangeSet.Kind.EDIT, "") as writer:
         wanted = current_edit(paper)
-        edit_paper(writer, paper.pk, replace(wanted, record=replace(wanted.record, **values)))
+        edit_paper(writer, paper.pk, dataclasses.replace(wanted, record=replace(wanted.record, **values)))
     paper.refresh_from_db()
     return writer.change_set
 

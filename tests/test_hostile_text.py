@@ -4,7 +4,6 @@ import csv
 import io
 import json
 import re
-from dataclasses import replace
 from html.parser import HTMLParser
 
 import docx
@@ -13,6 +12,7 @@ import pytest
 import rispy
 from defusedxml import ElementTree
 from django.core.files.base import ContentFile
+from msgspec.structs import replace
 from rdflib import Graph
 
 from catalog.bibliography.dates import PartialDate

@@ -1,10 +1,10 @@
 """A Record's values as an editor types them."""
 
 import re
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from django import forms
+from msgspec.structs import replace
 
 from catalog.bibliography.dates import PartialDate, is_ambiguous, parse_date
 from catalog.bibliography.folding import tidy

@@ -1,13 +1,13 @@
 """The form of one paper. It gives a PaperEdit, and saves nothing itself."""
 
 import json
-from dataclasses import replace
 from typing import Any
 
 from django import forms
 from django.contrib.admin.widgets import AutocompleteSelectMultiple
 from django.urls import reverse_lazy
 from django.utils.html import format_html
+from msgspec.structs import replace
 
 from catalog.bibliography import identifiers
 from catalog.bibliography.folding import tidy, without_controls
@@ -151,7 +151,7 @@ class PaperForm(VersionedForm[Paper]):
         authors, editors = data["authors"], data["editors"]
         record = replace(
             before,
-            **text,  # type: ignore[arg-type]
+            **text,
             key=data["citation_key"],
             type=PaperType(data["type"]),
             status=Status(data["status"]),

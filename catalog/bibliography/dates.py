@@ -2,8 +2,9 @@
 
 import calendar
 import re
-from dataclasses import dataclass
 from functools import lru_cache
+
+from msgspec import Struct
 
 from .folding import fold_latin
 
@@ -36,8 +37,7 @@ _YEAR_LAST = re.compile(r"(?<![\d-])(?:(\d\d?)([-/.]) ?)?(\d\d?)[-/.] ?(\d{4})(?
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)")
 
 
-@dataclass(frozen=True, slots=True)
-class PartialDate:
+class PartialDate(Struct, frozen=True):
     year: int
     month: int | None = None
     day: int | None = None

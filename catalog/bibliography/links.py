@@ -1,9 +1,10 @@
 """Links from a paper to other places."""
 
 import re
-from dataclasses import dataclass
 from enum import StrEnum
 from urllib.parse import quote
+
+from msgspec import Struct
 
 MAX_URL_CHARS = 2000
 
@@ -35,8 +36,7 @@ LINK_FIELDS = {
 }  # fmt: skip
 
 
-@dataclass(frozen=True, slots=True)
-class Link:
+class Link(Struct, frozen=True):
     kind: LinkKind
     url: str
 

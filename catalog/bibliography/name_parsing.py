@@ -5,8 +5,9 @@ Braces hold words together, as in BibTeX. Any TeX has been decoded before.
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from functools import lru_cache
+
+from msgspec.structs import replace
 
 from .folding import tidy
 from .limits import MAX_NAME_CHARS, BadValueError

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property, lru_cache
+
+from msgspec import Struct
 
 from .folding import folded_words
 
@@ -12,8 +13,7 @@ CJK = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U000200
 _JOINED_INITIALS = re.compile(r"\b[A-Z]{2,3}\b")  # "JA" is two initials.
 
 
-@dataclass(frozen=True)
-class Name:
+class Name(Struct, frozen=True, dict=True, omit_defaults=True):
     """An organisation's whole name is its `family`."""
 
     family: str
@@ -119,8 +119,7 @@ class Order(StrEnum):
     UNCERTAIN = "uncertain"
 
 
-@dataclass(frozen=True, slots=True)
-class Byline:
+class Byline(Struct, frozen=True, omit_defaults=True):
     names: tuple[Name, ...] = ()
     and_others: bool = False
     order: Order = Order.KNOWN

@@ -1,8 +1,9 @@
 """The one description of a publication that every reader makes and every writer takes."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from enum import StrEnum
+
+from msgspec import Struct, field
 
 from .dates import PartialDate
 from .identifiers import parse_dblp_key
@@ -43,8 +44,7 @@ class Status(StrEnum):
     RETRACTED = "retracted"
 
 
-@dataclass(frozen=True, slots=True)
-class Placement:
+class Placement(Struct, frozen=True):
     """Where an exported record stands in the catalogue, by slug."""
 
     paper: str
@@ -53,8 +53,7 @@ class Placement:
     venue: str | None = None
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Record:
+class Record(Struct, frozen=True, kw_only=True):
     title: RichText
     type: PaperType = PaperType.MISC
     key: str = ""
@@ -98,7 +97,7 @@ class Record:
     crossref: str = ""  # The key of a parent that was not there to inherit from.
     extras: Mapping[str, str] = field(default_factory=dict)  # Unknown fields, verbatim. Private by default.
 
-    placement: Placement | None = field(default=None, compare=False)
+    placement: Placement | None = None
 
     @property
     def year(self) -> int | None:

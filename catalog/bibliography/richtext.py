@@ -3,9 +3,10 @@
 import html
 import re
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
 from html.entities import html5
 from typing import Self
+
+from msgspec import Struct
 
 from .folding import tidy
 from .limits import MAX_NESTING, BadValueError
@@ -60,16 +61,14 @@ def always_protected(word: str) -> bool:
     return rest != rest.lower() or (word[0].isupper() and word != "A" and not rest.isalpha())
 
 
-@dataclass(frozen=True, slots=True)
-class Run:
+class Run(Struct, frozen=True):
     """A stretch of text, or a formula's TeX, and the tags around it."""
 
     text: str
     tags: frozenset[str]
 
 
-@dataclass(frozen=True, slots=True)
-class RichText:
+class RichText(Struct, frozen=True):
     """`markup` is what is stored: well-nested TAGS, `&amp;`, `&lt;` and `&gt;`, and blank lines between paragraphs."""
 
     markup: str = ""

@@ -1,9 +1,11 @@
 """The series behind a container title: "Proc. of the 40th Int. Conf. on Parallel Processing (ICPP 2011)" is ICPP."""
 
 import re
-from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import lru_cache
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from .folding import folded_words
 from .identifiers import find_issns
@@ -22,8 +24,7 @@ class VenueKind(StrEnum):
     BOOK = "book"
 
 
-@dataclass(frozen=True, slots=True)
-class Series:
+class Series(Struct, frozen=True):
     kind: VenueKind
     name: str
     acronym: str = ""

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import replace
 
 from django.db.models import Count
+from msgspec.structs import replace
 
 from catalog.bibliography.folding import slug_of
 from catalog.bibliography.names import Name

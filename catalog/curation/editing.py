@@ -1,7 +1,9 @@
 """Editing one paper by hand, and handing a field back to its sources."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
 
 from catalog.bibliography.record import Record
 from catalog.bibliography.record_json import record_from_json

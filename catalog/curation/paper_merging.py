@@ -1,7 +1,8 @@
 """Making one paper of two, field by field."""
 
 from collections.abc import Collection
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from catalog.bibliography.record import Record
 from catalog.importing.merging import FIELDS, merge

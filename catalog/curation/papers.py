@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 
 from django.utils import timezone
+from msgspec.structs import replace
 
 from catalog.bibliography.names import Order
 from catalog.bibliography.record_json import record_to_json

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 
 from django.db import transaction
 from django.utils import timezone
+from msgspec.structs import replace
 
 from catalog.bibliography.record_json import fingerprint, record_to_json
 from catalog.importing.choices import Action, Choices

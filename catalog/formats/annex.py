@@ -7,7 +7,8 @@ the same Record, and a record that the format holds in full has no annex. Export
 import json
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import asdict, replace
+
+from msgspec.structs import asdict, replace
 
 from catalog.bibliography.dates import parse_date
 from catalog.bibliography.folding import folded_words, tidy

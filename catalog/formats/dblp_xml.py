@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from xml.etree.ElementTree import Element
+
+from msgspec.structs import replace
 
 from catalog.bibliography.identifiers import parse_orcid
 from catalog.bibliography.limits import BadValueError

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
+
+from msgspec.structs import replace
 
 from catalog.bibliography.folding import tidy
 from catalog.bibliography.identifiers import parse_orcid

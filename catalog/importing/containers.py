@@ -1,9 +1,9 @@
 """Crossrefs between one import and another: a volume can come before its papers or after them."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from django.db.models.functions import Lower
+from msgspec.structs import replace
 
 from catalog.bibliography.record import Record
 from catalog.bibliography.record_json import record_from_json

@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 from django.db.models import Q
 from django.db.models.functions import Lower
+from msgspec.structs import replace
 
 from catalog.bibliography import sameness
 from catalog.bibliography.names import Byline

@@ -5,8 +5,10 @@ two sources that disagree do not take turns. A better form of the same value is 
 """
 
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
+
+from msgspec.structs import replace
 
 from catalog.bibliography.folding import folded_words
 from catalog.bibliography.identifiers import doi_in_url

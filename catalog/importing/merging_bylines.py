@@ -1,7 +1,8 @@
 """Two bylines of one paper. A known order outranks a guessed one, and a full name outranks initials."""
 
 from collections import defaultdict
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from catalog.bibliography.names import Byline, Name, Order
 

@@ -6,9 +6,10 @@ groups that are new or changed.
 
 import hashlib
 import json
-from dataclasses import replace
 from functools import partial
 from typing import Any
+
+from msgspec.structs import replace
 
 from catalog.bibliography.identifiers import parse_orcid
 from catalog.bibliography.name_parsing import parse_name
@@ -98,7 +99,8 @@ def _stamp(group: Any) -> str:
 
 def _reading(work: Any, group: Any) -> Reading:
     reading = read_record(partial(_fill, work, group), line=None, text=json.dumps(work))
-    return replace(reading, key=_text(work, "put-code"))
+    reading.key = _text(work, "put-code")
+    return reading
 
 
 def _fill(work: Any, group: Any, draft: Draft) -> None:

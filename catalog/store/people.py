@@ -6,9 +6,10 @@ only compatible author who is a member or shares a co-author, and is marked as i
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from anyascii import anyascii
+from msgspec.structs import replace
 
 from catalog.bibliography.names import Name
 from catalog.models import Alias, Author, AuthorAlias, Authorship
@@ -206,7 +207,7 @@ class People:
                 if value and not getattr(person.name, column) and (kind, value) not in self._by_identifier:
                     learnt[column] = value
             if learnt:
-                self._update(person, replace(person.name, **learnt))  # type: ignore[arg-type]
+                self._update(person, replace(person.name, **learnt))
         return True
 
     def _update(self, person: Person, name: Name) -> None:

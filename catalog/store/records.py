@@ -3,9 +3,9 @@
 import json
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from dataclasses import replace
 
 from django.db.models import QuerySet
+from msgspec.structs import replace
 
 from catalog.bibliography.dates import PartialDate
 from catalog.bibliography.links import Link, LinkKind

@@ -1,5 +1,6 @@
 import hashlib
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from catalog.bibliography.interhash import interhash
 from catalog.bibliography.names import Byline, Name

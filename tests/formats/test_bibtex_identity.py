@@ -1,9 +1,8 @@
 """Record -> BibTeX -> Record is the identity, and no mutation of a file makes the reader raise."""
 
-from dataclasses import replace
-
 from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from catalog.bibliography.dates import date_of
 from catalog.bibliography.limits import BadValueError

@@ -3,10 +3,10 @@
 import json
 import shutil
 import subprocess
-from dataclasses import replace
 
 import pytest
 import rispy
+from msgspec.structs import replace
 from pyoxigraph import RdfFormat, parse
 from rdflib import Graph
 

@@ -1,7 +1,7 @@
 import json
-from dataclasses import replace
 
 import pytest
+from msgspec.structs import replace
 from rdflib import BNode, Literal
 
 from catalog.bibliography.record import Placement

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import lru_cache
+
+from msgspec.structs import replace
 
 from catalog.bibliography.identifiers import parse_orcid
 from catalog.bibliography.latex_reading import LatexReader
@@ -44,7 +45,7 @@ def read_byline(role: str, fields: dict[str, str], latex: LatexReader, note: Cal
     names = list(byline.names)
     for index, part, changed in changes:
         if 0 <= index < len(names):
-            names[index] = replace(names[index], **{part: changed})  # type: ignore[arg-type]
+            names[index] = replace(names[index], **{part: changed})
     return replace(byline, names=tuple(names)) if changes else byline
 
 

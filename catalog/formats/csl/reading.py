@@ -3,9 +3,10 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from functools import partial
 from itertools import takewhile
+
+from msgspec.structs import replace
 
 from catalog.bibliography.identifiers import doi_in_url, parse_orcid
 from catalog.bibliography.keywords import split_keywords

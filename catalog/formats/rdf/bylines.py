@@ -1,7 +1,8 @@
 """Who wrote or edited a paper in a graph, and in what order."""
 
 import re
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from catalog.bibliography.identifiers import parse_orcid
 from catalog.bibliography.limits import BadValueError
