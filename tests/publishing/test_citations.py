@@ -34,6 +34,38 @@ def test_citations(records):
     assert {(style, key): Style(style).cite(records[key]).plain for style, key in EXPECTED} == EXPECTED
 
 
+@pytest.mark.parametrize(
+    ("style", "type_", "fields", "ending"),
+    [
+        ("vancouver", "article", "journal={J}, pages={1--14}", "J. 2020;1–14."),
+        ("vancouver", "article", "journal={J}, pages={12--123}", "J. 2020;12–123."),
+        ("vancouver", "article", "journal={J}, pages={21:1--21:26}", "J. 2020;21:1–21:26."),
+        ("chicago", "article", "journal={J}, volume=3, pages={104--1045}", "J 3: 104–1045."),
+        ("chicago", "article", "journal={J}, volume=3, pages={321--328}", "J 3: 321–28."),
+        ("ieee", "article", "journal={J}, volume={B-12}, number={012001}", "J, vol. B-12, no. 012001, 2020."),
+        ("ieee", "article", "journal={J}, number={3-4}", "J, no. 3–4, 2020."),
+        ("acm", "inproceedings", "booktitle={Thaw}", "In Thaw, 2020."),
+        ("apa", "misc", "howpublished={Talk at Thaw Days}", "Der lange Frost. Talk at Thaw Days."),
+        ("apa", "manual", "organization={Thaw Trust}", "Der lange Frost. Thaw Trust."),
+        (
+            "apa",
+            "article",
+            "journal={CoRR}, volume={abs/2001.00042}",
+            "Frost (2001.00042). arXiv. https://arxiv.org/abs/2001.00042",
+        ),
+        ("ieee", "article", "journal={Electron. Colloquium Comput. Complex.}, volume={TR20-1}", "2020, ECCC: TR20-1."),
+        ("chicago", "article", "journal={bioRxiv}", "Preprint, bioRxiv."),
+        ("acm", "article", "journal={bioRxiv}", "Der lange Frost. [bioRxiv]"),
+        ("chicago", "book", "language={ngerman}", "Der lange Frost."),
+        ("chicago", "book", "language={american}", "Der Lange Frost."),
+    ],
+)
+def test_the_details_after_the_authors(add_bibtex, style, type_, fields, ending):
+    add_bibtex(f"@{type_}{{a, author={{Marsland, Ilka}}, title={{Der lange Frost}}, year=2020, {fields}}}")
+    (record,) = public_records(Paper.objects.all())
+    assert Style(style).cite(record).plain[-len(ending) :] == ending
+
+
 def test_every_common_style_prints_each_title_once_and_ends_a_cut_byline_in_et_al(records):
     for style in map(Style, COMMON_STYLES):
         assert style.cite(records["bare"]).plain.count("[Untitled]") == 1

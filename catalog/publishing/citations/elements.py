@@ -22,6 +22,10 @@ ET_AL = {"literal": "et al."}
 MAX_NAMES_FOR_A_MEMBER = 30
 
 _GIVEN = re.compile(rf"({MARK}*)(.*?)({MARK}*)\Z", re.DOTALL)
+_KEEP_THEIR_CASE = ("container-title", "publisher", "number")
+_NUMBERS = re.compile(r"[1-9][0-9]*(?: ?[-–,&] ?[1-9][0-9]*)*")
+# A record's language is free text: a code, a name, or one of babel's.
+_ENGLISH = re.compile(r"\Z|en|.*english|american|british|australian|canadian|newzealand", re.IGNORECASE)
 
 
 @dataclass(slots=True)
@@ -67,13 +71,21 @@ def _group(element: Element, render: Callable[[], Any]) -> Any:
 
 class _Cased:
     def case(self: Any, text: Any, language: str = "en") -> Any:
-        is_left_alone = not text or not self.get("text-case") or self.get("variable") == "container-title"
+        is_left_alone = not text or not self.get("text-case") or self.get("variable") in _KEEP_THEIR_CASE
         return text if is_left_alone else model.TextCased.case(self, String(text), language)
 
 
-class Text(_Cased, model.Text, Element):
+class _Paged:
+    def _format_last_page(self: Any, first: str, last: str) -> Any:
+        """citeproc-py drops the leading digits that both ends have, and so makes 12–3 of 12–123."""
+        can_shorten = first.isdecimal() and last.isdecimal() and len(first) == len(last) and first < last
+        return model.FormatNumber._format_last_page(self, first, last) if can_shorten else last
+
+
+class Text(_Cased, _Paged, model.Text, Element):
     def process(self, item: Any, context: Any = None, **kwargs: Any) -> Any:
-        language = self.get_root().get("default-locale", "en")[:2]
+        is_english = _ENGLISH.match(str(item.reference.get("language", "")))  # Only English has title case.
+        language = self.get_root().get("default-locale", "en")[:2] if is_english else ""
         scope = self if context is None else context
         if macro := self.get("macro"):
             return _group(self, lambda: self.get_root().macros[macro].render(item, scope)), language
@@ -82,9 +94,13 @@ class Text(_Cased, model.Text, Element):
         return super().process(item, context, **kwargs)
 
 
-class Number(_Cased, model.Number, Element):
+class Number(_Cased, _Paged, model.Number, Element):
     def process(self, item: Any, **kwargs: Any) -> Any:
         return _variable(self, lambda: model.Number.process(self, item), [self.get("variable")])
+
+    def _process(self, value: Any, variable: str) -> Any:
+        """RR-8855 is no range, and 012001 keeps its zero."""
+        return super()._process(value, variable) if _NUMBERS.fullmatch(str(value)) or "page" in variable else value
 
 
 class Date(model.Date, Element):
