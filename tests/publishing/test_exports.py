@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from django.core.management import CommandError, call_command
 from rdflib import Graph
 
 from catalog.formats.reading import InputFile
@@ -87,8 +88,14 @@ def test_rdf_written_in_parts_is_one_document(samples, monkeypatch):
 def test_the_command(tmp_path):
     shelf = Installation.with_catalogue(tmp_path)
     shelf.run("import", *EXAMPLES)
-    assert shelf.run("export", "--filter", "https://example.edu/?year=2014").stdout.count("@inproceedings") == 2
+    assert shelf.run("export", "--filter", "?year=2014&page=2&find_author=cao").stdout.count("@inproceedings") == 2
     shelf.run("export", "--style", "ieee", "--filter", "year=2020", "-o", "list.md")
     assert "1. T. Remmelg" in (tmp_path / "list.md").read_text()
     assert "year:" in shelf.run("export", "--filter", "year=soon", "-o", "list.md", status=1).stderr
     assert "1. T. Remmelg" in (tmp_path / "list.md").read_text()
+
+
+@pytest.mark.parametrize("slip", ["autor=ilka-marsland", "marsland", "https://example.edu/authors/ilka/?year=2020"])
+def test_the_command_takes_no_slip_for_the_whole_list(db, slip):
+    with pytest.raises(CommandError, match="There is no filter"):
+        call_command("export", filter=slip)

@@ -6,10 +6,13 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 from django.http import QueryDict
 
-from catalog.browsing.filters import BadFilterError
+from catalog.browsing.filters import BadFilterError, PaperFilter
 from catalog.operations.catalogue import open_catalogue
 from catalog.publishing.exports import BY_EXTENSION, EXPORT_FORMATS, export_matching
 from catalog.publishing.reports.options import ReportError
+
+# `more` and `find_author` get into a list page's address from its facets.
+_PARAMETERS = {*PaperFilter.declared_filters, "page", "more", "style", "numbered", "bold"}
 
 
 class Command(BaseCommand):
@@ -49,6 +52,10 @@ class Command(BaseCommand):
 
 
 def _query(text: str) -> QueryDict:
-    """People paste a list page's whole address as readily as its query string."""
-    start, mark, rest = text.partition("?")
-    return QueryDict(rest if mark and "=" not in start else text, mutable=True)
+    """The site passes over what it does not know, but here a slip would pass for a filter and export every paper."""
+    params = QueryDict(text.removeprefix("?"), mutable=True)
+    if unknown := [name for name in params if name.removeprefix("find_") not in _PARAMETERS]:
+        raise CommandError(
+            f"There is no filter “{unknown[0]}”. Give only a query string, such as author=ilka-marsland&from=2020."
+        )
+    return params
