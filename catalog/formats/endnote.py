@@ -22,8 +22,10 @@ from .fields import (
     comes_before_bibtex,
     has_bibtex,
     listed_names,
+    mend_book_roles,
     names_to_list,
     plain,
+    set_pubmed_id,
     set_standard_numbers,
     set_year_and_date,
 )
@@ -35,6 +37,7 @@ _TAG_WITHIN_LINE = re.compile(rf"(?:^|(?<=\s))%({_TAG})(?:\s|$)")
 _LINE_OF = {tag: re.compile(rf"^[ \t]*%[{tag}][ \t\xa0]+\S", re.MULTILINE) for tag in ("0", "T", "ADJB")}
 _RUN_TOGETHER = re.compile(r"\s*%[0AT] .*\s%[ATD] ")
 _ADJACENT_TAGS = re.compile(r"^[ \t]*%.*\n[ \t]*%", re.MULTILINE)
+_ACM_KEY = re.compile(r"\d+|10\.\d+/.+")
 _PROSE_TAGS = ("X", "Z")
 
 _TYPE_NAMES = {
@@ -148,13 +151,17 @@ def _fill_from_block(block: Block, draft: Draft) -> None:
 def _fill(fields: Fields, draft: Draft) -> None:
     annex, notes = split_annex(fields.take("<"))
     fields.put_back("<", notes)
-    from_bibsonomy = "1" in fields and "F" not in fields and " " not in fields.peek("1")[0]
-    draft.key = fields.take_one("1") if from_bibsonomy else fields.take_one("F")
+    has_key_in_1 = "1" in fields and "F" not in fields and " " not in fields.peek("1")[0]
+    draft.key = fields.take_one("1" if has_key_in_1 else "F")
+    from_bibsonomy = has_key_in_1 and not _ACM_KEY.fullmatch(draft.key)
     fields.drop_value(draft.key, "1")
     draft.from_dblp = bool(parse_dblp_key(draft.key))
     if "0" not in fields and "A" not in fields:  # In refer, %Q is a corporate author.
         fields.put_back("A", [f"{name.replace(',', ',,')}," for name in fields.take("Q")])
-    draft.type = _type(fields, draft)
+    type_name = tidy(fields.take_one("0"))
+    draft.type = _type(type_name, fields, draft)
+    if draft.type == PaperType.BOOK:
+        mend_book_roles(fields, "A", "E", "Y", is_edited=type_name.lower() == "edited book")
     draft.title = RichText.from_html(fields.take_one("T"))
     draft.abstract = RichText.from_html("\n\n".join(fields.take("X")))
     draft.authors = listed_names(fields.take_lines("A"))
@@ -166,7 +173,10 @@ def _fill(fields: Fields, draft: Draft) -> None:
     fields.move(draft, {"institution" if draft.type in ISSUED_BY_INSTITUTION else "publisher": "I"})
     if draft.type not in PART_TYPES:  # In an article, EndNote puts the first page there.
         draft.keep("section", fields.take_one("&"))
+    if draft.type == PaperType.ARTICLE:  # It has no edition. EndNote puts the day of its going online there.
+        draft.keep("epub-date", fields.take_one("7"))
     fields.move(draft, _TEXT_TAGS | {"note": "O"})
+    set_pubmed_id(draft, fields, "M", "~", "W")
     for text in fields.take("R"):
         if find_doi(text):
             draft.set("doi", text)
@@ -183,8 +193,7 @@ def _fill(fields: Fields, draft: Draft) -> None:
     apply_annex(draft, annex)
 
 
-def _type(fields: Fields, draft: Draft) -> PaperType:
-    name = tidy(fields.take_one("0"))
+def _type(name: str, fields: Fields, draft: Draft) -> PaperType:
     type_ = type_named(name)
     if not name:
         if "J" in fields:

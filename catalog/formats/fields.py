@@ -17,6 +17,8 @@ ISSUED_BY_INSTITUTION = THESIS_TYPES | {PaperType.TECHREPORT}
 
 _BIBTEX_ENTRY = re.compile(r"^[ \t]*@\w+[ \t]*[{(]", re.MULTILINE)
 _LIST_OF_NAMES = re.compile(r";|\sand\s")
+_WITH_SHORT_YEAR = re.compile(r"(\d\d?[-/.]\w+[-/.]|[^\W\d]{3}-)(\d\d)")
+_ISBN = re.compile(r"(?<![\d-])(?:97[89][ -]?)?(?:\d[ -]?){9}[\dXx](?![\d-])")
 
 
 class Fields:
@@ -134,7 +136,9 @@ def names_to_list(byline: Byline) -> list[str]:
 
 
 def set_year_and_date(draft: Draft, year: str, date: str) -> None:
-    """Beside a year, the date may be whole or only `SEP 22`."""
+    """Beside a year, the date may be whole, only `SEP 22`, or as a spreadsheet shows it: `15/3/20`, `Mar-20`."""
+    if (short := _WITH_SHORT_YEAR.fullmatch(date)) and short[2] == year[2:]:
+        date = short[1] + year
     if not year or re.search(r"\d{4}", date):
         draft.set_date(year)
         draft.set_date(date, came_as="date")
@@ -147,11 +151,29 @@ def set_year_and_date(draft: Draft, year: str, date: str) -> None:
 def set_standard_numbers(draft: Draft, texts: Iterable[str]) -> None:
     """From a tag that holds both ISBNs and ISSNs or, for a report or patent, its number."""
     for text in texts:
-        is_standard = find_issns(text) or re.search(r"(?:\d[ -]?){9}[\dXx]", text)
-        if not is_standard and draft.type in (PaperType.TECHREPORT, PaperType.PATENT):
+        if draft.type in (PaperType.TECHREPORT, PaperType.PATENT) and not (find_issns(text) or _ISBN.search(text)):
             draft.set("number", text)
-        else:
-            draft.set_standard_number(text)
+            continue
+        for part in re.split("[;,]", text):  # Scopus has `03029743 (ISSN); 978-303012345-6 (ISBN)`.
+            for number in find_issns(part) + _ISBN.findall(part) or [part]:
+                draft.set_standard_number(number)
+
+
+def set_pubmed_id(draft: Draft, fields: Fields, accession_tag: str, *database_tags: str) -> None:
+    """An accession number is one where the database is PubMed, which EndNote calls NLM."""
+    databases = " ".join(value for tag in database_tags for value in fields.peek(tag))
+    if re.search(r"pubmed|\bnlm\b", databases, re.IGNORECASE) and "".join(fields.peek(accession_tag)).isdigit():
+        draft.set("pmid", fields.take_one(accession_tag))
+
+
+def mend_book_roles(fields: Fields, authors: str, editors: str, series_editors: str, *, is_edited: bool) -> None:
+    """Move a book's people to the tags that other types have for authors, editors and series editors.
+
+    EndNote and Zotero swap the last two, and EndNote gives the editors of an edited book as its authors.
+    """
+    if true_editors := (is_edited and fields.take(authors)) or fields.take(series_editors):
+        fields.put_back(series_editors, fields.take(editors))
+        fields.put_back(editors, true_editors)
 
 
 def joined_pages(first: str, last: str) -> str:

@@ -21,6 +21,7 @@ _TAGGED_LINE = re.compile(r"(?=.{2,4}[-–])([A-Z]{2,4})\s*[-–](?:\s(.*)|$)")
 _TELLING_LINE = re.compile(r"^(?:PMID[-–]\s?\d|FAU\s[-–]\s\w)", re.MULTILINE)
 _SHORT_NAME = re.compile(r"(.+?) ([^\W\d_a-z]{1,5})(?: (Jr|Sr|\d\w\w))?")
 _TEXT_TAGS = {"volume": "VI", "number": "IP", "publisher": "PB", "series": "CTI", "edition": "EN", "language": "LA"}
+_NAME_TAGS = ("FAU", "AU", "CN", "FED", "ED", "FIR", "IR")  # The last two name an investigator, who is no author.
 _OTHER_TAGS = {"AD": "affiliation", "MH": "mesh", "PMC": "pmcid", "TA": "shortjournal", "GR": "funding"}
 
 
@@ -95,7 +96,7 @@ def _fill(block: Block, draft: Draft) -> None:
 def _byline(pairs: list[tuple[str, str]], full_tag: str, short_tag: str, group_tag: str) -> Byline:
     """Each person has a full name, then a short one and perhaps an ORCID. Older records have only the short one."""
     names: list[Name] = []
-    previous = ""
+    previous = last_named = ""
     for tag, value in pairs:
         name = None
         if tag == full_tag:
@@ -105,9 +106,9 @@ def _byline(pairs: list[tuple[str, str]], full_tag: str, short_tag: str, group_t
             name = person(short[1], spaced_initials(short[2]), short[3] or "") if short else parse_name(value)
         elif tag == group_tag:
             name = organisation(value)
-        elif tag == "AUID" and group_tag and names and (orcid := parse_orcid(value)):
+        elif tag == "AUID" and last_named in (full_tag, short_tag) and names and (orcid := parse_orcid(value)):
             names[-1] = replace(names[-1], orcid=orcid)
         names += filter(None, [name])
-        previous = tag
+        previous, last_named = tag, tag if tag in _NAME_TAGS else last_named
     people = tuple(name for name in names if name.full_family.rstrip(".") != "et al")
     return Byline(people, and_others=0 < len(people) < len(names))

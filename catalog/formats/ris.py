@@ -22,8 +22,10 @@ from .fields import (
     comes_before_bibtex,
     joined_pages,
     listed_names,
+    mend_book_roles,
     names_to_list,
     plain,
+    set_pubmed_id,
     set_standard_numbers,
     set_year_and_date,
 )
@@ -134,14 +136,17 @@ def _fill(fields: Fields, draft: Draft) -> None:
     fields.put_back(_ANNEX_TAG, others)
     if not "".join(fields.peek("ID")).isdigit():  # A bare number is EndNote's count of its records.
         draft.key = fields.take_one("ID")
+    tag = tidy(fields.take_one("TY")).upper()
+    if _TYPES.get(tag) == PaperType.BOOK:
+        mend_book_roles(fields, "AU", "A2", "A3", is_edited=tag == "EDBOOK")
     draft.authors = listed_names(fields.take_lines("AU", "A1"))
     draft.editors = listed_names(fields.take_lines("A2", "ED"))
-    draft.type = _type(fields, draft)
+    draft.type = _type(tag, fields, draft)
     title = fields.take_one("TI", "T1", "CT") or (fields.take_one("BT") if draft.type in VOLUME_TYPES else "")
     fields.drop_value(title, "ST")
     draft.title = RichText.from_html(title)
     draft.abstract = RichText.from_html(fields.take_one("AB", "N2"))
-    set_year_and_date(draft, fields.take_one("PY", "Y1").strip("/"), fields.take_one("DA").strip("/"))
+    set_year_and_date(draft, fields.take_one("PY", "Y1").strip("/"), fields.take_one("DA", "Y1").strip("/"))
     if draft.type in VOLUME_TYPES:
         fields.move(draft, {"series": "T3 T2"})
     # Zotero puts a conference's name in T2 and its proceedings in C3, where Web of Science has affiliations.
@@ -150,6 +155,8 @@ def _fill(fields: Fields, draft: Draft) -> None:
     )
     fields.move(draft, {"container": f"{in_c3}BT T2 JF JO" if draft.type in PART_TYPES else "JF T2 JO BT JA J2 J1"})
     fields.move(draft, {"institution" if draft.type in ISSUED_BY_INSTITUTION else "publisher": "PB PU"})
+    if draft.type == PaperType.ARTICLE:  # It has no edition. EndNote puts the day of its going online there.
+        draft.keep("epub-date", fields.take_one("ET"))
     fields.move(draft, _TEXT_TAGS)
     draft.set("pages", joined_pages(fields.take_one("SP"), fields.take_one("EP")) or fields.take_one("C7"))
     _read_work_type(fields, draft)
@@ -160,8 +167,9 @@ def _fill(fields: Fields, draft: Draft) -> None:
         draft.add_links(text, LinkKind.PDF, came_as="file")
     keywords = [plain(line) for line in fields.take_lines("KW")]
     draft.add_keywords(split_keywords(keywords[0]) if len(keywords) == 1 else keywords)
-    if "pubmed" in " ".join(fields.peek("DB") + fields.peek("DP")).lower() and "".join(fields.peek("AN")).isdigit():
-        draft.set("pmid", fields.take_one("AN"))
+    set_pubmed_id(draft, fields, "AN", "DB", "DP")
+    if "Scopus" in fields.peek("DB") and "".join(fields.peek("C2")).isdigit():
+        draft.set("pmid", fields.take_one("C2"))
     for note in fields.peek("N1"):
         draft.find_identifiers_in(note[:200])
         draft.status = draft.status or status_opening(note[:200])
@@ -169,8 +177,7 @@ def _fill(fields: Fields, draft: Draft) -> None:
     apply_annex(draft, annex)
 
 
-def _type(fields: Fields, draft: Draft) -> PaperType:
-    tag = tidy(fields.take_one("TY")).upper()
+def _type(tag: str, fields: Fields, draft: Draft) -> PaperType:
     if tag == "INPR":
         draft.set_status("in press")
     if tag == "CONF" and draft.editors and not draft.authors:

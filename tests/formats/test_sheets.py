@@ -56,6 +56,12 @@ SHEETS = {
         {"number": "", "date": "2020-03", "volume": "12"},
     ),
     "serial date": ("Title,Date\nThaw,43894", {"date": "2020-03-04"}),
+    "short year": ("Title,Year,Date\nThaw,2020,15/3/20", {"date": "2020-03-15"}),
+    "short year, with day or month first": ("Title,Year,Date\nThaw,2020,3/4/20", {"date": "2020"}),
+    "short year and no day": ("Title,Year,Date\nThaw,2020,Mar-20", {"date": "2020-03"}),
+    "arXiv id as a number": ("Title,arXiv\nThaw,2203.0123", {"arxiv": "2203.01230"}),
+    "early arXiv id as a number": ("Title;arXiv\nThaw;704,001", {"arxiv": "0704.0010"}),
+    "values that are also headers": ("Title,Type,Venue\nThaw,Paper,Journal", {"title": "Thaw"}),
     "links": (
         "Title,URL,Code\nThaw,https://doi.org/10.5555/a,C:\\x",
         {"doi": "10.5555/a", "extras": {"code": "C:\\x"}},
@@ -94,6 +100,19 @@ def test_columns(text, expected):
     assert_reads(text, "csv", expected)
 
 
+def test_a_second_table_has_its_own_header():
+    found = records("Title,Authors\nThaw,Al Day\n\nYear,Authors,Title\n2021,Bo Wu,Frost")
+    assert [(str(one.title), str(one.authors), one.year) for one in found] == [
+        ("Thaw", "Al Day", None),
+        ("Frost", "Bo Wu", 2021),
+    ]
+
+
+def test_an_unknown_status_is_reported():
+    unknown, known = read("Title,Status\nThaw,in preparation\nFrost,Published").readings
+    assert "counts as published" in unknown.messages[0] and known.messages == []
+
+
 def test_unused_columns_are_named_and_kept():
     (reading,) = read("Title,Year,Who pays,Empty\nThaw,2020,Bo,").readings
     assert reading.messages == ["These columns were not used, and are kept as private fields: Who pays."]
@@ -114,7 +133,7 @@ def test_a_workbook():
         ["Our papers"],
         [],
         ["Title", "Authors", "Year", "Journal"],
-        ["Thaw, Again", "Jörg Käs, Bo Wu", 2020.0, "Ice"],
+        ["Thaw, Again", "Jörg Käs_x000D_\nBo Wu", 2020.0, "Ice"],
     ]
     content = workbook(Notes=[["Ask Bo"]], Papers=rows)
     assert_reads(content, "xlsx", PLAIN)
@@ -122,8 +141,9 @@ def test_a_workbook():
     assert reading.line == 4 and reading.messages[-1].endswith("were not read: Notes.")
 
 
-def test_pages_that_became_a_date_are_reported():
-    (reading,) = read(workbook(Papers=[["Title", "Pages"], ["Thaw", datetime(2024, 3, 9)]])).readings
+@pytest.mark.parametrize("pages", [datetime(2024, 3, 9), "9-Mar", "Mar-45", "09.03.2024", "3/9/2024"])
+def test_pages_that_became_a_date_are_reported(pages):
+    (reading,) = read(workbook(Papers=[["Title", "Pages"], ["Thaw", pages]])).readings
     assert "turned its pages into a date" in reading.messages[0]
 
 

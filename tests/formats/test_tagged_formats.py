@@ -15,6 +15,16 @@ ENDNOTE = {
     ),
     "paper in proceedings": ("%0 Conference Proceedings\n%A Day, Cy\n%T Thaw\n%B Ice", {"type": "inproceedings"}),
     "edited proceedings": ("%0 Conference Proceedings\n%E Day, Cy\n%T Ice", {"type": "proceedings"}),
+    "edited book": (
+        "%0 Edited Book\n%A Day, Cy\n%E Wu, Bo\n%T Ice",
+        {"authors": "", "editors": "Day, Cy", "extras": {"series-editor": "Wu, Bo"}},
+    ),
+    "book with an editor": ("%0 Book\n%A Wu, Bo\n%Y Day, Cy\n%T Ice", {"authors": "Wu, Bo", "editors": "Day, Cy"}),
+    "from PubMed": (
+        "%0 Journal Article\n%T Thaw\n%7 2019/05/03\n%M 123\n%W NLM\n%@ 1759-8486 (Electronic)",
+        {"edition": "", "pmid": "123", "issn": "1759-8486"},
+    ),
+    "ACM's only keyword": ("%0 Book\n%1 3034786\n%T Thaw\n%K sea ice", {"keywords": ("sea ice",)}),
     "no type": ("%T Thaw\n%B Ice Quarterly\n%D 2021\n%8 September  1, 2021", {"type": "article", "date": "2021-09-01"}),
     "refer": (
         "%Q Polar Lab\n%T Thaw in\nlong lines\n%J Ice\n%R TR-7\n%O in press",
@@ -48,6 +58,21 @@ RIS = {
             "extras": {"ris-t2": "ICE", "file": "files/7/a.pdf"},
         },
     ),
+    "Scopus": (
+        "CONF\nSN  - 03029743 (ISSN); 978-303012345-6 (ISBN)\nC2  - 123\nDB  - Scopus",
+        {"issn": "0302-9743", "isbn": "978-303012345-6", "pmid": "123"},
+    ),
+    "IEEE": ("CONF\nPY  - 2011\nY1  - 13-16 Sept. 2011", {"date": "2011-09-13", "extras": {}}),
+    "PubMed through EndNote": (
+        "JOUR\nET  - 2019/05/03\nAN  - 123\nDP  - NLM",
+        {"edition": "", "pmid": "123", "extras": {"epub-date": "2019/05/03", "database-provider": "NLM"}},
+    ),
+    "Zotero book": (
+        "BOOK\nA2  - Wu, Bo\nA3  - Day, Cy\nET  - 2\nSN  - 0-306-40615-2 978-0-306-40615-7",
+        {"editors": "Day, Cy", "edition": "2", "isbn": "0-306-40615-2, 978-0-306-40615-7"},
+    ),
+    "edited book": ("EDBOOK\nAU  - Day, Cy", {"authors": "", "editors": "Day, Cy"}),
+    "edited book with plain tags": ("EDBOOK\nA2  - Day, Cy", {"editors": "Day, Cy"}),
     "old tags": (
         "JOUR\nA1  - Day,Cy\nJF  - Ice Notes\nY1  - 1999///\nSP  - 3-9\nN2  - Cold.",
         {"authors": "Day, Cy", "container": "Ice Notes", "date": "1999", "pages": "3–9", "abstract": "Cold."},
@@ -91,6 +116,8 @@ AU  - van Dyke A
 AUID- ORCID: 0000-0002-1825-0097
 AU  - Arrieta Valdemoro NM
 CN  - Polar Study Group
+FIR - Wu, Bo
+AUID- ORCID: 0000-0002-1694-233X
 PT  - Retracted Publication
 JT  - Ice Notes
 OT  - *sea ice

@@ -70,6 +70,10 @@ _KNOWN = {label for labels in LABELS.values() for label in labels.split()} | set
 _TITLES = set(LABELS["title"].split())
 
 
+def is_known(header: str) -> bool:
+    return label_of(header) in _KNOWN
+
+
 def known_headers(cells: Sequence[str]) -> int:
     """How many of a row's cells are headers that Pubshelf knows, or 0 where none is the title's."""
     labels = {label_of(cell) for cell in cells[:500] if cell}

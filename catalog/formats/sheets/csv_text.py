@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import chain, islice
 
 from catalog.bibliography.limits import MAX_IMPORT_BYTES
@@ -41,10 +40,7 @@ def read(document: Document) -> list[Reading]:
     if not delimiter:
         raise UnreadableFileError(NO_HEADER)
     rows = filled_rows(_rows(document.text, delimiter))
-    header, *body = rows[header_among(rows)[1] :]
-    too_wide = f"It has more cells than the header. Put quotation marks round a value that holds “{delimiter}”."
-    body = [replace(row, problem=too_wide) if any(row.cells[len(header.cells) :]) else row for row in body]
-    if readings := read_rows([header, *body]):
+    if readings := read_rows(rows[header_among(rows)[1] :]):
         return readings
     raise UnreadableFileError("The sheet has a header, but no rows below it.")
 

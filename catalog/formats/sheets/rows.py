@@ -19,7 +19,7 @@ from ..contract import Reading, failure, within_record_limit
 from ..draft import Draft, read_record
 from ..fields import ISSUED_BY_INSTITUTION, Fields, joined_pages, set_year_and_date
 from ..type_names import thesis_type, type_in, type_named
-from .columns import ANNEX, CONTINUED, LABELS, LINK_LABELS, LINKS, WRITTEN, known_headers, label_of
+from .columns import ANNEX, CONTINUED, LABELS, LINK_LABELS, LINKS, WRITTEN, is_known, known_headers, label_of
 
 HEADER_SEARCH_ROWS = 50
 NO_HEADER = "No header row was found. It needs a column named Title, and another such as Authors or Year."
@@ -33,7 +33,9 @@ HEADER = (
 _TEXT_LABELS = {name: labels for name, labels in LABELS.items() if name in TEXT_FIELDS}
 _SCOPUS_NOISE = re.compile(r" \(\d{5,}\)|^\[No \w+(?: name)? available\]$")
 _HEADING = re.compile(r"\d{4}|(?:grand |sub)?total:?|sum(?:me)?:?", re.IGNORECASE)
-_DATE_IN_PLACE_OF_RANGE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[-. ]+(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)")
+_MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
+_DATE_IN_PLACE_OF_RANGE = re.compile(rf"\d{{4}}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{{4}}|\d\d?[-. ]+{_MONTH}|{_MONTH}-\d\d$")
+_TOO_WIDE = "It has more cells than the header. Put quotation marks round a value that holds a comma or semicolon."
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,8 +55,14 @@ class Sheet:
         # Programs put the family name first. People type "Ilka Marsland, Hugh Drummelow".
         self.is_typed = "itemtype" not in self.labels
         self.unused: dict[str, None] = {}
-        if "itemtype" not in self.labels and self.labels[0] in ("no", "number"):
+        self.title_column = next((self.labels.index(one) for one in LABELS["title"].split() if one in self.labels), 0)
+        if self.is_typed and self.labels[0] in ("no", "number"):
             self.labels[0] = "row-number"  # In the first column, it counts the rows.
+
+    def is_ended_by(self, row: Row) -> bool:
+        """By another header: a page break repeats it, and a second table may have its own."""
+        in_place_of_title = "".join(row.cells[self.title_column : self.title_column + 1])
+        return is_known(in_place_of_title) and known_headers(row.cells) > 1
 
     def fill(self, cells: Sequence[str], draft: Draft) -> None:
         fields = Fields(self._labelled(cells))
@@ -71,10 +79,11 @@ class Sheet:
         draft.authors, draft.editors = self._byline(take("authors"), draft), self._byline(take("editors"), draft)
         year = re.sub(r"^([12])[,. '’\xa0\u202f]?(\d{3})(?:[.,]0+)?$", r"\1\2", take("year"))
         set_year_and_date(draft, year, _from_serial(take("date")) or take("month"))
-        draft.set_status(re.sub(r"^Article |^Final$", "", take("status")))
+        _set_status(take("status"), draft)
         _set_type(take("type"), fields, draft)
         if not self.is_typed and draft.type in ISSUED_BY_INSTITUTION:
             fields.move(draft, {"institution": "institution publisher"})
+        draft.set("arxiv", _with_lost_zeros(take("arxiv")))
         fields.move(draft, _TEXT_LABELS)
         for name in draft.values.keys() & {"volume", "number", "pages"}:
             draft.values[name] = re.sub(r"^(\d+)\.0$", r"\1", draft.values[name])
@@ -104,8 +113,8 @@ class Sheet:
 
     def read(self, row: Row) -> Reading:
         text = "\n".join(f"{header}: {cell}" for header, cell in zip(self.header, row.cells, strict=False) if cell)
-        if row.problem:
-            return failure(row.problem, line=row.line, text=text)
+        if row.problem or any(row.cells[len(self.header) :]):
+            return failure(row.problem or _TOO_WIDE, line=row.line, text=text)
         reading = read_record(partial(self.fill, row.cells), line=row.line, text=text)
         if reading.record and self.is_typed and _is_heading(reading.record):
             return failure(f"“{reading.record.title}” is a heading or a total, and no paper.", line=row.line, text=text)
@@ -118,6 +127,19 @@ class Sheet:
 def _from_serial(text: str) -> str:
     """A date cell that has lost its format shows the number of days since the end of 1899."""
     return str(date(1899, 12, 30) + timedelta(int(text))) if re.fullmatch(r"[2-6][0-9]{4}", text) else text
+
+
+def _with_lost_zeros(arxiv_id: str) -> str:
+    """A spreadsheet takes an id for a number. It had four digits before the point, and since 2015 five after it."""
+    found = re.fullmatch(r"([0-9]{3,4})[.,]([0-9]{1,5})", arxiv_id)
+    return f"{found[1]:0>4}.{found[2].ljust(5 if int(found[1]) > 1500 else 4, '0')}" if found else arxiv_id
+
+
+def _set_status(text: str, draft: Draft) -> None:
+    text = re.sub(r"^Article |^Final$", "", text)  # Scopus's words.
+    draft.set_status(text)
+    if text and draft.status is None:
+        draft.note(f"“{text[:80]}” is not a status that Pubshelf knows, so the paper counts as published.")
 
 
 def _is_heading(record: Record) -> bool:
@@ -149,11 +171,15 @@ def header_among(rows: Sequence[Row]) -> tuple[int, int]:
 
 
 def read_rows(rows: Sequence[Row]) -> list[Reading]:
-    """The first row is the header. Where a page break repeats it, it is no record."""
-    sheet = Sheet(rows[0].cells)
-    readings = [sheet.read(row) for row in rows[1:] if row.cells != rows[0].cells]
-    if sheet.unused:
-        names = ", ".join(header for header in sheet.header if header in sheet.unused)
+    """The first row is a header."""
+    sheets, readings = [Sheet(rows[0].cells)], []
+    for row in rows[1:]:
+        if sheets[-1].is_ended_by(row):
+            sheets.append(Sheet(row.cells))
+        else:
+            readings.append(sheets[-1].read(row))
+    unused = dict.fromkeys(header for sheet in sheets for header in sheet.header if header in sheet.unused)
+    if names := ", ".join(unused):
         readings[0].messages.append(f"These columns were not used, and are kept as private fields: {names}.")
     return readings
 

@@ -83,7 +83,8 @@ def _text(value: object) -> str:
         return value.date().isoformat()
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    return "" if value is None else str(value)
+    # openpyxl leaves in the escape for the carriage return that a pasted line break brings along.
+    return "" if value is None else str(value).replace("_x000D_", "")
 
 
 def write(records: Iterable[Record]) -> Iterator[bytes]:
