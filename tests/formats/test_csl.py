@@ -30,6 +30,18 @@ ITEMS = {
         },
         {"authors": "van Dyke, Abel, Jr.; {Polar Lab}; {Ice Group}; Day, Cy; others"},
     ),
+    "names in one part": (
+        {
+            "author": [
+                {"family": "Polar Collaboration", "given": ""},
+                {"family": "Sukarno"},
+                {"literal": "van Dyke, Abel Maria"},
+                {"literal": "Ice Institute, Oslo"},
+                {"literal": "Ice, Air and Sea"},
+            ]
+        },
+        {"authors": "{Polar Collaboration}; Sukarno; van Dyke, Abel Maria; {Ice Institute, Oslo}; {Ice, Air and Sea}"},
+    ),
     "Crossref": (
         {
             "type": "book-chapter",
@@ -38,7 +50,7 @@ ITEMS = {
             "DOI": "10.5555/a",
             "container-title": ["Ice &amp; Snow", "Lecture Notes in Cold"],
             "URL": "http://dx.doi.org/10.5555/a",
-            "abstract": "<jats:title>Abstract</jats:title><jats:p>H<jats:sub>2</jats:sub>O</jats:p>",
+            "abstract": "<jats:title>ABSTRACT</jats:title><jats:p>H<jats:sub>2</jats:sub>O</jats:p>",
             "score": 1.5,
         },
         {

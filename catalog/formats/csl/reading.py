@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from catalog.bibliography.identifiers import doi_in_url, parse_orcid
 from catalog.bibliography.keywords import split_keywords
-from catalog.bibliography.name_parsing import organisation, parse_name, person
+from catalog.bibliography.name_parsing import names_organisation, organisation, parse_name, person
 from catalog.bibliography.names import Byline, Name, Order
 from catalog.bibliography.record import PaperType, Status
 from catalog.bibliography.richtext import RichText, decode_entities
@@ -43,7 +43,8 @@ _STRUCTURED = _BOOKKEEPING | {"author", "editor", "custom", *_DATES}
 _SERIES = re.compile(
     r"lecture notes|communications in|advances in|studies in|series|ifip|proceedings in", re.IGNORECASE
 )
-_INVERTED_NAME = re.compile(r"[^\s,]+, (?!Inc|Ltd|LLC)[^\s,]+(?: \w\.?)*")
+_INVERTED_NAME = re.compile(r"(?!.* (?:and|&|of|for|LLC)\b)(?:[^\s,]+ ){0,2}[^\s,]+,(?: [^\s,]+){1,4}")
+_ABSTRACT_HEADING = re.compile(r"<jats:title>\s*abstract[\s.:]*</jats:title>", re.IGNORECASE)
 _OTHER_VARIABLES = {"title-short": "shorttitle", "shortTitle": "shorttitle", "note": "annote", "accessed": "urldate"}
 
 
@@ -87,7 +88,7 @@ def fill(item: Item, draft: Draft) -> None:
     if subtitle.lower() not in title.lower():
         title = f"{title}{' ' if title.endswith(('?', '!', ':')) else ': '}{subtitle}"
     draft.title = RichText.from_html(title)
-    draft.abstract = RichText.from_html(re.sub(r"<jats:title>Abstract</jats:title>", "", fields.take_one("abstract")))
+    draft.abstract = RichText.from_html(_ABSTRACT_HEADING.sub("", fields.take_one("abstract")))
     for name in _DATES:
         draft.set_date(_date(item.get(name)), came_as=name)
         if draft.date:
@@ -182,7 +183,8 @@ def _name(entry: object) -> Name | None:
     parts = {part: decode_entities(text) for part, text in _mapping(entry).items() if isinstance(text, str)}
     family = " ".join(filter(None, map(parts.get, ("dropping-particle", "non-dropping-particle", "family"))))
     whole = parts.get("literal") or parts.get("name", "")
-    if _mapping(entry).get("isInstitution") in (True, "true", "1"):
+    is_institution = _mapping(entry).get("isInstitution") in (True, "true", "1")
+    if is_institution or (not parts.get("given") and names_organisation(family or whole)):
         name = organisation(whole or family)
     elif family or parts.get("given"):
         name = person(family, parts.get("given", ""), parts.get("suffix", ""))
