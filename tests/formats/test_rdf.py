@@ -57,6 +57,15 @@ GRAPHS = {
         <day> foaf:givenName "Al"; foaf:familyName "Day Wu" . <lab> a foaf:Organization; foaf:name "Polar Lab" .""",
         {"authors": "{Polar Lab}; Day Wu, Al", "date": "2020-03-04", "pages": "3–9", "container": "Ice"},
     ),
+    "BIBO with an issue": (
+        """<a> a bibo:AcademicArticle; dcterms:title "Thaw"; dcterms:isPartOf [a bibo:Issue; bibo:volume 3;
+        bibo:issue 2; dcterms:date "2020"; dcterms:isPartOf [a bibo:Journal; dcterms:title "Ice"]] .""",
+        {"date": "2020", "volume": "3", "number": "2", "container": "Ice"},
+    ),
+    "all names in one text": (
+        """<a> dc:title "Thaw"; dc:creator "Wu, Bo and Day, Al" .""",
+        {"authors": "Wu, Bo; Day, Al"},
+    ),
     "Dublin Core alone": (
         """<a> dc:title "Thaw"; dc:creator "Day, Al"; dc:rights "free" .""",
         {"type": "misc", "authors": "Day, Al", "extras": {"dc:rights": "free"}},

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from catalog.bibliography.identifiers import parse_orcid
 from catalog.bibliography.limits import BadValueError
-from catalog.bibliography.name_parsing import organisation, parse_name, person
+from catalog.bibliography.name_parsing import names_organisation, organisation, parse_byline, parse_name, person
 from catalog.bibliography.names import Byline, Name
 
 from ..dblp_keys import byline_by_key
@@ -25,6 +25,8 @@ def byline_in(paper: Thing, properties: tuple[str, ...], dblp_key: str) -> Bylin
         if names:
             return Byline(names)
     people = next(filter(None, map(paper.all, properties)), [])
+    if len(people) == 1 and people[0].is_literal and not names_organisation(people[0].label):
+        return parse_byline(people[0].label)  # One text may list them all.
     return byline_by_key(list(filter(None, map(_name_of, people))), dblp_key)
 
 

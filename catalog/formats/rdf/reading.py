@@ -157,6 +157,11 @@ def _place(paper: Thing, draft: Draft) -> None:
     if series and series.is_literal:
         draft.set("series", series.label)
         series = None
+    if volume and "bibo:Issue" in volume.classes:  # In BIBO, the issue stands between an article and its journal.
+        for name in ("volume", "number"):
+            draft.set(name, volume.text(*TEXT_PROPERTIES[name].split()))
+        draft.set_date(volume.text(*_YEARS, *_DATES))
+        volume = volume.first(*_VOLUMES)
     if volume and draft.type in PART_TYPES:
         draft.editors = draft.editors or byline_in(volume, EDITORS, "")
         for name in ("publisher", "series", "isbn"):
