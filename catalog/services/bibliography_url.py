@@ -1,16 +1,17 @@
 """A bibliography file on the web, in any format that can be imported."""
 
 import re
+from functools import partial
 
 import httpx
 
-from catalog.formats.contract import ImportTooLargeError
+from catalog.formats.contract import Reading
 from catalog.formats.reading import InputFile, read_files
 
 from .addresses import web_url
 from .client import Client
 from .contract import Harvest, ServiceError, State
-from .replies import get_if_changed
+from .replies import harvest_file
 
 _PAUSE = 1
 _ACCEPT = "application/x-bibtex, text/plain;q=0.9, */*;q=0.8"
@@ -27,18 +28,15 @@ def file_address(address: str) -> str:
 
 def fetch(client: Client, address: str, state: State) -> Harvest:
     url = web_url(file_address(address))
-    data, state = get_if_changed(client, str(url), state, accept=_ACCEPT, is_typed=True, pause=_PAUSE)
-    if data is None:
-        return Harvest([], state, list(state.get("warnings", ())))
-    try:
-        (file,) = read_files([InputFile(url.path.rpartition("/")[2], data)])
-    except ImportTooLargeError as error:
-        raise ServiceError(str(error)) from error
+    return harvest_file(client, str(url), state, partial(_read, url), accept=_ACCEPT, is_typed=True, pause=_PAUSE)
+
+
+def _read(url: httpx.URL, data: bytes) -> tuple[list[Reading], list[str]]:
+    (file,) = read_files([InputFile(url.path.rpartition("/")[2], data)])
     if not any(reading.record for reading in file.readings):
         cause = next((message for reading in file.readings for message in reading.messages), "It has no entries.")
         raise ServiceError(f"Nothing could be read from the file at {url.host}. {cause}")
-    warnings = [*file.notes, *_cut_short(url, len(file.readings))]
-    return Harvest(file.readings, {**state, "warnings": warnings}, warnings)
+    return file.readings, [*file.notes, *_cut_short(url, len(file.readings))]
 
 
 def _cut_short(url: httpx.URL, count: int) -> list[str]:

@@ -3,12 +3,12 @@
 import re
 
 from catalog.formats import dblp_xml
-from catalog.formats.contract import Document, ImportTooLargeError, UnreadableFileError
+from catalog.formats.contract import Document, Reading, UnreadableFileError
 from catalog.formats.xml_text import root_name
 
 from .client import Client
 from .contract import Harvest, NotFoundError, ServiceError, State
-from .replies import garbled, get_if_changed
+from .replies import garbled, harvest_file
 
 _PAUSE = 2
 _PID = re.compile(r"(?:(?:https?://)?[\w.-]+/pid/)?(\w{1,3}/[\w-]{1,80})(?:\.\w+)?/?(?:[?#].*)?", re.ASCII)
@@ -25,11 +25,12 @@ def fetch(client: Client, person: str, state: State) -> Harvest:
         raise ServiceError(f"“{person[:80]}” is not a dblp pid. Paste the address of the person's page in dblp.")
     address = f"{client.settings.dblp_url.rstrip('/')}/pid/{pid}.xml"
     try:
-        data, state = get_if_changed(client, address, state, accept="application/xml", is_typed=False, pause=_PAUSE)
+        return harvest_file(client, address, state, _read, accept="application/xml", is_typed=False, pause=_PAUSE)
     except NotFoundError as error:
         raise NotFoundError(f"dblp has no person {pid}. Paste the address of the person's page in dblp.") from error
-    if data is None:
-        return Harvest([], state)
+
+
+def _read(data: bytes) -> tuple[list[Reading], list[str]]:
     text = data.decode(errors="replace")
     if root_name(text) != "dblpperson" or not text.rstrip().endswith("</dblpperson>"):
         raise garbled("dblp")
@@ -37,8 +38,6 @@ def fetch(client: Client, person: str, state: State) -> Harvest:
     if re.search(r'<person [^<>]*publtype="disambiguation"', text.partition("<homonyms")[0]):
         warnings.append("dblp collects several people of this name on this page, so some papers may be another's.")
     try:
-        return Harvest(dblp_xml.read(Document(address, text)), state, warnings)
+        return dblp_xml.read(Document("dblp", text)), warnings
     except UnreadableFileError:
-        return Harvest([], state, ["dblp lists no publication for this person."])
-    except ImportTooLargeError as error:
-        raise ServiceError(str(error)) from error
+        return [], ["dblp lists no publication for this person."]

@@ -15,6 +15,7 @@ MAX_IDENTIFIERS = 1000
 
 # After this many failures in a row a service is taken to be down, and is not waited for again.
 _PATIENCE = 3
+_INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")  # Web pages put them in, to let a long DOI wrap.
 _BULLET = re.compile(r"^[ \t]*(?:[-*•]|\d{1,4}[.)]|\[\d{1,4}\])[ \t]+", re.MULTILINE)
 _LABEL = re.compile(r"(?<!\S)(?:doi|arxiv)(?::[ \t]*|[ \t]+)(?=\S)|[ \t]\[[\w.-]{2,30}\]", re.IGNORECASE)
 _SEPARATOR = re.compile(r"[,;]?(?:\s|$)|[,;](?=10\.|https?://|\d{4}\.\d|doi|arxiv)", re.IGNORECASE)
@@ -29,7 +30,7 @@ def identifiers_in(text: str) -> list[str]:
     """
     if len(text) > 300 * MAX_IDENTIFIERS or re.match(r"\s*(?:[@%{]|\[\s*\{)", text):
         return []
-    pieces = _SEPARATOR.split(_LABEL.sub("", _BULLET.sub("", text.lstrip("\ufeff"))))
+    pieces = _SEPARATOR.split(_LABEL.sub("", _BULLET.sub("", _INVISIBLE.sub("", text))))
     items = [item for piece in pieces if (item := piece.strip("\"'“”"))]
     meant = sum(bool(_MEANT_AS_ONE.match(item) or _kind_and_value(item)[1]) for item in items)
     return items if 2 * meant > len(items) else []

@@ -6,6 +6,8 @@ groups that are new or changed.
 
 import hashlib
 import json
+import re
+from collections import Counter
 from functools import partial
 from typing import Any
 
@@ -19,7 +21,7 @@ from catalog.bibliography.richtext import RichText
 from catalog.formats import bibtex
 from catalog.formats.contract import Document, Reading
 from catalog.formats.draft import Draft, read_record
-from catalog.formats.fields import ISSUED_BY_INSTITUTION, plain
+from catalog.formats.fields import ISSUED_BY_INSTITUTION, plain, set_standard_numbers
 from catalog.formats.type_names import type_named
 
 from .client import Client
@@ -29,6 +31,7 @@ from .replies import garbled, json_object
 BATCH_SIZE = 50
 
 _DATE_PARTS = ("year", "month", "day")
+_SPRINGER_CHAPTER = re.compile(r"10\.1007/[\dX-]+_\d+")
 _OWN_IDENTIFIERS = ("doi", "arxiv", "pmid")
 
 
@@ -109,8 +112,6 @@ def _fill(work: Any, group: Any, draft: Draft) -> None:
     if draft.type == PaperType.MISC:
         draft.keep("orcid-type", kind)
     container = plain(_text(work, "journal-title", "value"))
-    if draft.type == PaperType.BOOK and container.startswith("Lecture Notes"):  # So Scopus calls each paper in them.
-        draft.type = PaperType.INCOLLECTION
     title, subtitle = (_text(work, "title", part, "value").strip() for part in ("title", "subtitle"))
     # Some sources repeat the journal as the subtitle.
     draft.title = RichText.from_html(title if subtitle in title or subtitle == container else f"{title}: {subtitle}")
@@ -124,22 +125,29 @@ def _fill(work: Any, group: Any, draft: Draft) -> None:
         # A chapter is "part-of" a book, and the book's DOI is not its own.
         is_own = _text(identifier, "external-id-relationship") == "self"
         if name in ("isbn", "issn") and not draft.values.keys() & {"isbn", "issn"}:
-            draft.set_standard_number(value)
+            set_standard_numbers(draft, [value])
         elif is_own and name in _OWN_IDENTIFIERS and name not in draft.values:
             draft.set(name, value)
+    is_part = container.startswith("Lecture Notes") or _SPRINGER_CHAPTER.fullmatch(draft.values.get("doi", ""))
+    if draft.type == PaperType.BOOK and is_part:  # Scopus calls each paper in a book series a book.
+        draft.type = PaperType.INCOLLECTION
     draft.add_links(_text(work, "url", "value"))
     if cited := _cited(work):
         _complete(draft, cited)
 
 
 def _byline(work: Any, *, editors: bool) -> Byline:
-    """A person with several roles is listed once for each."""
-    names: dict[Name, None] = {}
+    """A person with several roles is listed once for each. A name that comes twice in one role is two people."""
+    names: dict[tuple[Name, int], Name] = {}
+    times_listed: Counter[tuple[Name, str]] = Counter()
     for contributor in _items(work, "contributors", "contributor"):
         name = parse_name(plain(_text(contributor, "credit-name", "value")))
-        if name and (_text(contributor, "contributor-attributes", "contributor-role") == "editor") == editors:
-            names[replace(name, orcid=parse_orcid(_text(contributor, "contributor-orcid", "path")))] = None
-    return Byline(tuple(names))
+        role = _text(contributor, "contributor-attributes", "contributor-role")
+        if name and (role == "editor") == editors:
+            name = replace(name, orcid=parse_orcid(_text(contributor, "contributor-orcid", "path")))
+            times_listed[name, role] += 1
+            names[name, 1 if name.orcid else times_listed[name, role]] = name
+    return Byline(tuple(names.values()))
 
 
 def _cited(work: Any) -> Record | None:

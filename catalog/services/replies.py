@@ -1,13 +1,14 @@
 """From a reply's bytes to what the service modules need."""
 
 import hashlib
+from collections.abc import Callable
 from typing import Any
 
-from catalog.formats.contract import UnreadableFileError
+from catalog.formats.contract import ImportTooLargeError, Reading, UnreadableFileError
 from catalog.formats.json_text import parse_json
 
 from .client import Client, Reply
-from .contract import State, UnavailableError
+from .contract import Harvest, ServiceError, State, UnavailableError
 
 _CONDITIONS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 
@@ -28,17 +29,28 @@ def json_object(reply: Reply, service: str) -> dict[str, Any]:
     return data
 
 
-def get_if_changed(
-    client: Client, address: str, state: State, *, accept: str, is_typed: bool, pause: float
-) -> tuple[bytes | None, State]:
-    """The body, or None where it is as `state` remembers it, and the state for next time."""
+def harvest_file(
+    client: Client,
+    address: str,
+    state: State,
+    read: Callable[[bytes], tuple[list[Reading], list[str]]],
+    *,
+    accept: str,
+    is_typed: bool,
+    pause: float,
+) -> Harvest:
+    """`read` gives a body's readings and warnings. One that has not changed is not read, and its warnings stand."""
     known = state if state.get("address") == address else {}
     conditions = {condition: known[header] for header, condition in _CONDITIONS.items() if header in known}
     reply = client.get(address, headers={"Accept": accept, **conditions}, is_typed=is_typed, pause=pause)
     if reply.status == 304:
         if not conditions:
             raise garbled("the server")
-        return None, known
+        return Harvest([], known, known.get("warnings", []))
     digest = hashlib.sha256(reply.data).hexdigest()  # For servers that ignore conditions.
     validators = {name: text for name in _CONDITIONS if (text := reply.headers.get(name, "")) and text.isascii()}
-    return None if digest == known.get("digest") else reply.data, {"address": address, "digest": digest, **validators}
+    try:
+        readings, warnings = ([], known.get("warnings", [])) if digest == known.get("digest") else read(reply.data)
+    except ImportTooLargeError as error:
+        raise ServiceError(str(error)) from error
+    return Harvest(readings, {"address": address, "digest": digest, "warnings": warnings, **validators}, warnings)

@@ -13,6 +13,7 @@ from tests.services.mock_server import Answer, arxiv_entry, arxiv_feed, crossref
         ("- https://doi.org/10.5555/a", ["https://doi.org/10.5555/a"]),
         ("arxiv.org/pdf/2203.01234", ["arxiv.org/pdf/2203.01234"]),
         ("10.5555/(SICI)1<2::AID>3.0.CO;2-X", ["10.5555/(SICI)1<2::AID>3.0.CO;2-X"]),
+        ("\ufeff10.\u200b5555/\u200ba", ["10.5555/a"]),
         ("10.5555/a\n10.5555", ["10.5555/a", "10.5555"]),
         ("@misc{a,doi={10.5555/a}}", []),
         ("TY  - JOUR\nDO  - 10.5555/a\nER  -", []),

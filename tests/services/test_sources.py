@@ -57,6 +57,19 @@ def test_orcid_takes_only_a_works_own_identifiers_and_completes_it_from_bibtex(s
     assert str(record.authors) == "Ilka Marsland, Hugh Drummelow"
 
 
+def test_orcid_tells_a_second_role_from_a_namesake(server, http):
+    listed = [("Wang, Y.", "author"), ("Wang, Y.", "software"), ("Li, X.", "author"), ("Wang, Y.", "author")]
+    people = [{"credit-name": {"value": n}, "contributor-attributes": {"contributor-role": r}} for n, r in listed]
+    server.serve_orcid([orcid_work(1, "Thaw", contributors={"contributor": people})])
+    assert str(orcid.fetch(http, ORCID_ID, {}).readings[0].record.authors) == "Y. Wang, X. Li, Y. Wang"
+
+
+@pytest.mark.parametrize(("end", "kind"), [("_25", "incollection"), ("", "book")])
+def test_orcid_does_not_take_a_chapter_for_a_book(server, http, end, kind):
+    server.serve_orcid([orcid_work(1, "Thaw", doi=f"10.1007/978-3-000-00000-0{end}", type="book")])
+    assert orcid.fetch(http, ORCID_ID, {}).readings[0].record.type == kind
+
+
 def test_orcid_offers_the_preferred_version_of_a_work(server, http):
     works = [orcid_work(code, f"Rank {rank}", **{"display-index": rank}) for code, rank in enumerate(["9", "10", "0"])]
     server.serve_orcid(works)
@@ -100,6 +113,14 @@ def test_dblp_gives_a_persons_papers_and_then_nothing(server, http, person):
     assert titles(first) == ["Thaw Sensors"]
     assert dblp.fetch(http, person, stored(first)).readings == []
     assert server.requests[1].headers["If-None-Match"]
+
+
+def test_a_dblp_page_of_several_people_is_warned_of_at_every_check(server, http):
+    page = dblp_person("12/345", [dblp_record("journals/sn/A22", "Thaw")])
+    server.serve_file("/dblp/pid/12/345.xml", page.replace("<person ", '<person publtype="disambiguation" ', 1))
+    first = dblp.fetch(http, "12/345", {})
+    assert "several people" in first.warnings[0]
+    assert dblp.fetch(http, "12/345", stored(first)).warnings == first.warnings
 
 
 @pytest.mark.parametrize(
