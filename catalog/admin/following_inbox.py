@@ -11,11 +11,12 @@ from django.views.decorators.http import require_POST
 
 from catalog.following import inbox
 from catalog.following.results import last_results
-from catalog.models import Offer, Subscription, User
+from catalog.models import Catalogue, ImportJob, Offer, Subscription, User
 from catalog.operations.locks import exclusively
 
 from .base import announce, editor_of, ids_in
 from .following import is_checking
+from .imports import start_import
 from .site import desk
 
 OFFERS_PER_PAGE = 50
@@ -39,8 +40,7 @@ def show_inbox(request: HttpRequest) -> HttpResponse:
     with exclusively("inbox"):  # A double click answers once.
         inbox.refill_if_stale()
         if request.method == "POST":
-            _answer(request, offers)
-            return redirect(request.get_full_path())
+            return _answer(request, offers) or redirect(request.get_full_path())
     results = last_results()
     labels = {result.subscription.pk: result.label for result in results}
     listed = offers.order_by("-year", "id").prefetch_related(Prefetch("subscriptions", Subscription.objects.only("id")))
@@ -59,7 +59,7 @@ def show_inbox(request: HttpRequest) -> HttpResponse:
     )
 
 
-def _answer(request: HttpRequest, offers: QuerySet[Offer]) -> None:
+def _answer(request: HttpRequest, offers: QuerySet[Offer]) -> HttpResponse | None:
     """A button's value is an offer's id. For "all" it is the latest id, so that nothing unseen is answered."""
     for button in ("accept", "same", "reject", "accept-all", "reject-all"):
         for pk in ids_in([request.POST.get(button, "")]):
@@ -68,8 +68,17 @@ def _answer(request: HttpRequest, offers: QuerySet[Offer]) -> None:
                 messages.warning(request, "That offer has been answered already, or has changed.")
             elif button.startswith("reject"):
                 announce(request, inbox.reject(chosen, editor_of(request)))
+            elif len(chosen) > OFFERS_PER_PAGE:
+                return _accept_as_job(request, chosen)
             else:
                 announce(request, inbox.accept(chosen, editor_of(request), as_candidate=button == "same"))
+    return None
+
+
+def _accept_as_job(request: HttpRequest, offers: list[Offer]) -> HttpResponse:
+    """Like an import whose preview was applied: a long one is the worker's, and has a page for its progress."""
+    state = Catalogue.current().state
+    return start_import(request, answers=inbox.hand_over(offers), state=ImportJob.State.APPLYING, planned_state=state)
 
 
 @desk.page("inbox/digest/", "digest", "change_offer")

@@ -77,6 +77,12 @@ def accept(offers: Sequence[Offer], user: User | None, *, as_candidate: bool = F
     return ChangeSet.objects.get(pk=report.id or 0)
 
 
+def hand_over(offers: Sequence[Offer]) -> list[Batch]:
+    """Takes the offers out of the inbox, for an import that the caller starts. If that fails, they come again."""
+    with _answering(offers) as excerpts:
+        return list(excerpts.values())
+
+
 def reject(offers: Sequence[Offer], user: User | None) -> ChangeSet:
     what = f"“{offers[0]}”" if len(offers) == 1 else f"{len(offers):,} offers"
     if len(offers) == 1 and offers[0].kind == Offer.Kind.UPDATED:
@@ -124,5 +130,5 @@ def _answering(offers: Sequence[Offer]) -> Iterator[dict[Subscription, Batch]]:
         unaffected = Offer.objects.filter(planned_state=before.state)
         titles = {str(offer) for offer in offers}
         doubts = unaffected.filter(row__has_key="candidate")
-        affected = [offer.pk for offer in doubts if offer.row["candidate"]["title"] in titles]
-        unaffected.exclude(pk__in=affected[:1]).update(planned_state=after.state)
+        if not any(offer.row["candidate"]["title"] in titles for offer in doubts):
+            unaffected.update(planned_state=after.state)

@@ -7,7 +7,7 @@ from catalog import tasks
 from catalog.curation.papers import mark_manual
 from catalog.following import inbox
 from catalog.following.syncing import sync
-from catalog.models import Offer, Paper, Subscription, Tombstone
+from catalog.models import ImportJob, Offer, Paper, Subscription, Tombstone
 from catalog.store.undoing import undo
 from tests.following.aids import add_member, entry, follow, listed, offered, offers
 from tests.services.mock_server import ORCID_ID, dblp_record, orcid_work
@@ -133,6 +133,23 @@ def test_all_means_those_that_were_shown(server, two_offers, editor_client, butt
     assert "answered already" in again.text
     sync()
     assert (offered(), len(listed())) == ({"Rime": "new"}, papers)
+
+
+@pytest.mark.parametrize(("is_overtaken", "state", "papers"), [(False, "applied", 51), (True, "preview", 1)])
+def test_accepting_very_many_is_left_to_the_worker(server, editor_client, add_bibtex, is_overtaken, state, papers):
+    text = "".join(entry(f"k{n}", f"Survey {n}", abstract="Ice. " * 600) for n in range(51))
+    follow(server.serve_file("/group.bib", text))
+    sync()
+    latest = editor_client.get(reverse("admin:inbox")).context["latest"]
+    progress = editor_client.post(reverse("admin:inbox"), {"accept-all": latest}, follow=True)
+    assert ("Waiting for its turn" in progress.text, offered(), listed()) == (True, {}, [])
+    job = ImportJob.objects.get()
+    if is_overtaken:
+        add_bibtex(THAW)
+    tasks.work_on_import.call(job.pk)
+    job.refresh_from_db()
+    sync()
+    assert (job.state, len(listed()), len(offered())) == (state, papers, 51 * is_overtaken)
 
 
 def test_all_of_one_source(server, two_offers, editor_client):
