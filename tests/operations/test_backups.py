@@ -1,7 +1,9 @@
+import errno
 import json
 import threading
 from zipfile import ZipFile
 
+import docx
 import pytest
 from django.apps import apps
 from django.core.files.base import ContentFile
@@ -155,13 +157,41 @@ def test_a_bad_archive_changes_nothing(archive, client):
     assert len(found(client, "tomov")) == 2
 
 
+def test_a_restore_that_fails_among_the_files_puts_the_earlier_ones_back(archive, monkeypatch):
+    def save_but_one(name, content, save=default_storage.save):
+        if name == "site/logo.png":
+            raise OSError(errno.ENOSPC, "No space left")
+        return save(name, content)
+
+    others = {"files/papers/Größe.pdf": b"%PDF of another", "files/papers/new.pdf": b"%PDF", "files/site/logo.png": b""}
+    rewrite(archive, lambda members: members.update(others))
+    before = everything()
+    monkeypatch.setattr(default_storage, "save", save_but_one)
+    with pytest.raises(OSError, match="No space"):
+        call_command("restore", archive, "--force")
+    assert everything() == before
+
+
 @pytest.mark.parametrize(
-    ("name", "message"), [("notes.txt", "not an earlier"), ("data", "is a folder"), ("no/x.zip", "no folder")]
+    ("name", "message"),
+    [
+        ("notes.txt", "not an earlier"),
+        ("thesis.docx", "not an earlier"),
+        ("data", "is a folder"),
+        ("no/x.zip", "no folder"),
+    ],
 )
 def test_a_backup_overwrites_nothing_else(data_folder, tmp_path, name, message):
     (tmp_path / "notes.txt").write_text("mine")
+    docx.Document().save(tmp_path / "thesis.docx")
     with pytest.raises(CommandError, match=message):
         call_command("backup", tmp_path / name)
+
+
+def test_a_backup_names_a_lost_file(archive, capsys):
+    default_storage.delete("papers/Größe.pdf")
+    call_command("backup", archive)
+    assert "papers/Größe.pdf" in capsys.readouterr().err
 
 
 def test_ids_of_deleted_things_stay_free_for_undo(data_folder, add_bibtex, tmp_path):

@@ -19,6 +19,8 @@ def test_a_catalogue_moves_to_postgresql_and_back(postgres_url, shelf, tmp_path)
     moved.run("import", "-", input="@misc{new, author = {Stanimire Tomov}, title = {With a Fresh Id}}")
     assert moved.run("export", "--filter=q=tomov").stdout.count("\n}") == 3
     moved.run("backup", tmp_path / "back.zip")
+    wrong_folder = Installation(tmp_path / "elsewhere", DATABASE_URL=postgres_url)
+    assert "PUBSHELF_DATA_DIR" in wrong_folder.run("backup", tmp_path / "back.zip", status=1).stderr
     shelf.run("restore", tmp_path / "back.zip", "--force")
     assert shelf.run("export", "--everything").stdout == moved.run("export", "--everything").stdout
 

@@ -1,13 +1,15 @@
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
-from zipfile import is_zipfile
 
 from django.conf import settings
+from django.core.files.storage import default_storage
 from django.core.management import BaseCommand, CommandError
+from django.db import connection
 from django.template.defaultfilters import filesizeformat, pluralize
 
-from catalog.operations.backups.making import back_up
+from catalog.operations.backups.archive import is_archive, names_in
+from catalog.operations.backups.making import back_up, files_in_use
 from catalog.operations.catalogue import open_catalogue
 
 
@@ -20,15 +22,28 @@ class Command(BaseCommand):
 
     def handle(self, *, file: Path, **options: Any) -> None:
         open_catalogue()
-        if not file.parent.is_dir():
-            raise CommandError(f"There is no folder {file.parent}.")
-        if file.resolve().is_relative_to(settings.MEDIA_ROOT):
-            raise CommandError(f"{file} is among the files to be backed up. Choose another folder.")
-        if file.is_dir():
-            raise CommandError(f"{file} is a folder. Give the archive's name too, as in {file / 'pubshelf.zip'}.")
-        if file.exists() and not (file.is_file() and (is_zipfile(file) or file.stat().st_size == 0)):
-            raise CommandError(f"{file} exists and is not an earlier archive. Choose another name.")
+        _check_target(file)
+        stored = set(names_in(default_storage))
+        lost = sorted(files_in_use() - stored)
+        if lost and not stored and connection.vendor != "sqlite":  # Such a database is found from any folder.
+            raise CommandError(
+                f"None of the catalogue's files is there, such as {lost[0]}. "
+                "Set PUBSHELF_DATA_DIR or PUBSHELF_STORAGE as for the server."
+            )
         papers = back_up(file).tables["catalog.paper"].rows
+        for name in lost:
+            self.stderr.write(f"The file {name} is lost, so it is not in the archive.")
         self.stdout.write(
             f"Backed up {papers:,} paper{pluralize(papers)} to {file} ({filesizeformat(file.stat().st_size)})"
         )
+
+
+def _check_target(file: Path) -> None:
+    if not file.parent.is_dir():
+        raise CommandError(f"There is no folder {file.parent}.")
+    if file.resolve().is_relative_to(settings.MEDIA_ROOT):
+        raise CommandError(f"{file} is among the files to be backed up. Choose another folder.")
+    if file.is_dir():
+        raise CommandError(f"{file} is a folder. Give the archive's name too, as in {file / 'pubshelf.zip'}.")
+    if file.exists() and not (file.is_file() and (file.stat().st_size == 0 or is_archive(file))):
+        raise CommandError(f"{file} exists and is not an earlier archive. Choose another name.")

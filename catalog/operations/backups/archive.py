@@ -54,6 +54,15 @@ def names_in(storage: Storage, folder: str = "") -> Iterator[str]:
         yield from names_in(storage, f"{folder}{name}/")
 
 
+def is_archive(path: Path) -> bool:
+    """Office files are zip files too, and other programs' may have a manifest."""
+    try:
+        with ZipFile(path) as archive:
+            return table_file("catalog.paper") in archive.namelist()
+    except BadZipFile:
+        return False
+
+
 @contextmanager
 def checked_archive(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
     """Reads all of it once, so that damage is found before anything is changed."""

@@ -11,6 +11,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from django.apps import apps
 from django.conf import settings
 from django.db import connection, transaction
+from django.db.models import FileField
 from django.utils import timezone
 
 from catalog import __version__
@@ -41,6 +42,17 @@ def back_up(target: Path) -> Manifest:
                 ):
                     shutil.copyfileobj(file, member)
     return manifest
+
+
+def files_in_use() -> set[str]:
+    """The names that the catalogue's rows give, whether the storage has them or not."""
+    return {
+        name
+        for model in tables.lasting_models(apps).values()
+        for field in model._meta.concrete_fields
+        if isinstance(field, FileField)
+        for name in model._base_manager.exclude(**{field.name: ""}).values_list(field.name, flat=True)
+    }
 
 
 def back_up_in_data_folder(name: str) -> Path:

@@ -1,6 +1,7 @@
 """Putting an archive in the place of the catalogue: all of it, or nothing."""
 
 import uuid
+from contextlib import ExitStack
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -35,10 +36,14 @@ def restore(path: Path, *, force: bool) -> Path | None:
                 raise CommandError(f"There is a catalogue in {location()} already. To replace it, add --force.")
             replaced = back_up_in_data_folder(f"before-restore-{timezone.localtime():%Y%m%d-%H%M%S}")
         try:
-            # SQLite migrates inside a transaction only if its checks were switched off before it began.
-            with exclusively("migration"), connection.constraint_checks_disabled(), transaction.atomic():
-                _replace_rows(archive, manifest)
-                _put_files(archive)
+            with exclusively("migration"), ExitStack() as on_failure:
+                # SQLite migrates inside a transaction only if its checks were switched off before it began.
+                with connection.constraint_checks_disabled(), transaction.atomic():
+                    _replace_rows(archive, manifest)
+                    if replaced:
+                        on_failure.callback(_put_files_back, replaced)
+                    _put_files(archive)
+                on_failure.pop_all()
         except (ValueError, TypeError, ValidationError, IntegrityError, DataError) as error:
             raise CommandError(f"{path} cannot be restored, and nothing was changed: {error}") from error
         if replaced:
@@ -95,6 +100,13 @@ def _drop_other_files(archive: ZipFile) -> None:
     for folder, storage in folders().items():
         for name in set(names_in(storage)).difference(_names(archive, folder)):
             storage.delete(name)
+
+
+def _put_files_back(replaced: Path) -> None:
+    """A storage knows no transaction. Dropping comes first, since the disk may be full."""
+    with ZipFile(replaced) as archive:
+        _drop_other_files(archive)
+        _put_files(archive)
 
 
 def _names(archive: ZipFile, folder: str) -> list[str]:
