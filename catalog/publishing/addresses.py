@@ -6,14 +6,14 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.urls import get_script_prefix
 
-LOCAL_BASE_URL = "http://127.0.0.1:8000/"
+_LOCAL_BASE_URL = "http://127.0.0.1:8000/"
 
 
 def base_url(request: HttpRequest | None = None) -> str:
     """With its closing slash. A command has no request, and assumes `pubshelf serve` as it starts by default."""
     if settings.BASE_URL:
         return str(settings.BASE_URL)
-    return request.build_absolute_uri(get_script_prefix()) if request else LOCAL_BASE_URL
+    return request.build_absolute_uri(get_script_prefix()) if request else _LOCAL_BASE_URL
 
 
 def absolute_url(path: str, request: HttpRequest | None = None) -> str:

@@ -2,12 +2,12 @@ from argparse import ArgumentParser
 from typing import Any
 
 from axes.utils import reset
-from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
 from catalog.models import User
 from catalog.operations import links
 from catalog.operations.catalogue import open_catalogue
+from catalog.publishing.addresses import base_url
 
 
 class Command(BaseCommand):
@@ -27,4 +27,4 @@ class Command(BaseCommand):
         if not user.is_active:
             raise CommandError(f"The account of {username} is switched off. An administrator can make it active again.")
         reset(username=username)
-        self.stdout.write(links.new_password_link(settings.BASE_URL or "http://127.0.0.1:8000/", user))
+        self.stdout.write(links.new_password_link(base_url(), user))
