@@ -55,6 +55,7 @@ SHEETS = {
         "No.,Title,Year,Month,Volume\n1,Thaw,2020.0,March,12.0",
         {"number": "", "date": "2020-03", "volume": "12"},
     ),
+    "thousands": ('Title,Year,Volume\nThaw,2.014,"8,806"', {"date": "2014", "volume": "8806"}),
     "serial date": ("Title,Date\nThaw,43894", {"date": "2020-03-04"}),
     "short year": ("Title,Year,Date\nThaw,2020,15/3/20", {"date": "2020-03-15"}),
     "short year, with day or month first": ("Title,Year,Date\nThaw,2020,3/4/20", {"date": "2020"}),

@@ -77,15 +77,15 @@ class Sheet:
         if "authorfullnames" in fields:
             fields.take("authors")
         draft.authors, draft.editors = self._byline(take("authors"), draft), self._byline(take("editors"), draft)
-        year = re.sub(r"^([12])[,. '’\xa0\u202f]?(\d{3})(?:[.,]0+)?$", r"\1\2", take("year"))
-        set_year_and_date(draft, year, _from_serial(take("date")) or take("month"))
+        set_year_and_date(draft, _unformatted(take("year")), _from_serial(take("date")) or take("month"))
         _set_status(take("status"), draft)
         _set_type(take("type"), fields, draft)
         if not self.is_typed and draft.type in ISSUED_BY_INSTITUTION:
             fields.move(draft, {"institution": "institution publisher"})
         draft.set("arxiv", _with_lost_zeros(take("arxiv")))
+        draft.set("volume", _unformatted(take("volume")))
         fields.move(draft, _TEXT_LABELS)
-        for name in draft.values.keys() & {"volume", "number", "pages"}:
+        for name in draft.values.keys() & {"number", "pages"}:
             draft.values[name] = re.sub(r"^(\d+)\.0$", r"\1", draft.values[name])
         if "pages" not in draft.values:
             draft.set("pages", joined_pages(take("first_page"), take("last_page")) or take("article_number"))
@@ -127,6 +127,11 @@ class Sheet:
 def _from_serial(text: str) -> str:
     """A date cell that has lost its format shows the number of days since the end of 1899."""
     return str(date(1899, 12, 30) + timedelta(int(text))) if re.fullmatch(r"[2-6][0-9]{4}", text) else text
+
+
+def _unformatted(number: str) -> str:
+    """A whole number without what a cell's format adds: `2,020` and `2020.0` are 2020."""
+    return re.sub(r"^(\d+)(?:[,. '’\xa0\u202f](\d{3}))?(?:[.,]0+)?$", r"\1\2", number)
 
 
 def _with_lost_zeros(arxiv_id: str) -> str:
