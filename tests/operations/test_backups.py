@@ -77,6 +77,18 @@ def test_a_forced_restore_brings_back_exactly_what_was_there(archive, add_bibtex
     assert everything() == later
 
 
+def test_a_groups_own_templates_and_translations_come_back(archive, data_folder):
+    own = [data_folder / "templates/site/footer.html", data_folder / "locale/de/LC_MESSAGES/django.mo"]
+    for path in own:
+        path.parent.mkdir(parents=True)
+        path.write_text("ours")
+    call_command("backup", archive)
+    for path in own:
+        path.unlink()
+    call_command("restore", archive, "--force")
+    assert [path.read_text() for path in own] == ["ours", "ours"]
+
+
 def test_another_storage_is_backed_up_and_filled(archive, settings):
     before = everything()
     settings.STORAGES = settings.STORAGES | {"default": {"BACKEND": "django.core.files.storage.InMemoryStorage"}}

@@ -1,4 +1,4 @@
-"""The format: a zip file of `manifest.json`, `tables/<model>.jsonl`, `files/...` and `templates/...`."""
+"""The format: a zip file of `manifest.json`, `tables/<model>.jsonl`, `files/`, `templates/` and `locale/`."""
 
 import json
 import zlib
@@ -41,7 +41,8 @@ def table_file(label: str) -> str:
 
 
 def folders() -> dict[str, Storage]:
-    return {"files": default_storage, "templates": FileSystemStorage(settings.DATA_DIR / "templates")}
+    own = {name: FileSystemStorage(settings.DATA_DIR / name) for name in ("templates", "locale")}
+    return {"files": default_storage, **own}
 
 
 def names_in(storage: Storage, folder: str = "") -> Iterator[str]:
