@@ -45,10 +45,11 @@ class Command(BaseCommand):
             sys.stdout.buffer.flush()
             return
         try:
-            with target.open("wb") as output:
-                output.writelines(file.chunks)
+            output = target.open("wb")
         except OSError as error:
             raise CommandError(f"Cannot write {target}: {error.strerror}.") from error
+        with output:
+            output.writelines(file.chunks)
 
 
 def _query(text: str) -> QueryDict:
