@@ -11,7 +11,24 @@ from django.utils.cache import patch_vary_headers
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
 
-from catalog.publishing.cors import View, any_origin
+View = Callable[..., HttpResponseBase]
+
+
+def any_origin(view: View) -> View:
+    """Lets other sites' scripts read a view. Only for one that changes nothing and answers everyone alike."""
+
+    @wraps(view)
+    def open_view(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        response: HttpResponseBase
+        if request.method == "OPTIONS" and "Access-Control-Request-Method" in request.headers:
+            # GET and POST, the only methods there are, need no leave of their own.
+            response = HttpResponse(status=HTTPStatus.NO_CONTENT, headers={"Access-Control-Allow-Headers": "*"})
+        else:
+            response = view(request, *args, **kwargs)
+        response["Access-Control-Allow-Origin"] = "*"
+        return response
+
+    return open_view
 
 
 def refusal(message: object, status: int = HTTPStatus.BAD_REQUEST) -> HttpResponse:
