@@ -67,7 +67,7 @@ class Export:
 def export_matching(
     params: QueryDict, format_name: str, *, everything: bool = False, base: str = "", unlimited: bool = False
 ) -> Export:
-    """The list that a query string asks for. Raises `BadFilterError` or `ReportError`."""
+    """The list that a query string asks for. Raises `BadFilterError` or `BadOptionError`."""
     chosen = valid_filter(params, _exportable(format_name, everything))
     options = ReportOptions.from_query(params, chosen.grouping)
     options = replace(options, max_papers=None) if unlimited else options
@@ -92,7 +92,7 @@ def export(
 ) -> Export:
     """Only `everything` lets hidden papers and private fields through. `base` is the address in RDF identifiers.
 
-    A report that cannot be made raises `ReportError` here, before the first chunk.
+    A report that cannot be made raises `BadOptionError` here, before the first chunk.
     """
     format_ = EXPORT_FORMATS[format_name]
     papers = papers if everything else cast(PaperQuerySet, papers).public()

@@ -6,7 +6,7 @@ from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
 from catalog.models import Paper
-from catalog.publishing.reports.options import ReportError
+from catalog.publishing.errors import BadOptionError
 from catalog.store.records import public_records
 
 from .things import moved, public_thing
@@ -28,7 +28,7 @@ def cite(request: HttpRequest, slug: str) -> HttpResponse:
         try:
             asked = Style(style).cite(record)
             citations = [asked, *(citation for citation in citations if citation != asked)]
-        except ReportError as error:
+        except BadOptionError as error:
             problem = error
     template = "publishing/citations.html" if request.headers.get("HX-Request") else "publishing/cite.html"
     context = {"paper": paper, "citations": citations, "style": style, "problem": problem}

@@ -5,8 +5,9 @@ from django.utils.http import content_disposition_header
 from catalog.browsing.filters import BadFilterError
 from catalog.models import Paper
 from catalog.publishing.addresses import base_url
+from catalog.publishing.errors import BadOptionError
 from catalog.publishing.exports import BY_EXTENSION, Export, export, export_matching
-from catalog.publishing.reports.options import ReportError, ReportOptions
+from catalog.publishing.reports.options import ReportOptions
 
 from .outlets import outlet, refusal
 from .things import moved, public_thing
@@ -18,7 +19,7 @@ _DIALECTS = ("bibtex", "biblatex")
 def export_list(request: HttpRequest, extension: str) -> HttpResponseBase:
     try:
         file = export_matching(request.GET, _format_name(request, extension), base=base_url(request))
-    except (BadFilterError, ReportError) as error:
+    except (BadFilterError, BadOptionError) as error:
         return refusal(error)
     return _download(request, file)
 
@@ -33,7 +34,7 @@ def export_paper(request: HttpRequest, slug: str, extension: str) -> HttpRespons
         file = export(
             Paper.objects.filter(pk=paper.pk), format_name, options=options, base=base_url(request), name=slug
         )
-    except (BadFilterError, ReportError) as error:
+    except BadOptionError as error:
         return refusal(error)
     return _download(request, file)
 
@@ -45,7 +46,7 @@ def _format_name(request: HttpRequest, extension: str) -> str:
         return BY_EXTENSION[extension].name
     dialect = request.GET.get("dialect") or "bibtex"
     if dialect not in _DIALECTS:
-        raise BadFilterError("dialect: write bibtex or biblatex.")
+        raise BadOptionError("dialect: write bibtex or biblatex.")
     return dialect
 
 

@@ -6,8 +6,8 @@ from hypothesis import HealthCheck, given, settings
 from schemathesis.specs.openapi.checks import positive_data_acceptance
 
 from catalog.models import Alias, Paper
-from tests.publishing.aids import change
 from tests.publishing.awkward import AWKWARD
+from tests.shelf import change
 
 PLAIN = {"Accept-Encoding": "identity"}  # Over WSGI, schemathesis asks for gzip and cannot unpack it.
 

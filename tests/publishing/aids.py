@@ -3,8 +3,7 @@ import subprocess
 
 import pytest
 
-from catalog.models import Author
-from catalog.store.writing import writing
+from tests.shelf import author, change
 
 
 def needs(*programs):
@@ -22,23 +21,11 @@ def pdflatex(folder, name):
     return run(folder, "pdflatex", "-halt-on-error", "-interaction=nonstopmode", "-no-shell-escape", name)
 
 
-def body(response):
+def download(client, url, **headers):
+    response = client.get(url, headers=headers)
+    assert response.status_code == 200, response.getvalue()[:500]
     return response.getvalue()
 
 
-def download(client, url, **headers):
-    response = client.get(url, headers=headers)
-    assert response.status_code == 200, body(response)[:500]
-    return body(response)
-
-
-def change(thing, **values):
-    with writing("edit", "A test's change") as writer:
-        for name, value in values.items():
-            setattr(thing, name, value)
-        writer.save(thing)
-    return thing
-
-
 def make_member(family):
-    return change(Author.objects.get(family=family), is_member=True)
+    return change(author(family), is_member=True)

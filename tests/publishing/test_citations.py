@@ -2,7 +2,7 @@ import pytest
 
 from catalog.models import Paper
 from catalog.publishing.citations.styles import COMMON_STYLES, Style
-from catalog.publishing.reports.options import ReportError
+from catalog.publishing.errors import BadOptionError
 from catalog.store.records import public_records
 from tests.publishing.aids import download
 
@@ -107,7 +107,7 @@ def test_any_style_by_name(records, name):
     "name", ["no-such-style", "../styles/apa", "/etc/passwd", "dependent/nature-digest", "a" * 300]
 )
 def test_a_style_is_a_name_and_never_a_path(name):
-    with pytest.raises(ReportError, match="there is no style"):
+    with pytest.raises(BadOptionError, match="there is no style"):
         Style(name)
 
 

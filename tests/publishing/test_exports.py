@@ -12,7 +12,8 @@ from catalog.publishing.linked_data import serialising
 from catalog.store.records import complete_records
 from catalog.store.writing import writing
 from tests.processes import EXAMPLES, Installation
-from tests.publishing.aids import body, change, download
+from tests.publishing.aids import download
+from tests.shelf import change
 
 DATA_FORMATS = [name for name, format_ in EXPORT_FORMATS.items() if format_.kind != Kind.REPORT]
 EXTENSIONS = "bib enw ris json csv xlsx docx md tex ttl rdf nt jsonld".split()
@@ -29,7 +30,7 @@ def test_every_extension_for_a_list_and_for_a_paper(samples, client):
             response = client.get(url)
             assert response.streaming and response["Access-Control-Allow-Origin"] == "*"
             assert response["Content-Disposition"] == f'attachment; filename="{name}.{extension}"'
-            content = body(response)
+            content = response.getvalue()
             assert content.startswith(b"PK") or (b"Remmelg" in content and b"Dietrich" not in content)
 
 

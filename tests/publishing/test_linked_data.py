@@ -9,7 +9,8 @@ from rdflib.namespace import VOID
 from catalog.formats.rdf.vocabulary import term
 from catalog.models import Alias, Author, Paper, Venue
 from tests.processes import EXAMPLES
-from tests.publishing.aids import change, download
+from tests.publishing.aids import download
+from tests.shelf import change
 
 BASE = "http://testserver/"
 SYNTAXES = {

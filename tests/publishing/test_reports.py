@@ -4,9 +4,11 @@ import docx
 import pytest
 
 from catalog.models import Paper
+from catalog.publishing.errors import BadOptionError
 from catalog.publishing.exports import export
-from catalog.publishing.reports.options import ReportError, ReportOptions
-from tests.publishing.aids import change, download, make_member, needs, run
+from catalog.publishing.reports.options import ReportOptions
+from tests.publishing.aids import download, make_member, needs, run
+from tests.shelf import change
 
 
 def markdown(client, query):
@@ -60,7 +62,7 @@ def test_a_report_takes_a_preprint_and_its_paper_once_and_a_data_export_both(awk
 
 
 def test_a_list_past_the_limit_is_refused(awkward):
-    with pytest.raises(ReportError, match="may hold 6 papers, and this list has 7"):
+    with pytest.raises(BadOptionError, match="may hold 6 papers, and this list has 7"):
         export(Paper.objects.all(), "docx", options=ReportOptions(max_papers=6))
 
 

@@ -14,7 +14,7 @@ from catalog.publishing.sparql import queries
 from catalog.publishing.sparql.examples import example_queries
 from catalog.publishing.sparql.snapshots import snapshots_folder
 from tests.processes import EXAMPLES, Installation
-from tests.publishing.aids import change
+from tests.shelf import change
 
 COUNT = "SELECT (COUNT(*) AS ?n) { ?paper a foaf:Document }"
 ENDLESS = "?a ?b ?c . ?d ?e ?f . ?g ?h ?i . ?j ?k ?l"

@@ -8,8 +8,8 @@ from django.http import QueryDict
 
 from catalog.browsing.filters import BadFilterError, PaperFilter
 from catalog.operations.catalogue import open_catalogue
+from catalog.publishing.errors import BadOptionError
 from catalog.publishing.exports import BY_EXTENSION, EXPORT_FORMATS, export_matching
-from catalog.publishing.reports.options import ReportError
 
 # `more` and `find_author` get into a list page's address from its facets.
 _PARAMETERS = {*PaperFilter.declared_filters, "page", "more", "style", "numbered", "bold"}
@@ -38,7 +38,7 @@ class Command(BaseCommand):
             params["style"] = options["style"]
         try:
             file = export_matching(params, format_name, everything=options["everything"], unlimited=True)
-        except (BadFilterError, ReportError) as error:
+        except (BadFilterError, BadOptionError) as error:
             raise CommandError(str(error)) from error
         if target is None:
             sys.stdout.buffer.writelines(file.chunks)

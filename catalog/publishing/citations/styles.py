@@ -19,7 +19,7 @@ from catalog.bibliography.record import THESIS_TYPES, PaperType, Record, Status
 from catalog.bibliography.servers import preprint_server
 from catalog.formats.csl.writing import item_of
 
-from ..reports.options import ReportError
+from ..errors import BadOptionError
 from .elements import ET_AL, Progress, prepare
 from .spans import Marks, Span, without_marks
 
@@ -74,7 +74,7 @@ class Style:
                 raise StyleNotFoundError(name)
             path = Path(get_style_filepath(file_name))
         except StyleNotFoundError:
-            raise ReportError(
+            raise BadOptionError(
                 f"style: there is no style “{name[:60]}”. Write {', '.join(COMMON_STYLES)}, "
                 "or a name from the CSL styles repository, such as springer-lecture-notes-in-computer-science."
             ) from None
@@ -91,7 +91,7 @@ class Style:
         try:
             text = self._render(entry.item, marks)
         except _BEYOND_CITEPROC as error:
-            raise ReportError(
+            raise BadOptionError(
                 f"style: “{self.label}” uses a part of CSL that Pubshelf cannot format. Choose another style."
             ) from error
         spans = marks.spans(entry.finished(text, punctuates_in_quote=self._punctuates_in_quote))

@@ -10,9 +10,10 @@ from catalog.models import Author, Paper, Venue
 
 from ..citations.spans import Span
 from ..citations.styles import Style
+from ..errors import BadOptionError
 from . import latex, markdown, word
 from .layout import Report, Section
-from .options import ReportError, ReportOptions
+from .options import ReportOptions
 
 _WRITERS = {"docx": word.write, "markdown": markdown.write, "latex": latex.write}
 _TYPE_HEADINGS = {
@@ -40,7 +41,7 @@ def make_report(papers: QuerySet[Paper], records: Iterable[Record], format_name:
     """`records` are those of the papers. Entries and groups come in their order."""
     style = Style(options.style)
     if options.max_papers is not None and (count := papers.count()) > options.max_papers:
-        raise ReportError(
+        raise BadOptionError(
             f"A report may hold {options.max_papers:,} papers, and this list has {count:,}. "
             "Narrow the list, or ask an editor to run `pubshelf export`, which has no limit."
         )

@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from typing import Self
 
+from django.core.exceptions import ValidationError
 from django.http import QueryDict
+
+from catalog.browsing.parameters import parse_flag
+
+from ..errors import BadOptionError
 
 DEFAULT_STYLE = "apa"
 MAX_REPORT_PAPERS = 2000  # citeproc-py is slow, and anyone may ask.
-_SWITCHES = dict.fromkeys(["1", "true", "yes", "on"], True) | dict.fromkeys(["0", "false", "no", "off"], False)
-
-
-class ReportError(Exception):
-    """The message says what to change."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -34,7 +34,7 @@ class ReportOptions:
 
 def _switch(params: QueryDict, name: str) -> bool:
     """On unless it is turned off. The last value counts, so that a checkbox can follow a hidden field."""
-    value = params.get(name, "").strip().lower() or "1"
-    if value not in _SWITCHES:
-        raise ReportError(f"{name}: write 1 or 0.")
-    return _SWITCHES[value]
+    try:
+        return parse_flag(params.get(name, "").strip() or "true")
+    except ValidationError as error:
+        raise BadOptionError(f"{name}: {error.message}") from None
