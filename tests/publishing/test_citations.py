@@ -8,7 +8,8 @@ from tests.publishing.aids import download
 
 
 @pytest.fixture
-def records(awkward):
+def records(awkward, add_bibtex):
+    add_bibtex("@misc{page, title = {Thaw notes}, url = {https://example.org/notes}}", "page.bib")
     return {record.key: record for record in public_records(Paper.objects.all())}
 
 
@@ -26,6 +27,7 @@ EXPECTED = {
     ("nature", "thesis"): "Marsland, I. Thaw sensors. (University of Oslo, 2019). [Bachelor's thesis]",
     ("apa", "volume"): "Marsland, I. (Ed.). (2020). Thaw 2020. Springer.",
     ("chicago", "volume"): "Marsland, Ilka, ed. 2020. Thaw 2020. Springer.",
+    ("apa", "page"): "Thaw notes. (n.d.). https://example.org/notes",
     ("acm", "soon"): "Ilka Marsland. 2024. Soon. Seasonal Notes (2024). [Accepted]",
 }
 
@@ -46,6 +48,7 @@ def test_citations(records):
         ("ieee", "article", "journal={J}, number={3-4}", "J, no. 3–4, 2020."),
         ("acm", "inproceedings", "booktitle={Thaw}", "In Thaw, 2020."),
         ("apa", "misc", "howpublished={Talk at Thaw Days}", "Der lange Frost. Talk at Thaw Days."),
+        ("apa", "misc", r"howpublished={\url{https://example.org/a}}", "Der lange Frost. https://example.org/a"),
         ("apa", "manual", "organization={Thaw Trust}", "Der lange Frost. Thaw Trust."),
         (
             "apa",

@@ -112,7 +112,8 @@ class Style:
 
 def _item(record: Record) -> dict[str, Any]:
     """Styles look for a preprint's server, and for where a talk or a manual came out, under publisher."""
-    item = {"publisher": record.howpublished or record.organization} | item_of(record)
+    repeats_address = record.url() and record.url() in record.howpublished
+    item = {"publisher": ("" if repeats_address else record.howpublished) or record.organization} | item_of(record)
     if record.type != PaperType.PREPRINT:
         return item
     server = preprint_server(record.container) or record.container or item["publisher"]
@@ -173,6 +174,8 @@ class _Entry:
         # Nor where a space does. A title may hold ". . .", so only what follows it is mended.
         up_to_title, mark, details = text.rpartition(end)
         text = up_to_title + mark + details.replace(". .", ".").replace(". ,", ".,")
+        if url := self.item.get("URL"):  # APA counts on a date of access to follow the word, and there is none.
+            text = text.replace(f"Retrieved {url}", url)
         if self._doi:
             address = self._marks.sealed(Span(doi_url(self._doi), url=doi_url(self._doi)))
             text = re.sub(rf"https?://(?:dx\.)?doi\.org/{self.item['DOI']}", address, text)
