@@ -7,7 +7,7 @@ from django.apps import apps
 from catalog.bibliography.names import Name
 from catalog.bibliography.wording import field_label, value_text
 from catalog.models import Author, Change, Paper, Project, Topic, Venue
-from catalog.store.people import NAME_PARTS
+from catalog.store.roster import NAME_PARTS
 
 _BOOKKEEPING = {
     "origins", "received", "title", "title_key", "name_key", "family_key", "sort_name", "is_curated", "crossref",

@@ -7,22 +7,20 @@ from anyascii import anyascii
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
 _LATIN_OR_PUNCTUATION = re.compile(r"[\xa0-\u036f\u1e00-\u1eff\u2000-\u209f\ufb00-\ufb06]+")
-_SLUG_WORD = re.compile(r"[a-z0-9]+")
+_SLUG_LETTERS = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256)).lower()
 _WORD = re.compile(r"[^\s!-/:-@\[-`{-~\u3000-\u303f\uff00-\uff0f\uff1a-\uff1f]+")
 
 
 def without_controls(text: str) -> str:
     """Text that XML, a spreadsheet and PostgreSQL can all hold, in composed form."""
-    return unicodedata.normalize("NFC", _CONTROL.sub("", text))
+    return unicodedata.normalize("NFC", text if text.isprintable() else _CONTROL.sub("", text))
 
 
 def tidy(text: str) -> str:
     """One line of clean text."""
-    if not (text.isascii() and text.isprintable()):
-        text = without_controls(text)
-    elif "  " not in text:
-        return text.strip()
-    return " ".join(text.split())
+    if "  " in text or not text.isprintable():  # To Python, no space is printable but the plain one.
+        return " ".join(without_controls(text).split())
+    return text.strip() if text.isascii() else unicodedata.normalize("NFC", text).strip()
 
 
 def fold_latin(text: str) -> str:
@@ -33,11 +31,13 @@ def fold_latin(text: str) -> str:
 
 
 def folded_words(text: str) -> list[str]:
+    if text.isascii() and text.isalpha():
+        return [text.lower()]
     return _WORD.findall(fold_latin(text))
 
 
 def slug_of(text: str, max_length: int = 60) -> str:
     """A transliterated `[a-z0-9-]` form, cut at a word. Empty where the text has no letters or digits."""
-    spelled = anyascii(text).lower().replace("'", "").replace("++", "pp")
-    slug = "-".join(_SLUG_WORD.findall(spelled))
+    spelled = anyascii(text).replace("++", "pp").encode().translate(_SLUG_LETTERS, delete=b"'")
+    slug = b"-".join(spelled.split()).decode()
     return slug if len(slug) <= max_length else slug[: max_length + 1].rsplit("-", 1)[0][:max_length]

@@ -92,7 +92,7 @@ def dblp_key_in_url(url: str) -> str:
 
 def parse_dblp_key(text: str) -> str:
     """From `conf/icpp/MalonyB11`, with or without `DBLP:`."""
-    found = _DBLP_CITATION_KEY.fullmatch(text)
+    found = "/" in text and _DBLP_CITATION_KEY.fullmatch(text)
     return found[1] if found else ""
 
 

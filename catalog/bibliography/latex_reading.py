@@ -67,9 +67,12 @@ class LatexReader:
 
     macros: Mapping[str, Macro] = field(default_factory=dict)
     unknown: list[str] = field(default_factory=list)
+    _texts: dict[tuple[str, bool], str] = field(default_factory=dict)
 
     def title(self, tex: str) -> RichText:
         """With the words marked whose case the braces protect."""
+        if not _NEEDS_READING.search(tex) and "\n" not in tex:
+            return RichText(escape(tidy(tex)))
         markup = _without_groups(self._markup(tex, protect=True))
         if _PROTECTED in markup:
             markup = _PROTECTED_WORD.sub(_kept, markup)
@@ -83,13 +86,22 @@ class LatexReader:
             return tidy(tex)
         if _RANGE.fullmatch(tex):
             return tex.replace("--", "–")
-        return tidy(RichText(_without_groups(self._markup(tex))).as_plain())
+        return self._text(tex, with_groups=False)
 
     def grouped(self, tex: str) -> str:
         """Plain text that keeps the braces which hold words together, as names and keywords need."""
-        if not _NEEDS_READING.search(tex):
-            return tidy(tex)
-        return tidy(RichText(self._markup(tex)).as_plain().translate(_AS_BRACES))
+        return self._text(tex, with_groups=True) if _NEEDS_READING.search(tex) else tidy(tex)
+
+    def _text(self, tex: str, *, with_groups: bool) -> str:
+        """Names, journals and places come again and again, so each is read once."""
+        if (text := self._texts.get((tex, with_groups))) is None:
+            noted = len(self.unknown)
+            markup = self._markup(tex)
+            text = RichText(markup if with_groups else _without_groups(markup)).as_plain()
+            text = tidy(text.translate(_AS_BRACES) if with_groups else text)
+            if len(self.unknown) == noted:  # An unknown command is to be noted each time.
+                self._texts[tex, with_groups] = text
+        return text
 
     def _markup(self, tex: str, *, protect: bool = False) -> str:
         tex = without_controls(tex)
@@ -145,7 +157,8 @@ class _Parser:
             word, sign, special, text = token.groups()
             position = token.end()
             if text:
-                text = _LIGATURE.sub(lambda match: _LIGATURES[match[0]], decode_entities(text))
+                if _NEEDS_READING.search(text):
+                    text = _LIGATURE.sub(lambda match: _LIGATURES[match[0]], decode_entities(text))
                 pieces.append(self._text(text, in_braces))
             elif special == "{" and (simple := _SIMPLE_GROUP.match(tex, token.start())):
                 pieces += (_GROUP_START, self._text(simple[1] or simple[2], True), _GROUP_END)

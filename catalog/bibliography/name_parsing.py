@@ -147,6 +147,7 @@ def _ends_in_initials(text: str) -> bool:
     return bool(first) and _is_initials(last) and not _is_initials(first) and not _SUFFIX.fullmatch(last)
 
 
+@lru_cache(maxsize=65536)
 def _people_between_commas(part: str, is_list: bool) -> tuple[str, ...]:
     if not _COMMA.search(part) or _plain_name(part):
         return (part,)

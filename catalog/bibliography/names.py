@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from enum import StrEnum
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -13,7 +13,7 @@ CJK = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U000200
 _JOINED_INITIALS = re.compile(r"\b[A-Z]{2,3}\b")  # "JA" is two initials.
 
 
-class Name(Struct, frozen=True, dict=True, omit_defaults=True):
+class Name(Struct, frozen=True, omit_defaults=True):
     """An organisation's whole name is its `family`."""
 
     family: str
@@ -27,9 +27,11 @@ class Name(Struct, frozen=True, dict=True, omit_defaults=True):
     homonym: str = ""  # dblp's number, such as 0001: identity, never shown.
 
     def __str__(self) -> str:
-        if self.given and not self.family.isascii() and CJK.match(self.family) and CJK.match(self.given):
+        if self.given and _is_cjk(self.family) and _is_cjk(self.given):
             return self.family + self.given
-        return " ".join([part for part in (self.given, self.particle, self.family, self.suffix) if part])
+        if self.given and not (self.particle or self.suffix):
+            return f"{self.given} {self.family}"
+        return " ".join(filter(None, (self.given, self.particle, self.family, self.suffix)))
 
     @property
     def full_family(self) -> str:
@@ -40,28 +42,26 @@ class Name(Struct, frozen=True, dict=True, omit_defaults=True):
         """Family name first, as RIS and EndNote want it: `van Dyke, Abel, Jr.`"""
         return ", ".join(filter(None, (self.full_family, self.given, self.suffix)))
 
-    @cached_property
+    @property
     def key(self) -> str:
         """The folded full name. It ignores where the given name ends, since exporters disagree on that."""
         return _key(self.given, self.full_family, self.suffix)
 
-    @cached_property
+    @property
     def family_key(self) -> str:
         """The last word of the family name, which survives every way of splitting a name."""
-        return self.key if CJK.match(self.family) else _last_word(self.family)
+        return _last_word(self.family) or self.key
 
-    @cached_property
+    @property
     def given_words(self) -> tuple[str, ...]:
         return _given_words(self.given)
 
-    @cached_property
+    @property
     def is_abbreviated(self) -> bool:
         """Whether it has initials, or nothing, in place of a given name."""
-        if self.is_organisation or CJK.match(self.family):
-            return False
-        return all(len(word) == 1 for word in self.given_words)
+        return _is_initials(self.given) and not self.is_organisation and not _is_cjk(self.family)
 
-    @cached_property
+    @property
     def has_identifier(self) -> bool:
         return bool(self.orcid or self.dblp_pid or self.homonym)
 
@@ -75,7 +75,7 @@ class Name(Struct, frozen=True, dict=True, omit_defaults=True):
             return True
         if self.is_organisation or other.is_organisation or self.family_key != other.family_key:
             return False
-        if CJK.match(self.family) or (self.suffix and other.suffix and self.suffix[0] != other.suffix[0]):
+        if _is_cjk(self.family) or (self.suffix and other.suffix and self.suffix[0] != other.suffix[0]):
             return False
         if self.family == other.family:
             return _abbreviates(self.given_words, other.given_words)
@@ -94,23 +94,34 @@ def _abbreviates(ours: tuple[str, ...], theirs: tuple[str, ...]) -> bool:
     return all(len(word) == 1 for word in shorter) or all(len(word) == 1 for word in longer[len(shorter) :])
 
 
+def _is_cjk(text: str) -> bool:
+    return not text.isascii() and bool(CJK.match(text))
+
+
 @lru_cache(maxsize=65536)
 def _given_words(given: str) -> tuple[str, ...]:
-    return tuple(folded_words(_JOINED_INITIALS.sub(lambda match: " ".join(match[0]), given)))
+    parted = given if given.istitle() else _JOINED_INITIALS.sub(lambda match: " ".join(match[0]), given)
+    return tuple(folded_words(parted))
+
+
+@lru_cache(maxsize=65536)
+def _is_initials(given: str) -> bool:
+    return max(map(len, _given_words(given)), default=1) == 1
 
 
 @lru_cache(maxsize=65536)
 def _last_word(family: str) -> str:
-    return (folded_words(family.replace("'", "").replace("’", "")) or [family])[-1]
+    """Empty in a script whose family names are too few to tell people apart."""
+    return "" if _is_cjk(family) else (folded_words(family.replace("'", "").replace("’", "")) or [family])[-1]
 
 
 @lru_cache(maxsize=65536)
 def _key(given: str, family: str, suffix: str) -> str:
-    if CJK.match(family):
+    if _is_cjk(family):
         return "".join(folded_words(family + given))
     # The stop keeps "Y. I. Li" apart from "Yi Li".
-    first = "".join(word if len(word) > 1 else f"{word}." for word in _given_words(given))
-    return first + "".join(folded_words(family + suffix)) or family
+    first = [word if len(word) > 1 else f"{word}." for word in _given_words(given)]
+    return "".join(first + folded_words(family + suffix)) or family
 
 
 class Order(StrEnum):

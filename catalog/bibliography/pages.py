@@ -4,13 +4,13 @@ import re
 
 from .folding import tidy
 
-_PLAIN = re.compile(r"[0-9]+(?:[-–][0-9]+)?")
+_PLAIN = re.compile(r"([0-9]+)(?:[-–]([0-9]+))?")
 _DASH = re.compile(r" ?(?:[-‐‑]{2,}|[–—−‒]+) ?| [-‐‑] ")
 
 
 def normalise_pages(text: str) -> str:
-    if _PLAIN.fullmatch(text):
-        return _range(text)
+    if (plain := _PLAIN.fullmatch(text)) and len(plain[2] or plain[1]) >= len(plain[1]):
+        return text.replace("-", "–")
     text = re.sub(r"^(?:pp?\.|pp |pages? |S\. ) ?(?=\w)", "", tidy(text), flags=re.IGNORECASE)
     return ", ".join(filter(None, map(_range, text.split(",")))) if re.search(r"\w", text) else ""
 

@@ -106,7 +106,7 @@ class Record(Struct, frozen=True, kw_only=True):
     @property
     def creators(self) -> Byline:
         """Whose work it is: the authors, or an edited volume's editors."""
-        return self.authors or (Byline() if self.type in PART_TYPES else self.editors)
+        return self.authors if self.authors.names or self.type in PART_TYPES else self.editors
 
     @property
     def likely_dblp_key(self) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import compress
 
 from rapidfuzz import fuzz
 
@@ -46,12 +47,14 @@ def _title_key(markup: str) -> str:
 def first_families(record: Record) -> set[str]:
     """Where the order is uncertain, anyone may be first."""
     byline = record.creators
-    return {name.family_key for name in byline.names[: None if byline.order == Order.UNCERTAIN else 1]}
+    if byline.order is Order.UNCERTAIN:
+        return {name.family_key for name in byline.names}
+    return {byline.names[0].family_key} if byline.names else set()
 
 
 def identifiers_of(record: Record) -> list[Identifier]:
     values = (record.doi.lower(), record.arxiv, record.pmid, record.likely_dblp_key)
-    return [(name, value) for name, value in zip(_IDENTIFIER_LABELS, values, strict=True) if value]
+    return [*compress(zip(_IDENTIFIER_LABELS, values, strict=True), values)] if any(values) else []
 
 
 def is_preprint(record: Record) -> bool:

@@ -65,6 +65,7 @@ _OPENING = re.compile(
 )
 _ACRONYM = r"(?<![\w-])(?=[\w+&/-]*[A-Z][a-z0-9+&/-]*[A-Z])[A-Za-z](?:[A-Za-z+&/-]|\d(?=[A-Za-z]))*[A-Za-z+]"
 _DATED = rf"(?:[ -]?{_YEAR}|[ -]?\d\d?\b)"
+_DATE_OR_END = re.compile(rf"{_DATED}|$")
 # An acronym stands before a year, in brackets, or by itself between punctuation.
 _ACRONYM_PLACES = re.compile(
     rf"({_ACRONYM})(?:{_DATED}|(?= [Ww]orkshops\b))"
@@ -154,7 +155,7 @@ def _conference(acronym: str) -> Series:
 
 
 def _event(title: str) -> Series:
-    if at := _WORKSHOP_AT.search(title):
+    if "@" in title and (at := _WORKSHOP_AT.search(title)):
         name = _name(title.replace(at[0], "")) if _EVENT.search(title) else ""
         return Series(VenueKind.WORKSHOP, name or at[1], at[1], parent=_conference(at[2]))
     main, _, part = title.rpartition(": ")
@@ -222,8 +223,16 @@ def _name(title: str, acronym: str = "") -> str:
     return ", ".join(segments[start : end + 1])
 
 
+def _without_dated(acronym: str, text: str) -> str:
+    """One pattern for all acronyms, since compiling one for each would take longer than all else here."""
+    for found in reversed([*re.finditer(r"(?<!\w)(?=\w)", text)]):
+        if text.startswith(acronym, found.start()) and (date := _DATE_OR_END.match(text, found.start() + len(acronym))):
+            text = text[: found.start()] + text[date.end() :]
+    return text
+
+
 def _bare(segment: str, acronym: str) -> str:
-    if acronym:
-        segment = re.sub(rf"(?<!\w){re.escape(acronym)}(?:{_DATED}|$)", "", segment)
+    if acronym and acronym in segment:
+        segment = _without_dated(acronym, segment)
     segment = _OPENING.sub("", " ".join(_EDITION.sub("", segment).split()))
     return re.sub(r"^(?:on|of) | (?:proceedings|at|with)$", "", segment.strip(" -–.'\""), flags=re.IGNORECASE)

@@ -13,8 +13,8 @@ from catalog.store.bulk import chunks, where_in
 from catalog.store.derived import papers_of
 from catalog.store.dismissals import DUPLICATE_AUTHORS, subject_of
 from catalog.store.naming import free_keys, free_slugs
-from catalog.store.people import author_columns, name_columns, numbered_key, replaced_names
 from catalog.store.records import stored_records
+from catalog.store.roster import author_columns, name_columns, numbered_key, replaced_names
 from catalog.store.ties import add_credits
 from catalog.store.writing import Writer, writing
 

@@ -20,8 +20,8 @@ from catalog.bibliography.record import PaperType, Record, Status
 from catalog.bibliography.series import Series, VenueKind
 from catalog.models import Author, Authorship, Paper, Venue
 from catalog.store.bulk import chunks
-from catalog.store.people import NAME_PARTS
 from catalog.store.records import stored_records
+from catalog.store.roster import NAME_PARTS
 
 SIMILAR_VENUE_SCORE = 90
 SIMILAR_VERSION_SCORE = 80

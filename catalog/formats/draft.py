@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from catalog.bibliography import identifiers
 from catalog.bibliography.dates import PartialDate, date_of, is_ambiguous, month_and_day, parse_date
@@ -27,6 +28,7 @@ _IDENTIFIERS: dict[str, tuple[Callable[[str], str], str]] = {
 }
 _NAMED_IDENTIFIERS = {"doi": identifiers.doi_in_text, "arxiv": identifiers.find_arxiv_id, "pmid": identifiers.find_pmid}
 _MAX_MESSAGES = 100
+_LINK_ORDER = list(LinkKind)
 _IDENTIFIER_NAME = re.compile("doi|arxiv|pmid|pubmed")
 _UNPLACED_TYPES = (PaperType.ARTICLE, PaperType.MISC, PaperType.UNPUBLISHED, PaperType.PREPRINT)
 _NO_DATE = re.compile(r"n\.? ?d\.?|s\.? ?d\.?|undated|unknown|n/?a|0+|[-?/]+", re.IGNORECASE)
@@ -38,16 +40,15 @@ def checked(value: str) -> str:
     return value
 
 
-@dataclass(slots=True)
-class Draft:
+class Draft(Struct):
     """Set the attributes that the format states outright, and hand everything else to the methods."""
 
     key: str = ""
     type: PaperType = PaperType.MISC
-    title: RichText = field(default_factory=RichText)
-    abstract: RichText = field(default_factory=RichText)
-    authors: Byline = field(default_factory=Byline)
-    editors: Byline = field(default_factory=Byline)
+    title: RichText = RichText()
+    abstract: RichText = RichText()
+    authors: Byline = Byline()
+    editors: Byline = Byline()
     date: PartialDate | None = None
     status: Status | None = None
     container_is_derived: bool = False
@@ -78,7 +79,7 @@ class Draft:
             if not (clean := parse(value)):
                 self.note(f"“{value[:80]}” is not {label}. It is kept as a private field.")
                 self.keep(came_as or name, value)
-        if clean and self.values.setdefault(name, clean).lower() != clean.lower():
+        if clean and (first := self.values.setdefault(name, clean)) is not clean and first.lower() != clean.lower():
             self.keep(came_as or f"other-{name}", value)
 
     def set_date(self, text: str, month: str = "", day: str = "", *, came_as: str = "year") -> None:
@@ -173,7 +174,7 @@ class Draft:
             selected=self.selected,
             hidden=self.hidden,
             crossref=self.crossref,
-            links=tuple(sorted(dict.fromkeys(self.links), key=lambda link: list(LinkKind).index(link.kind))),
+            links=tuple(sorted(dict.fromkeys(self.links), key=lambda link: _LINK_ORDER.index(link.kind))),
             keywords=topics_among(self.keywords),
             extras=self.extras,
         )

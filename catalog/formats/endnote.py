@@ -19,7 +19,7 @@ from .fields import (
     ISSUED_BY_INSTITUTION,
     Block,
     Fields,
-    comes_before_bibtex,
+    found_before_bibtex,
     has_bibtex,
     listed_names,
     mend_book_roles,
@@ -76,8 +76,8 @@ def recognises(document: Document) -> bool:
     """In BibTeX, `%T` opens a comment, so a file with entries in it is not taken for this format."""
     text = document.text
     tags = ("0",) if has_bibtex(text) else ("0", "T", "ADJB")
-    first = next(filter(None, (_LINE_OF[tag].search(text) for tag in tags)), None)
-    if first is None or not comes_before_bibtex(first):
+    first = next(filter(None, (found_before_bibtex(_LINE_OF[tag], text) for tag in tags)), None)
+    if first is None:
         return False
     has_lines = sum(bool(pattern.search(text)) for pattern in _LINE_OF.values()) > 1
     return has_lines or bool(_RUN_TOGETHER.match(text, first.start(), first.start() + 100_000))

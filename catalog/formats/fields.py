@@ -96,12 +96,14 @@ class Block:
         return Fields((tag, self.joint.join(lines)) for tag, lines in self.tagged)
 
 
-def comes_before_bibtex(found: re.Match[str] | None) -> bool:
+def found_before_bibtex(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
     """A line of another format may be pasted into a BibTeX note or a sheet's cell, and then proves nothing."""
-    if found is None or _BIBTEX_ENTRY.search(found.string, 0, found.start()):
-        return False
-    before = found.string[: found.start()]
-    return not (before.count('"') % 2 and re.search(r'[,;\t]"', before) and "\n" in before)
+    entry = _BIBTEX_ENTRY.search(text)
+    if (found := pattern.search(text, 0, entry.start() if entry else len(text))) is None:
+        return None
+    before = text[: found.start()]
+    is_in_cell = before.count('"') % 2 and re.search(r'[,;\t]"', before) and "\n" in before
+    return None if is_in_cell else found
 
 
 def has_bibtex(text: str) -> bool:

@@ -15,7 +15,7 @@ from catalog.bibliography.richtext import RichText
 
 from .contract import Document, Reading, UnreadableFileError, within_record_limit
 from .draft import Draft, read_record
-from .fields import Block, Fields, comes_before_bibtex, plain
+from .fields import Block, Fields, found_before_bibtex, plain
 
 _TAGGED_LINE = re.compile(r"(?=.{2,4}[-–])([A-Z]{2,4})\s*[-–](?:\s(.*)|$)")
 _TELLING_LINE = re.compile(r"^(?:PMID[-–]\s?\d|FAU\s[-–]\s\w)", re.MULTILINE)
@@ -26,7 +26,7 @@ _OTHER_TAGS = {"AD": "affiliation", "MH": "mesh", "PMC": "pmcid", "TA": "shortjo
 
 
 def recognises(document: Document) -> bool:
-    return comes_before_bibtex(_TELLING_LINE.search(document.text))
+    return bool(found_before_bibtex(_TELLING_LINE, document.text))
 
 
 def read(document: Document) -> Iterator[Reading]:

@@ -12,7 +12,7 @@ _BIBTEX_START = re.compile(r"^[ \t]*@[A-Za-z]+[ \t]*\{[^\s,{}]*,\s*[\w-]+\s*=", 
 
 def recognises(document: Document) -> bool:
     """EndNote text inside a BibTeX entry is only a note of that entry."""
-    start = _ENDNOTE_START.search(document.text)
+    start = _ENDNOTE_START.search(document.text) if re.search(r"%0[ \t]", document.text) else None
     if start is None or not _BIBTEX_START.search(document.text):
         return False
     return document.text.count("{", 0, start.start()) == document.text.count("}", 0, start.start())

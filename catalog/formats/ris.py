@@ -19,7 +19,7 @@ from .fields import (
     ISSUED_BY_INSTITUTION,
     Block,
     Fields,
-    comes_before_bibtex,
+    found_before_bibtex,
     joined_pages,
     listed_names,
     mend_book_roles,
@@ -72,7 +72,7 @@ _ANNEX_TAG = "U1"
 
 
 def recognises(document: Document) -> bool:
-    return comes_before_bibtex(_FIRST_LINE.search(document.text))
+    return bool(found_before_bibtex(_FIRST_LINE, document.text))
 
 
 def read(document: Document) -> Iterator[Reading]:

@@ -1,7 +1,6 @@
 """Finding the work that a record describes, without comparing it with every other."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from rapidfuzz import fuzz, process
@@ -28,9 +27,14 @@ class Work(PaperUpdate):
 
 
 class Works:
+    """Works in blocks that share an identifier, a key, a title, or a first author and a title or year."""
+
     def __init__(self) -> None:
-        self._blocks: dict[Hashable, list[Work]] = defaultdict(list)
+        self._blocks: dict[Hashable, list[Work]] = {}
         self._titles: dict[Work, str] = {}
+
+    def __iter__(self) -> Iterator[Work]:
+        return iter(self._titles)
 
     def add(self, work: Work) -> None:
         """Again after its record has changed."""
@@ -40,20 +44,25 @@ class Works:
         for family in sameness.first_families(record) or ("",):
             keys += [("first", family, title), ("year", family, record.year)]
         for key in keys:
-            block = self._blocks[key]
-            if work not in block[-BLOCK_LIMIT:]:
+            block = self._blocks.setdefault(key, [])
+            if work not in block:
                 block.append(work)
+                del block[:-BLOCK_LIMIT]
 
-    def with_key(self, key: str) -> list[Work]:
-        return self._block("key", key.lower()) if key else []
+    def with_key(self, key: str) -> Sequence[Work]:
+        return self._blocks.get(("key", key.lower()), ()) if key else ()
 
     def with_title(self, record: Record) -> list[Work]:
         """And first author."""
         title = sameness.title_key(record)
-        families = sorted(sameness.first_families(record)) or [""]
-        return list(dict.fromkeys(work for family in families for work in self._block("first", family, title)))
+        if ("title", title) not in self._blocks:
+            return []
+        keys = [("first", family, title) for family in sorted(sameness.first_families(record)) or [""]]
+        return list(dict.fromkeys(work for key in keys for work in self._blocks.get(key, ())))
 
     def same(self, record: Record) -> Work | None:
+        if not self._blocks:
+            return None
         title = sameness.title_key(record)
         # An export of this catalogue bears its keys. That tells apart papers which are alike in all else.
         for work in self.with_key(record.key):
@@ -67,7 +76,7 @@ class Works:
             work for work in self._with_identifier(record) if sameness.same_by_identifier(record, work.record)
         ]
         candidates = identified or [work for work in self.with_title(record) if _agrees(record, work)]
-        return max(candidates, key=lambda work: _likeness(record, work.record), default=None)
+        return max(candidates, key=lambda work: _likeness(record, work.record)) if candidates else None
 
     def doubt(self, record: Record) -> tuple[Work, str] | None:
         """A work that this could be, and what speaks against it."""
@@ -77,21 +86,18 @@ class Works:
         return None
 
     def versions(self, record: Record) -> list[Work]:
-        """A preprint's publications, or a publication's preprints."""
+        """A preprint's publications."""
         titled = self.with_title(record) if record.creators else []
         candidates = self._with_identifier(record)
         candidates += [work for work in titled if not sameness.first_authors_differ(record, work.record)]
         return [work for work in dict.fromkeys(candidates) if sameness.are_versions(record, work.record)]
 
-    def _block(self, *key: Hashable) -> list[Work]:
-        return self._blocks.get(key, [])[-BLOCK_LIMIT:]
-
     def _with_identifier(self, record: Record) -> list[Work]:
-        return [work for identifier in sameness.identifiers_of(record) for work in self._block(*identifier)]
+        return [work for identifier in sameness.identifiers_of(record) for work in self._blocks.get(identifier, ())]
 
     def _doubts(self, record: Record) -> Iterator[tuple[Work, str]]:
         title, families = sameness.title_key(record), sameness.first_families(record)
-        for work in self._block("title", title):
+        for work in self._blocks.get(("title", title), ()):
             against = sameness.conflicts(record, work.record)
             if families & sameness.first_families(work.record) or not (families or work.record.creators):
                 if len(against) == 1 or against == ["year", "pages"]:
@@ -102,12 +108,13 @@ class Works:
             if families & sameness.first_families(work.record) and not sameness.conflicts(record, work.record):
                 yield work, "their titles differ"
         for family in sorted(families):
-            block = [work for work in self._block("year", family, record.year) if self._titles[work] != title]
-            titles = [self._titles[work] for work in block]
+            if not (block := self._blocks.get(("year", family, record.year))):
+                continue
+            titles = [None if (other := self._titles[work]) == title else other for work in block]
             for *_, index in process.extract(title, titles, scorer=fuzz.ratio, score_cutoff=NEAR_TITLE_SCORE):
-                other = block[index].record
-                agrees = sameness.conflicts(record, other) in ([], ["type"])
-                if agrees and not sameness.differ_in_part_number(record, other):
+                near = block[index].record
+                agrees = sameness.conflicts(record, near) in ([], ["type"])
+                if agrees and not sameness.differ_in_part_number(record, near):
                     yield block[index], "their titles differ slightly"
 
 

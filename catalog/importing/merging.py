@@ -6,6 +6,8 @@ two sources that disagree do not take turns. A better form of the same value is 
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
+from itertools import compress
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
@@ -27,6 +29,7 @@ FIELDS = (
     "title", "authors", "editors", "type", "status", "date", *TEXT_FIELDS, "abstract", "links", "keywords", "selected",
     "extras",
 )  # fmt: skip
+_values_of = attrgetter(*FIELDS)
 
 
 @dataclass(slots=True)
@@ -38,7 +41,7 @@ class Merged:
 
 
 def origins_of(record: Record, source: int | str) -> Origins:
-    return {name: source for name in FIELDS if getattr(record, name)}
+    return dict.fromkeys(compress(FIELDS, _values_of(record)), source)
 
 
 def merge(

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from msgspec.structs import replace
 
 from catalog.bibliography import sameness
+from catalog.bibliography.dates import MAX_YEAR
 from catalog.bibliography.keywords import keyword_key
 from catalog.bibliography.record import Record
 from catalog.bibliography.record_json import fingerprint, record_from_json, record_to_json
@@ -115,8 +116,7 @@ class _Planner:
             row.outcome = Outcome.REPEATED
 
     def finish(self) -> None:
-        for work in list(self.changed):
-            self._link_versions(work)
+        self._link_versions()
         for work, row in self.first_rows.items():
             is_updated = work.record != work.stored or work.new_projects or work.new_credits
             row.outcome = Outcome.NEW if work.id is None else Outcome.UPDATED if is_updated else Outcome.UNCHANGED
@@ -252,21 +252,25 @@ class _Planner:
 
     def _with_topic_names(self, record: Record) -> Record:
         """So that a topic which was renamed or merged is no news under its old name."""
+        if not record.keywords:
+            return record
         names = tuple(self.topics.get(keyword_key(word), (0, word))[1] for word in record.keywords)
         return record if names == record.keywords else replace(record, keywords=names)
 
-    def _link_versions(self, work: Work) -> None:
-        others = sorted(self.known.works.versions(work.record), key=lambda other: other.record.year or 9999)
-        pairs = [(work, others[0])] if others and sameness.is_preprint(work.record) else [(o, work) for o in others]
-        for preprint, published in pairs:
-            if preprint.published_version is None and preprint.origins.get("published_version") != MANUAL:
+    def _link_versions(self) -> None:
+        """Each unlinked preprint to its earliest publication, where this import brings news of either."""
+        changed = set(self.changed)
+        for preprint in (work for work in self.known.works if sameness.is_preprint(work.record)):
+            if preprint.published_version is not None or preprint.origins.get("published_version") == MANUAL:
+                continue
+            versions = [work for work in self.known.works.versions(preprint.record) if changed & {preprint, work}]
+            if published := min(versions, key=lambda work: work.record.year or MAX_YEAR, default=None):
                 preprint.published_version = published
                 self.changed[preprint] = None
-                if row := self.first_rows.get(work):
-                    role = "the preprint" if work is preprint else "the published version"
-                    row.messages.append(
-                        f"Linked as {role} of “{(published if work is preprint else preprint).record.title}”."
-                    )
+                if row := self.first_rows.get(preprint):
+                    row.messages.append(f"Linked as the preprint of “{published.record.title}”.")
+                elif row := self.first_rows.get(published):
+                    row.messages.append(f"Linked as the published version of “{preprint.record.title}”.")
 
     def _gone(self) -> list[Work]:
         present = {row.work for row in self.plan.rows}

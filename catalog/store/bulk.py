@@ -1,20 +1,21 @@
 """Reading and writing many rows at once."""
 
-import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import islice
+from itertools import chain, groupby, islice
+from operator import itemgetter
 from typing import Any, TypeVar
 
 from django.db import connection, models
+from django.db.models.expressions import RawSQL
+from msgspec import json
 
 T = TypeVar("T")
 Row = dict[str, Any]
 
 # Well below both databases' limits on the parameters of one statement.
 CHUNK = 2000
-
-_ENCODER = json.JSONEncoder(ensure_ascii=False)
+_ROWS_OF_A_STATEMENT = 100  # SQLite sets up a table's checks once for each statement.
 
 
 def chunks(items: Iterable[T], size: int = CHUNK) -> Iterator[list[T]]:
@@ -26,7 +27,12 @@ def chunks(items: Iterable[T], size: int = CHUNK) -> Iterator[list[T]]:
 def where_in(rows: "models.QuerySet[Any, T]", field: str, values: Iterable[object]) -> Iterator[T]:
     """The rows whose field has one of any number of values."""
     for chunk in chunks(values):
-        yield from rows.filter(**{f"{field}__in": chunk})
+        yield from rows.filter(**{f"{field}__in": among(chunk)})
+
+
+def among(values: Sequence[object]) -> RawSQL:
+    """Plain texts or numbers for an `__in` lookup, which would otherwise inspect each of them."""
+    return RawSQL(",".join(["%s"] * len(values)), values)
 
 
 def columns(model: type[models.Model]) -> list["models.Field[Any, Any]"]:
@@ -52,23 +58,30 @@ def large_cache() -> Iterator[None]:
 def insert(model: type[models.Model], rows: Iterable[Mapping[str, Any]]) -> None:
     """`bulk_create` without model instances, which would take most of a large import's time.
 
-    A row holds plain text, numbers, booleans and JSON by column name. A missing column gets its default.
+    Rows hold plain text, numbers, booleans and JSON, all under the same column names. Other columns get their defaults.
     """
-    fields = columns(model)
-    defaults = {field.attname: field.get_db_prep_save(field.get_default(), connection) for field in fields}
-    as_json = [field.attname for field in fields if isinstance(field, models.JSONField)]
-    quote = connection.ops.quote_name
-    statement = (
-        f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(quote(field.attname) for field in fields)}) "
-        f"VALUES ({', '.join(['%s'] * len(fields))})"
-    )
+    rows = iter(rows)
+    if (first := next(rows, None)) is None:
+        return
+    given = [field for field in columns(model) if field.attname in first]
+    values_of = itemgetter(*(field.attname for field in given))
+    json_columns = [index for index, field in enumerate(given) if isinstance(field, models.JSONField)]
 
-    def values(row: Mapping[str, Any]) -> Sequence[Any]:
-        whole = {**defaults, **row}
-        for name in as_json:
-            whole[name] = _ENCODER.encode(row.get(name, {}))
-        return tuple(whole.values())
+    def parameters(chunk: list[Mapping[str, Any]]) -> list[Any]:
+        values = [*chain.from_iterable(map(values_of, chunk))]
+        for index in json_columns:
+            values[index :: len(given)] = [json.encode(value).decode() for value in values[index :: len(given)]]
+        return values
 
     with connection.cursor() as cursor:
-        for chunk in chunks(rows):
-            cursor.executemany(statement, [values(row) for row in chunk])
+        for size, of_that_size in groupby(chunks(chain([first], rows), _ROWS_OF_A_STATEMENT), len):
+            cursor.executemany(_insertion(model, given, size), map(parameters, of_that_size))  # type: ignore[arg-type]
+
+
+def _insertion(model: type[models.Model], given: list["models.Field[Any, Any]"], rows: int) -> str:
+    others = [field for field in columns(model) if field not in given]
+    literal, quote = connection.schema_editor().quote_value, connection.ops.quote_name
+    defaults = [literal(field.get_db_prep_save(field.get_default(), connection)) for field in others]
+    names = ", ".join(quote(field.attname) for field in given + others)
+    row = f"({', '.join(['%s'] * len(given) + defaults)})"
+    return f"INSERT INTO {quote(model._meta.db_table)} ({names}) VALUES {', '.join([row] * rows)}"

@@ -10,7 +10,7 @@ from django.utils import timezone
 from catalog.models import Author, Authorship, Change, Paper, Project, Topic, Venue
 
 from . import search
-from .bulk import chunks, where_in
+from .bulk import among, chunks, where_in
 from .snapshots import State
 
 Things = dict[type[Model], set[int]]
@@ -71,11 +71,11 @@ def refresh(changes: Iterable[Change], created: Mapping[type[Model], set[int]], 
     for chunk in chunks(papers | related):
         has_successor = Exists(Paper.objects.public().filter(pk=OuterRef("published_version_id")))
         is_listed = Q(is_hidden=False) & ~has_successor
-        Paper.objects.filter(pk__in=chunk).exclude(is_listed=is_listed).update(is_listed=is_listed)
+        Paper.objects.filter(pk__in=among(chunk)).exclude(is_listed=is_listed).update(is_listed=is_listed)
     for chunk in chunks(papers - created.get(Paper, set())):
-        Paper.objects.filter(pk__in=chunk).update(updated_at=timezone.now())
+        Paper.objects.filter(pk__in=among(chunk)).update(updated_at=timezone.now())
     for model, (table, column, paper) in _TIES.items():
-        current = where_in(table._base_manager.values_list(column, flat=True).distinct(), paper, papers | related)
+        current = where_in(table._base_manager.values_list(column, flat=True), paper, papers | related)
         _count(model, things[model].union(filter(None, current), created.get(model, ())))
     search.refresh_index(papers | related | renamed)
 
@@ -101,4 +101,4 @@ def _count(model: type[Model], ids: set[int]) -> None:
     if model is Venue:
         values["has_public_paper"] |= Exists(Paper.objects.public().filter(venue__parent=OuterRef("pk")))
     for chunk in chunks(ids | parents_of(model, ids)):
-        model._base_manager.filter(pk__in=chunk).update(**values)
+        model._base_manager.filter(pk__in=among(chunk)).update(**values)

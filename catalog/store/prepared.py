@@ -1,5 +1,6 @@
 """Queries that are compiled once. For the few rows of a page, the ORM takes ten times as long as the database."""
 
+import operator
 from collections.abc import Callable, Iterable, Sequence
 from datetime import date
 from functools import lru_cache
@@ -35,7 +36,8 @@ def prepared(query: "Callable[[], QuerySet[Any, Any]]") -> Callable[..., Rows]:
 
 
 def id_list(ids: Iterable[int]) -> str:
-    return ",".join([f"{id_:d}" for id_ in ids])
+    """Safe in SQL, since `index` refuses all but whole numbers."""
+    return ",".join(map(str, map(operator.index, ids)))
 
 
 def fetch(sql: str, params: Sequence[Any] = ()) -> Rows:

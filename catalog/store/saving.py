@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 from catalog.bibliography.names import Name
 from catalog.bibliography.record import TEXT_FIELDS, Record
@@ -12,7 +13,8 @@ from catalog.models import Authorship, Paper, PaperLink
 
 from .bulk import Row, chunks, insert, where_in
 from .naming import create_named, free_keys, paper_slug_text
-from .people import Credits, Mention, People, name_columns, replaced_names
+from .people import Credits, link_people
+from .roster import replaced_names
 from .topics import topic_ids
 from .venues import Known, Venues
 from .writing import Writer
@@ -20,6 +22,9 @@ from .writing import Writer
 MANUAL = "manual"  # In `Paper.origins`, in place of a source's id.
 
 Origins = dict[str, int | str]
+
+_AS_THEY_ARE = (*TEXT_FIELDS, "container_is_derived", "selected", "crossref")
+_values_as_they_are = attrgetter(*_AS_THEY_ARE)
 
 
 @dataclass(slots=True, eq=False)
@@ -50,8 +55,11 @@ def save_papers(writer: Writer, updates: Sequence[PaperUpdate]) -> None:
     venues = _link_venues(writer, updates)
 
     def row(update: PaperUpdate) -> Row:
-        venue = {"venue_id": known.id if (known := venues[update]) else None} if update in venues else {}
-        return paper_columns(update.record) | {"origins": update.origins} | venue
+        values = paper_columns(update.record)
+        values["origins"] = update.origins
+        if update in venues or update.id is None:
+            values["venue_id"] = known.id if (known := venues.get(update)) else None
+        return values
 
     records = [update.record for update in new]
     rows = (
@@ -71,7 +79,7 @@ def save_papers(writer: Writer, updates: Sequence[PaperUpdate]) -> None:
 
 def paper_columns(record: Record) -> Row:
     date = record.date
-    return {name: getattr(record, name) for name in (*TEXT_FIELDS, "container_is_derived", "selected", "crossref")} | {
+    return dict(zip(_AS_THEY_ARE, _values_as_they_are(record), strict=True)) | {
         "type": record.type.value,
         "status": record.status.value,
         "is_hidden": record.hidden,
@@ -119,41 +127,44 @@ def _save_bylines(writer: Writer, updates: Sequence[PaperUpdate]) -> None:
     rows = Authorship.objects.order_by("role", "position")
     for row in where_in(rows, "paper", [update.id for update in updates if update.stored]):
         earlier[row.paper_id].append(row)
-    bylines = [
-        Credits(
-            [Mention(name, update.chosen_people.get(index)) for index, name in enumerate(update.record.creators)],
-            earlier.get(update.saved_id, ()),
-        )
-        for update in updates
-    ]
-    people = People(bylines)
-    people.link()
-    people.save(writer)
+    bylines = [Credits(u.record.creators.names, u.chosen_people, earlier.get(u.saved_id, ())) for u in updates]
+    link_people(writer, bylines)
     _clear(Authorship, updates)
     replaced = replaced_names()
     insert(Authorship, (row for pair in zip(updates, bylines, strict=True) for row in _authorships(*pair, replaced)))
 
 
 def _authorships(update: PaperUpdate, byline: Credits, replaced: dict[str, Name]) -> Iterator[Row]:
-    record = update.record
-    # A containing volume's editors are linked to nobody, so a replaced name has to be replaced here.
-    by_role = {"editor": [Mention(replaced.get(name.key, name) if replaced else name) for name in record.editors]}
-    if byline.mentions:
-        by_role["author" if record.authors else "editor"] = byline.mentions
-    for role, mentions in by_role.items():
-        for position, mention in enumerate(mentions):
-            yield name_columns(mention.name) | {
-                "paper_id": update.id,
-                "author_id": mention.person and mention.person.id,
-                "role": role,
-                "position": position,
-                "equal_contribution": mention.name.equal_contribution,
-                "is_inferred": mention.is_inferred,
-            }
+    record, paper_id = update.record, update.saved_id
+    role = "author" if record.authors else "editor"
+    if role == "author" or not byline.mentions:
+        # A containing volume's editors are linked to nobody, so a replaced name has to be replaced here.
+        for position, name in enumerate(record.editors):
+            yield _authorship(paper_id, None, "editor", position, replaced.get(name.key, name) if replaced else name)
+    for position, mention in enumerate(byline.mentions):
+        author_id = mention.person and mention.person.id
+        yield _authorship(paper_id, author_id, role, position, mention.spelling.name, mention.is_inferred)
     for row in byline.earlier:
         if row.role == Authorship.Role.CREDITED and all(person.id != row.author_id for person in byline.people):
-            kept = {"author_id": row.author_id, "role": row.role, "position": row.position}
-            yield name_columns(row.name) | {"paper_id": update.id} | kept
+            yield _authorship(paper_id, row.author_id, row.role, row.position, row.name)
+
+
+def _authorship(
+    paper_id: int, author_id: int | None, role: str, position: int, name: Name, is_inferred: bool = False
+) -> Row:
+    return {
+        "paper_id": paper_id,
+        "author_id": author_id,
+        "role": role,
+        "position": position,
+        "family": name.family,
+        "given": name.given,
+        "particle": name.particle,
+        "suffix": name.suffix,
+        "is_organisation": name.is_organisation,
+        "equal_contribution": name.equal_contribution,
+        "is_inferred": is_inferred,
+    }
 
 
 def _save_links(updates: Sequence[PaperUpdate]) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from catalog.models import Author, Authorship, Paper
 
 from .bulk import insert, where_in
-from .people import name_columns
+from .roster import name_columns
 from .writing import Writer
 
 Pair = tuple[int, int]  # A paper's id, and a project's or an author's.

@@ -43,7 +43,7 @@ class Strings:
     def expand(self, value: Value, place: Place, notes: list[str], trail: tuple[str, ...] = ()) -> str:
         if isinstance(value, str):
             return value
-        parts = [self._look_up(text, place, notes, trail) if is_macro else text for text, is_macro in value]
+        parts = [self._look_up(piece.text, place, notes, trail) if piece.is_macro else piece.text for piece in value]
         length = sum(map(len, parts))
         self._expanded_chars += length
         if length > MAX_VALUE_CHARS or self._expanded_chars > MAX_EXPANDED_CHARS:

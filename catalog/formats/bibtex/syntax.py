@@ -7,10 +7,10 @@ to say what is wrong with it.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from bibtexparser import model
 from bibtexparser.entrypoint import parse_string
+from msgspec import Struct
 
 from catalog.bibliography.limits import MAX_NESTING, BadValueError
 
@@ -32,7 +32,7 @@ _ONE_GROUP = re.compile(r"\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\}")  # U
 _DELIMITERS = {True: re.compile(r'\\.|[{}"]', re.DOTALL), False: re.compile(r'[{}"]')}
 
 
-class Piece(NamedTuple):
+class Piece(Struct, frozen=True):
     """One of the parts that `#` joins."""
 
     text: str

@@ -10,7 +10,7 @@ from catalog.bibliography.limits import MAX_IMPORT_BYTES
 from catalog.bibliography.record import Record
 
 from ..contract import Document, Reading, UnreadableFileError
-from ..fields import comes_before_bibtex
+from ..fields import found_before_bibtex
 from .rows import HEADER, HEADER_SEARCH_ROWS, NO_HEADER, Row, filled_rows, header_among, read_rows, rows_of
 
 # A cell that is too long fails its own record. The module's limit would lose the place in the file.
@@ -24,8 +24,7 @@ _FORMULA = re.compile(r"'*[=+@-]")
 
 def recognises(document: Document) -> bool:
     """A BibTeX value that lists "title, year" is no header."""
-    first_cell = re.search(r"[,;\t|]", document.text)
-    return comes_before_bibtex(first_cell) and bool(_delimiter(document.text))
+    return bool(found_before_bibtex(re.compile(r"[,;\t|]"), document.text) and _delimiter(document.text))
 
 
 def _delimiter(text: str) -> str:

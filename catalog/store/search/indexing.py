@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from functools import cache
 from typing import Any
+
+from django.db.models import F
 
 from catalog.bibliography.names import Name
 from catalog.bibliography.richtext import RichText
@@ -47,8 +48,15 @@ _topics = prepared(
         "paper_id", "topic__name"
     )
 )
-_printed_names = prepared(
-    lambda: Authorship.objects.filter(paper__in=IDS).exclude(author=None).values_list("paper_id", "author_id", *_NAME)
+_people = prepared(
+    lambda: Authorship.objects.filter(paper__in=IDS).exclude(author=None).values_list("paper_id", "author_id")
+)
+_names_printed_otherwise = prepared(
+    lambda: (
+        Authorship.objects.filter(paper__in=IDS, author__replaces_printed_name=False)
+        .exclude(**{part: F(f"author__{part}") for part in _NAME})
+        .values_list("paper_id", *_NAME)
+    )
 )
 _authors = prepared(
     lambda: Author.objects.filter(pk__in=IDS).values_list("id", "replaces_printed_name", "former_name", *_NAME)
@@ -97,20 +105,22 @@ def _entries(ids: list[int]) -> list[Entry]:
 
 def _names(ids: list[int]) -> tuple[dict[int, list[str]], set[int]]:
     """By paper, every spelling of its people's names; and the papers that print a name which has been replaced."""
-    printed = _printed_names(ids)
-    author_ids = {row[1] for row in printed}
-    spellings, forms = _gathered(_spellings(author_ids)), cache(_forms)
+    people = _people(ids)
+    author_ids = {author for _, author in people}
+    spellings = _gathered(_spellings(author_ids))
     known, replaced = {}, set()
-    for author, is_replaced, former_name, *name in _authors(author_ids):
-        known[author] = forms(*name)
+    for author, is_replaced, former_name, family, given, particle in _authors(author_ids):
+        known[author] = _forms(family, given, particle)
         if is_replaced:
             replaced.add(author)
         elif former_name or author in spellings:
             known[author] += (former_name, *spellings[author])
     names: dict[int, list[str]] = defaultdict(list)
-    for paper, author, family, given, particle in printed:
-        names[paper] += known[author] if author in replaced else known[author] + forms(family, given, particle)
-    return names, {row[0] for row in printed if row[1] in replaced}
+    for paper, author in people:
+        names[paper] += known[author]
+    for paper, family, given, particle in _names_printed_otherwise(ids):
+        names[paper] += _forms(family, given, particle)
+    return names, {paper for paper, author in people if author in replaced}
 
 
 def _forms(family: str, given: str, particle: str) -> tuple[str, ...]:

@@ -20,7 +20,9 @@ _WORD = re.compile(
 )  # C++ and C# are not C.
 _ACCENT = re.compile(r"[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\xad]")
 _KEPT = (string.ascii_letters + string.digits + "+#\x01").encode()
-_PUNCTUATION_AS_SPACE = bytes(byte if byte in _KEPT or byte > 127 else ord(" ") for byte in range(256))
+_PUNCTUATION_AS_SPACE = bytes(byte if byte in _KEPT or byte > 127 else ord(" ") for byte in range(256)).lower()
+_WORDS_AS_X = bytes(byte if byte == ord(" ") else ord("x") for byte in range(256))
+_TOO_LONG = b"x" * (MAX_WORD_CHARS + 1)
 
 
 def words_of(text: str) -> list[str]:
@@ -31,12 +33,10 @@ def words_of(text: str) -> list[str]:
 
 
 def spaced_words(text: str) -> str:
-    """`words_of`, joined, for the millions of words of an import: only an unusual word takes the slow way."""
-    pieces = text.encode().translate(_PUNCTUATION_AS_SPACE).lower().split()
-    if text.isascii() and "+" not in text and "#" not in text and max(map(len, pieces), default=0) <= MAX_WORD_CHARS:
-        spaced = b" ".join(pieces)
-    else:
-        spaced = b" ".join([p if p.isalnum() and len(p) <= MAX_WORD_CHARS else _unusual(p) for p in pieces])
+    """`words_of`, parted by spaces, for the millions of words of an import: only an unusual word takes the slow way."""
+    spaced = text.encode().translate(_PUNCTUATION_AS_SPACE)
+    if not text.isascii() or "+" in text or "#" in text or _TOO_LONG in spaced.translate(_WORDS_AS_X):
+        spaced = b" ".join([p if p.isalnum() and len(p) <= MAX_WORD_CHARS else _unusual(p) for p in spaced.split()])
     return spaced.decode().replace(GAP.strip(), GAP_WORD)
 
 

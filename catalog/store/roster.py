@@ -1,0 +1,196 @@
+"""The people whom some printed names could mean, indexed so that nobody is compared with everybody."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from anyascii import anyascii
+from msgspec.structs import replace
+
+from catalog.bibliography.names import Name
+from catalog.models import Alias, Author, AuthorAlias, Authorship
+
+from .bulk import Row, where_in
+from .naming import create_named
+from .writing import Writer
+
+NAME_PARTS = ("family", "given", "particle", "suffix", "is_organisation")
+_IDENTIFIERS = {"orcid": Alias.Kind.ORCID, "dblp_pid": Alias.Kind.DBLP}
+
+
+def name_columns(name: Name) -> Row:
+    return {
+        "family": name.family,
+        "given": name.given,
+        "particle": name.particle,
+        "suffix": name.suffix,
+        "is_organisation": name.is_organisation,
+    }
+
+
+def author_columns(name: Name) -> Row:
+    sort_name = anyascii(f"{name.family}, {name.given} {name.particle}").lower().strip(" '\"(")
+    return name_columns(name) | {"name_key": name.key, "family_key": name.family_key, "sort_name": sort_name[:300]}
+
+
+def numbered_key(name: Name) -> str:
+    """The spelling under which an author keeps the homonym number of one that was merged in."""
+    return f"{name.key} {name.homonym}"
+
+
+def replaced_names() -> dict[str, Name]:
+    """By the key of an old spelling: the name that is to be shown in its place."""
+    aliases = AuthorAlias.objects.filter(kind=Alias.Kind.NAME, owner__replaces_printed_name=True)
+    return {alias.value: alias.owner.name for alias in aliases.select_related("owner")}
+
+
+@dataclass(slots=True, eq=False)
+class Person:
+    name: Name  # With the person's identifiers.
+    id: int | None = None
+    is_member: bool = False
+    is_curated: bool = False
+    papers: set[object] = field(default_factory=set)
+    is_changed: bool = False
+
+    def conflicts_with(self, name: Name) -> bool:
+        known = self.name
+        pairs = ((name.orcid, known.orcid), (name.dblp_pid, known.dblp_pid), (name.homonym, known.homonym))
+        return any(ours and theirs and ours != theirs for ours, theirs in pairs)
+
+
+@dataclass(slots=True, eq=False)
+class Spelling:
+    """A printed name's place in the roster. The lists are the roster's own, and grow with it."""
+
+    name: Name
+    has_identifier: bool
+    is_abbreviated: bool
+    first_given: str
+    same_key: list[Person]
+    same_initial: list[tuple[str, Person]]  # Those with full names and this family name, each after its first word.
+    _looked_at: int = 0
+    _fitting: tuple[Person, ...] = ()
+
+    def namesakes(self) -> Collection[Person]:
+        return self._without_conflict(self.same_key) if self.has_identifier else self.same_key
+
+    def compatible(self) -> Collection[Person]:
+        """The full-named people whose name could be this one."""
+        if self._looked_at < len(self.same_initial):
+            ours = self.first_given
+            self._fitting += tuple(
+                person
+                for theirs, person in self.same_initial[self._looked_at :]
+                if (theirs.startswith(ours) or ours.startswith(theirs)) and self.name.could_be(person.name)
+            )
+            self._looked_at = len(self.same_initial)
+        return self._without_conflict(self._fitting) if self.has_identifier else self._fitting
+
+    def _without_conflict(self, people: Collection[Person]) -> list[Person]:
+        return [person for person in people if not person.conflicts_with(self.name)]
+
+
+class Roster:
+    def __init__(self, names: Collection[Name], author_ids: set[int]) -> None:
+        """Loads those authors, and all whom the names could mean."""
+        self.by_id: dict[int, Person] = {}
+        self._new: list[Person] = []
+        self._by_identifier: dict[tuple[str, str], Person] = {}
+        self._by_key: dict[str, list[Person]] = defaultdict(list)
+        self._by_initial: dict[tuple[str, str], list[tuple[str, Person]]] = defaultdict(list)
+        self._spellings: dict[Name, Spelling] = {}
+        if Author.objects.exists():
+            self._load(names, author_ids)
+
+    def spelling(self, name: Name) -> Spelling:
+        if (spelling := self._spellings.get(name)) is None:
+            first = words[0] if (words := name.given_words) else ""
+            same_initial = self._by_initial[name.family_key, first[0]] if first else []
+            spelling = self._spellings[name] = Spelling(
+                name, name.has_identifier, name.is_abbreviated, first, self._by_key[name.key], same_initial
+            )
+        return spelling
+
+    def create(self, name: Name) -> Person:
+        person = Person(replace(name, orcid="", dblp_pid="") if name.orcid or name.dblp_pid else name)
+        self._new.append(person)
+        self._index(person)
+        return person
+
+    def identified(self, name: Name) -> Person | None:
+        """By an ORCID iD, a dblp pid or a homonym number."""
+        for column, kind in _IDENTIFIERS.items():
+            if person := self._by_identifier.get((kind, getattr(name, column))):
+                if name.could_be(person.name):
+                    self.spell_out(person, name)
+                return person
+        if not name.homonym:
+            return None
+        numbered = [person for person in self.spelling(name).namesakes() if person.name.homonym == name.homonym]
+        return next(iter(numbered or self._by_key[numbered_key(name)]), None)
+
+    def learn_identifiers(self, person: Person, name: Name) -> None:
+        learnt = {"homonym": name.homonym} if name.homonym and not person.name.homonym else {}
+        for column, kind in _IDENTIFIERS.items():
+            value = getattr(name, column)
+            if value and not getattr(person.name, column) and (kind, value) not in self._by_identifier:
+                learnt[column] = value
+        if learnt:
+            self._rename(person, replace(person.name, **learnt))
+
+    def spell_out(self, person: Person, name: Name) -> None:
+        if person.name.is_abbreviated and not person.is_curated and name.fullness > person.name.fullness:
+            self._rename(person, replace(person.name, **name_columns(name)))
+
+    def save(self, writer: Writer) -> None:
+        """Afterwards every Person has an id."""
+
+        def row(name: Name) -> Row:
+            return author_columns(name) | {"orcid": name.orcid, "dblp_pid": name.dblp_pid, "homonym": name.homonym}
+
+        changed = {id_: person for id_, person in self.by_id.items() if person.is_changed}
+        writer.watch(Author, changed)
+        for id_, person in changed.items():
+            Author.objects.filter(pk=id_).update(**row(person.name))
+        names = [person.name for person in self._new]
+        ids = create_named(writer, Author, [*map(str, names)], map(row, names))
+        for person, id_ in zip(self._new, ids, strict=True):
+            person.id = id_
+
+    def _rename(self, person: Person, name: Name) -> None:
+        person.name, person.is_changed = name, True
+        self._index(person)
+
+    def _index(self, person: Person) -> None:
+        spelling = self.spelling(person.name)
+        if person not in spelling.same_key:
+            spelling.same_key.append(person)
+            if spelling.first_given and not spelling.is_abbreviated:
+                spelling.same_initial.append((spelling.first_given, person))
+        for column, kind in _IDENTIFIERS.items() if spelling.has_identifier else ():
+            if value := getattr(person.name, column):
+                self._by_identifier.setdefault((kind, value), person)
+
+    def _load(self, names: Collection[Name], author_ids: set[int]) -> None:
+        identifiers = {value for name in names for value in (name.orcid, name.dblp_pid) if value}
+        keys = {name.key for name in names} | {numbered_key(name) for name in names if name.homonym}
+        not_slugs = AuthorAlias.objects.exclude(kind=Alias.Kind.SLUG).values_list("owner_id", "kind", "value")
+        aliases = list(where_in(not_slugs, "value", keys | identifiers))
+        rows = Author.objects.values_list("id", "is_member", "is_curated", "orcid", "dblp_pid", "homonym", *NAME_PARTS)
+        found = {
+            *where_in(rows, "family_key", {name.family_key for name in names}),
+            *where_in(rows, "id", author_ids | {owner for owner, _, _ in aliases}),
+            *(row for column in _IDENTIFIERS for row in where_in(rows, column, identifiers)),
+        }
+        for id_, is_member, is_curated, orcid, pid, homonym, *parts in sorted(found):
+            name = Name(*parts, orcid=orcid, dblp_pid=pid, homonym=homonym)  # type: ignore[misc]
+            self.by_id[id_] = Person(name, id_, is_member, is_curated)
+            self._index(self.by_id[id_])
+        for owner, kind, value in aliases:
+            if kind != Alias.Kind.NAME:
+                self._by_identifier[kind, value] = self.by_id[owner]
+            elif self.by_id[owner] not in self._by_key[value]:
+                self._by_key[value].append(self.by_id[owner])
+        for author, paper in where_in(Authorship.objects.values_list("author_id", "paper_id"), "author", self.by_id):
+            self.by_id[author].papers.add(paper)
