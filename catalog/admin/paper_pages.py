@@ -15,7 +15,7 @@ from catalog.importing.merging import FIELDS
 from catalog.models import Paper, Source
 from catalog.publishing.exports import export_matching
 from catalog.store.records import stored_records
-from catalog.store.saving import MANUAL
+from catalog.store.updates import MANUAL
 
 from .base import admin_url, announce, editor_of, ids_in
 from .site import desk

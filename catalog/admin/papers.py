@@ -13,8 +13,8 @@ from catalog.bibliography.wording import field_label
 from catalog.curation.editing import edit_paper
 from catalog.curation.papers import delete_papers
 from catalog.models import Attachment, Authorship, ChangeSet, Paper, PaperLink
-from catalog.store.saving import MANUAL
 from catalog.store.search import matching
+from catalog.store.updates import MANUAL
 from catalog.store.writing import writing
 
 from . import paper_actions, paper_pages

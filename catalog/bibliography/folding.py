@@ -7,7 +7,7 @@ from anyascii import anyascii
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
 _LATIN_OR_PUNCTUATION = re.compile(r"[\xa0-\u036f\u1e00-\u1eff\u2000-\u209f\ufb00-\ufb06]+")
-_SLUG_LETTERS = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256)).lower()
+_LOWER_CASE_OR_SPACE = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256)).lower()
 _WORD = re.compile(r"[^\s!-/:-@\[-`{-~\u3000-\u303f\uff00-\uff0f\uff1a-\uff1f]+")
 
 
@@ -36,8 +36,15 @@ def folded_words(text: str) -> list[str]:
     return _WORD.findall(fold_latin(text))
 
 
+def folded_letters(text: str) -> str:
+    """The folded words without the spaces between them."""
+    if text.isascii():
+        return text.encode().translate(_LOWER_CASE_OR_SPACE).replace(b" ", b"").decode()
+    return "".join(folded_words(text))
+
+
 def slug_of(text: str, max_length: int = 60) -> str:
     """A transliterated `[a-z0-9-]` form, cut at a word. Empty where the text has no letters or digits."""
-    spelled = anyascii(text).replace("++", "pp").encode().translate(_SLUG_LETTERS, delete=b"'")
+    spelled = anyascii(text).replace("++", "pp").encode().translate(_LOWER_CASE_OR_SPACE, delete=b"'")
     slug = b"-".join(spelled.split()).decode()
     return slug if len(slug) <= max_length else slug[: max_length + 1].rsplit("-", 1)[0][:max_length]

@@ -59,7 +59,7 @@ class Name(Struct, frozen=True, omit_defaults=True):
     @property
     def is_abbreviated(self) -> bool:
         """Whether it has initials, or nothing, in place of a given name."""
-        return _is_initials(self.given) and not self.is_organisation and not _is_cjk(self.family)
+        return _are_initials(self.given_words) and not self.is_organisation and not _is_cjk(self.family)
 
     @property
     def has_identifier(self) -> bool:
@@ -71,14 +71,17 @@ class Name(Struct, frozen=True, omit_defaults=True):
 
     def could_be(self, other: "Name") -> bool:
         """Whether one is a shorter way to write the other: `J. Dongarra`, `Jack Dongarra`, `Jack J. Dongarra`."""
-        if self.key == other.key:
-            return True
-        if self.is_organisation or other.is_organisation or self.family_key != other.family_key:
+        return self._shortens_or_lengthens(other) or self.key == other.key
+
+    def _shortens_or_lengthens(self, other: "Name") -> bool:
+        if self.is_organisation or other.is_organisation or _is_cjk(self.family):
             return False
-        if _is_cjk(self.family) or (self.suffix and other.suffix and self.suffix[0] != other.suffix[0]):
+        if self.suffix and other.suffix and self.suffix[0] != other.suffix[0]:
             return False
         if self.family == other.family:
             return _abbreviates(self.given_words, other.given_words)
+        if self.family_key != other.family_key:
+            return False
         ours, theirs = folded_words(self.family)[:-1], folded_words(other.family)[:-1]
         # One of them may have had part of a compound family name taken for a given name.
         ours_whole, theirs_whole = (*self.given_words, *ours), (*other.given_words, *theirs)
@@ -90,8 +93,12 @@ def _abbreviates(ours: tuple[str, ...], theirs: tuple[str, ...]) -> bool:
         if one != other and one != other[0] and other != one[0]:
             return False
     # "Wei Wang" is not short for "Wei-Ming Wang": a whole further word is only spare beside initials.
-    shorter, longer = sorted((ours, theirs), key=len)
-    return all(len(word) == 1 for word in shorter) or all(len(word) == 1 for word in longer[len(shorter) :])
+    shorter, longer = (ours, theirs) if len(ours) <= len(theirs) else (theirs, ours)
+    return _are_initials(shorter) or _are_initials(longer[len(shorter) :])
+
+
+def _are_initials(words: tuple[str, ...]) -> bool:
+    return len("".join(words)) == len(words)
 
 
 def _is_cjk(text: str) -> bool:
@@ -102,11 +109,6 @@ def _is_cjk(text: str) -> bool:
 def _given_words(given: str) -> tuple[str, ...]:
     parted = given if given.istitle() else _JOINED_INITIALS.sub(lambda match: " ".join(match[0]), given)
     return tuple(folded_words(parted))
-
-
-@lru_cache(maxsize=65536)
-def _is_initials(given: str) -> bool:
-    return max(map(len, _given_words(given)), default=1) == 1
 
 
 @lru_cache(maxsize=65536)

@@ -53,7 +53,7 @@ class Placement(Struct, frozen=True):
     venue: str | None = None
 
 
-class Record(Struct, frozen=True, kw_only=True):
+class Record(Struct, frozen=True, kw_only=True, omit_defaults=True):
     title: RichText
     type: PaperType = PaperType.MISC
     key: str = ""

@@ -7,7 +7,7 @@ from itertools import compress
 
 from rapidfuzz import fuzz
 
-from .folding import fold_latin, folded_words
+from .folding import fold_latin, folded_letters, folded_words
 from .identifiers import find_arxiv_id
 from .names import Order
 from .pages import page_ends
@@ -28,9 +28,13 @@ _PART_NUMBER = re.compile(r"\d+|[ivx]{1,4}")
 _ABOUT_ANOTHER = {"erratum", "corrigendum", "correction", "reply", "comment", "response", "addendum", "retraction"}
 
 
-def _words(title: str) -> tuple[str, ...]:
+def _spelled_out(title: str) -> str:
     # C, C++ and C# are three languages.
-    return tuple(folded_words(title.replace("&", " and ").replace("++", "pp").replace("C#", "Csharp")))
+    return title.replace("&", " and ").replace("++", "pp").replace("C#", "Csharp")
+
+
+def _words(title: str) -> list[str]:
+    return folded_words(_spelled_out(title))
 
 
 def title_key(record: Record) -> str:
@@ -41,7 +45,7 @@ def title_key(record: Record) -> str:
 @lru_cache(maxsize=32768)
 def _title_key(markup: str) -> str:
     title = RichText(markup).as_plain()
-    return ("".join(_words(title)) or title)[:200]
+    return (folded_letters(_spelled_out(title)) or title)[:200]
 
 
 def first_families(record: Record) -> set[str]:
@@ -146,7 +150,7 @@ def first_authors_differ(one: Record, other: Record) -> bool:
 def _texts_conflict(ours: str, theirs: str) -> bool:
     if not ours or not theirs or "http" in ours + theirs:
         return False
-    shorter, longer = sorted(("".join(folded_words(text)) for text in (ours, theirs)), key=len)
+    shorter, longer = sorted(map(folded_letters, (ours, theirs)), key=len)
     return shorter not in longer
 
 

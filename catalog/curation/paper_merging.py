@@ -8,8 +8,9 @@ from catalog.bibliography.record import Record
 from catalog.importing.merging import FIELDS, merge
 from catalog.models import Alias, Authorship, ChangeSet, Paper, User
 from catalog.store.records import stored_records
-from catalog.store.saving import MANUAL, PaperUpdate, save_papers
+from catalog.store.saving import save_papers
 from catalog.store.ties import add_credits, add_projects
+from catalog.store.updates import MANUAL, PaperUpdate
 from catalog.store.writing import Writer, writing
 
 from .aliases import add_alias, fill_gaps, inherit_aliases

@@ -11,7 +11,7 @@ from catalog.bibliography.record_json import record_to_json
 from catalog.models import ChangeSet, ImportJob, Paper, Project, Received, Tombstone, Topic, User
 from catalog.store.bulk import chunks, insert, where_in
 from catalog.store.records import stored_records
-from catalog.store.saving import MANUAL
+from catalog.store.updates import MANUAL
 from catalog.store.writing import Writer, writing
 
 Kind = ChangeSet.Kind

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from ftfy import guess_bytes
 
 from catalog.bibliography.limits import MAX_IMPORT_BYTES
+from catalog.runtime.garbage import without_collecting
 
 from .contract import Document, Format, Reading, UnreadableFileError, failure, within_record_limit
 from .contract import ImportTooLargeError as ImportTooLargeError
-from .garbage import without_collecting
 from .table import READABLE
 
 # Text that is copied from a chat or a README brings these along.

@@ -8,7 +8,7 @@ from rapidfuzz import fuzz, process
 from catalog.bibliography import sameness
 from catalog.bibliography.record import Record
 from catalog.models import Tombstone
-from catalog.store.saving import PaperUpdate
+from catalog.store.updates import PaperUpdate
 
 # A thousand chapters can share a DOI, and a thousand editorials a title. Only so many of them are compared.
 BLOCK_LIMIT = 100

@@ -19,7 +19,7 @@ from catalog.bibliography.links import MACHINE_KINDS, Link
 from catalog.bibliography.record import TEXT_FIELDS, PaperType, Record, Status
 from catalog.bibliography.sameness import title_key
 from catalog.bibliography.series import VenueKind, abbreviates, telling_words
-from catalog.store.saving import MANUAL, Origins
+from catalog.store.updates import MANUAL, Origins
 
 from .merging_bylines import merge_bylines
 

@@ -11,8 +11,8 @@ from catalog.bibliography.keywords import keyword_key
 from catalog.bibliography.record import Record
 from catalog.bibliography.record_json import fingerprint, record_from_json, record_to_json
 from catalog.models import Catalogue, Received
-from catalog.store.saving import MANUAL
 from catalog.store.topics import known_topics
+from catalog.store.updates import MANUAL
 
 from . import containers
 from .choices import Action, Choices

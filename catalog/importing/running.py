@@ -8,9 +8,9 @@ from django.conf import settings
 from django.db import DatabaseError
 from filelock import BaseFileLock, FileLock
 
-from catalog.formats.garbage import without_collecting
 from catalog.formats.reading import InputFile, refuse_oversize
 from catalog.models import ChangeSet, ImportJob, User
+from catalog.runtime.garbage import without_collecting
 from catalog.store.writing import CatalogueChangedError, Writer, writing
 
 from .applying import apply_plan

@@ -7,8 +7,8 @@ from catalog.bibliography.keywords import keyword_key
 from catalog.bibliography.record import Record
 from catalog.models import Authorship, Paper, Project
 from catalog.store.bulk import where_in
-from catalog.store.saving import MANUAL
 from catalog.store.topics import known_topics
+from catalog.store.updates import MANUAL
 
 from .known import Known
 from .matching import Work

@@ -9,12 +9,12 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError, CommandParser
 from tqdm import tqdm
 
-from catalog.formats.garbage import without_collecting
 from catalog.formats.reading import ImportTooLargeError
 from catalog.importing.inputs import Inputs
 from catalog.importing.report import Report
 from catalog.importing.running import dry_run, import_now
 from catalog.operations.catalogue import open_catalogue
+from catalog.runtime.garbage import without_collecting
 
 SOME_FAILED, NOTHING_READ = 1, 2
 MAX_NOTES_SHOWN = 30
@@ -35,6 +35,7 @@ class ImportingCommand(BaseCommand):
         open_catalogue(create=True)
         atexit.register(gc.freeze)  # A search for garbage on the way out would only delay the end.
         inputs = self.inputs(**options)
+        tqdm.monitor_interval = 0  # Its thread would keep the reading from using a second core.
         with tqdm(total=100, disable=None, leave=False, bar_format="{desc} {bar} {percentage:3.0f}%") as bar:
 
             def progress(stage: str, done: float) -> None:

@@ -1,6 +1,6 @@
 """Reading and writing many rows at once."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import chain, groupby, islice
 from operator import itemgetter
@@ -65,17 +65,24 @@ def insert(model: type[models.Model], rows: Iterable[Mapping[str, Any]]) -> None
         return
     given = [field for field in columns(model) if field.attname in first]
     values_of = itemgetter(*(field.attname for field in given))
-    json_columns = [index for index, field in enumerate(given) if isinstance(field, models.JSONField)]
+    converters = {index: convert for index, field in enumerate(given) if (convert := _converter(field))}
 
     def parameters(chunk: list[Mapping[str, Any]]) -> list[Any]:
         values = [*chain.from_iterable(map(values_of, chunk))]
-        for index in json_columns:
-            values[index :: len(given)] = [json.encode(value).decode() for value in values[index :: len(given)]]
+        for index, convert in converters.items():
+            values[index :: len(given)] = map(convert, values[index :: len(given)])
         return values
 
     with connection.cursor() as cursor:
         for size, of_that_size in groupby(chunks(chain([first], rows), _ROWS_OF_A_STATEMENT), len):
             cursor.executemany(_insertion(model, given, size), map(parameters, of_that_size))  # type: ignore[arg-type]
+
+
+def _converter(field: "models.Field[Any, Any]") -> Callable[[Any], object] | None:
+    if isinstance(field, models.JSONField):
+        return lambda value: json.encode(value).decode()
+    # Python's sqlite3 takes six times as long to bind a boolean as a number.
+    return int if isinstance(field, models.BooleanField) and not field.null and connection.vendor == "sqlite" else None
 
 
 def _insertion(model: type[models.Model], given: list["models.Field[Any, Any]"], rows: int) -> str:

@@ -9,11 +9,13 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import filterfalse
 
+from msgspec import Struct
+
 from catalog.bibliography.names import Name
 from catalog.models import Authorship
 
+from .bulk import Row
 from .roster import Person, Roster, Spelling
-from .writing import Writer
 
 MAX_COAUTHORS_ASKED = 300  # Of a collaboration's thousands, the first will do.
 
@@ -43,13 +45,24 @@ class Mention:
         return [person for person in found if person not in self.byline.people] if found else []
 
 
-def link_people(writer: Writer, bylines: Sequence[Credits]) -> None:
-    """Afterwards each byline has a mention for each name, and each mention a person with an id."""
+class Links(Struct):
+    """A new person's id is below zero."""
+
+    bylines: list[list[tuple[int, bool]]]  # For each name: whose it is, and whether that is inferred.
+    authors: dict[int, tuple[str, Row]]  # As `Roster.news` gives them.
+
+
+def roster_for(bylines: Sequence[Credits]) -> Roster:
     known = {row.author_id for byline in bylines for row in byline.earlier if row.author_id}
     known.update(id_ for byline in bylines for id_ in byline.chosen.values())
-    roster = Roster({name for byline in bylines for name in byline.names}, known)
+    return Roster((name for byline in bylines for name in byline.names), known)
+
+
+def link_people(roster: Roster, bylines: Sequence[Credits]) -> Links:
+    """This does not touch the database."""
     _Linker(roster).link(bylines)
-    roster.save(writer)
+    people = [[(one.person.id, one.is_inferred) for one in byline.mentions if one.person] for byline in bylines]
+    return Links(people, roster.news())
 
 
 class _Linker:

@@ -1,7 +1,7 @@
 """The people whom some printed names could mean, indexed so that nobody is compared with everybody."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
 from anyascii import anyascii
@@ -11,8 +11,6 @@ from catalog.bibliography.names import Name
 from catalog.models import Alias, Author, AuthorAlias, Authorship
 
 from .bulk import Row, where_in
-from .naming import create_named
-from .writing import Writer
 
 NAME_PARTS = ("family", "given", "particle", "suffix", "is_organisation")
 _IDENTIFIERS = {"orcid": Alias.Kind.ORCID, "dblp_pid": Alias.Kind.DBLP}
@@ -47,7 +45,7 @@ def replaced_names() -> dict[str, Name]:
 @dataclass(slots=True, eq=False)
 class Person:
     name: Name  # With the person's identifiers.
-    id: int | None = None
+    id: int  # Below zero for one who is new.
     is_member: bool = False
     is_curated: bool = False
     papers: set[object] = field(default_factory=set)
@@ -92,7 +90,7 @@ class Spelling:
 
 
 class Roster:
-    def __init__(self, names: Collection[Name], author_ids: set[int]) -> None:
+    def __init__(self, names: Iterable[Name], author_ids: set[int]) -> None:
         """Loads those authors, and all whom the names could mean."""
         self.by_id: dict[int, Person] = {}
         self._new: list[Person] = []
@@ -101,7 +99,7 @@ class Roster:
         self._by_initial: dict[tuple[str, str], list[tuple[str, Person]]] = defaultdict(list)
         self._spellings: dict[Name, Spelling] = {}
         if Author.objects.exists():
-            self._load(names, author_ids)
+            self._load(set(names), author_ids)
 
     def spelling(self, name: Name) -> Spelling:
         if (spelling := self._spellings.get(name)) is None:
@@ -113,7 +111,8 @@ class Roster:
         return spelling
 
     def create(self, name: Name) -> Person:
-        person = Person(replace(name, orcid="", dblp_pid="") if name.orcid or name.dblp_pid else name)
+        unclaimed = replace(name, orcid="", dblp_pid="") if name.orcid or name.dblp_pid else name
+        person = Person(unclaimed, id=-1 - len(self._new))
         self._new.append(person)
         self._index(person)
         return person
@@ -143,20 +142,14 @@ class Roster:
         if person.name.is_abbreviated and not person.is_curated and name.fullness > person.name.fullness:
             self._rename(person, replace(person.name, **name_columns(name)))
 
-    def save(self, writer: Writer) -> None:
-        """Afterwards every Person has an id."""
+    def news(self) -> dict[int, tuple[str, Row]]:
+        """By id: the name and the columns of each person who is new or has changed."""
 
-        def row(name: Name) -> Row:
+        def columns(name: Name) -> Row:
             return author_columns(name) | {"orcid": name.orcid, "dblp_pid": name.dblp_pid, "homonym": name.homonym}
 
-        changed = {id_: person for id_, person in self.by_id.items() if person.is_changed}
-        writer.watch(Author, changed)
-        for id_, person in changed.items():
-            Author.objects.filter(pk=id_).update(**row(person.name))
-        names = [person.name for person in self._new]
-        ids = create_named(writer, Author, [*map(str, names)], map(row, names))
-        for person, id_ in zip(self._new, ids, strict=True):
-            person.id = id_
+        changed = [person for person in self.by_id.values() if person.is_changed]
+        return {person.id: (str(person.name), columns(person.name)) for person in changed + self._new}
 
     def _rename(self, person: Person, name: Name) -> None:
         person.name, person.is_changed = name, True

@@ -68,6 +68,13 @@ def test_a_preprint_and_its_publication_are_two_papers_listed_once(add_bibtex, o
     assert Author.objects.get().paper_count == 1
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_preprint_links_to_its_earliest_publication(add_bibtex, order):
+    talk = entry("talk", "inproceedings", journal=None, booktitle="Tides Conference", year="2021")
+    add_bibtex("".join([entry("article", year="2023"), talk, entry("pre", journal="arXiv:2101.00001")][::order]))
+    assert Paper.objects.get(key="pre").published_version.key == "talk"
+
+
 def test_keys_are_kept_made_unique_and_never_stolen(add_bibtex):
     add_bibtex(
         entry("", title="Kites A")

@@ -1,12 +1,15 @@
 """The command line, and what real processes do to each other."""
 
 import json
+import os
 import sqlite3
 import subprocess
 from contextlib import closing
+from functools import partial
 
 import pytest
 
+from benchmarks.workload import write_bibtex
 from tests.catalogue_state import entry
 from tests.processes import Installation, log_in, submit, wait_until
 
@@ -78,3 +81,17 @@ def test_two_imports_at_once_give_what_one_after_the_other_would(shelf):
         (700,),
         (701,),
     ]
+
+
+@pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="needs Linux")
+def test_a_long_import_gives_the_same_on_two_cores_as_on_one(tmp_path):
+    path = write_bibtex(tmp_path / "long.bib", 2500)
+    path.write_text(path.read_text() + "@article{broken, title = {{Never closed},\n" + entry(journal="\\unknown"))
+    results = []
+    for cores in (os.sched_getaffinity(0), {min(os.sched_getaffinity(0))}):
+        shelf = Installation.with_catalogue(tmp_path / str(len(results)))
+        done = shelf.run("import", "--json", path, status=1, preexec_fn=partial(os.sched_setaffinity, 0, cores))
+        tables = [query(shelf, f"SELECT * FROM catalog_{name}") for name in ("received", "author", "authorship")]
+        results.append((json.loads(done.stdout), tables))
+    assert results[0] == results[1]
+    assert results[0][0]["counts"]["new"] == 2501

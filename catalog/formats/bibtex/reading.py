@@ -8,6 +8,7 @@ from catalog.bibliography.latex_reading import LatexReader
 from catalog.bibliography.limits import MAX_RECORDS, BadValueError
 from catalog.formats.contract import Document, Reading, failure, within_record_limit
 from catalog.formats.draft import checked, read_record
+from catalog.runtime.cores import map_in_halves
 
 from .fields import describe
 from .inheritance import Entry, inherit
@@ -29,7 +30,7 @@ def read(documents: Sequence[Document]) -> list[list[Reading]]:
     if sum(document.text.count("@") for document in documents) > MAX_RECORDS:
         starts = (start for document in documents for start in BLOCK_START.finditer(document.text))
         within_record_limit(start for start in starts if start[1].lower() not in ("string", "comment", "preamble"))
-    files = [list(blocks(document.text)) for document in documents]
+    files = blocks([document.text for document in documents])
     placed = [((file, index), block) for file, found in enumerate(files) for index, block in enumerate(found)]
     for place, block in placed:
         if block.type == "string" and not block.error:
@@ -41,10 +42,11 @@ def read(documents: Sequence[Document]) -> list[list[Reading]]:
     preambles = [entry.fields.get("", "") for _, entry in expanded if entry.type == "preamble"]
     latex = LatexReader(JOURNAL_MACROS | preamble_macros(preambles))
     inherit([entry for block, entry in expanded if entry.type != "preamble" and not block.error])
+    entries = [(block, entry) for block, entry in expanded if block.error or entry.type != "preamble"]
+    described = map_in_halves(lambda pair: _reading(*pair, latex), entries, list[Reading], is_long=len(entries) > 2000)
     readings: list[list[Reading]] = [[] for _ in documents]
-    for block, entry in expanded:
-        if block.error or entry.type != "preamble":
-            readings[entry.file].append(_reading(block, entry, latex))
+    for (_, entry), reading in zip(entries, described, strict=True):
+        readings[entry.file].append(reading)
     return [found or _unless_definitions(file) for found, file in zip(readings, files, strict=True)]
 
 

@@ -5,17 +5,18 @@ to say what is wrong with it.
 """
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
 
 from bibtexparser import model
 from bibtexparser.entrypoint import parse_string
-from msgspec import Struct
+from msgspec import Struct, field
 
 from catalog.bibliography.limits import MAX_NESTING, BadValueError
+from catalog.runtime.cores import map_in_halves
 
 BLOCK_START = re.compile(r"@(?<![\w.]@)[ \t]*([A-Za-z]+)\s*([{(])")
 
+_STRETCH_CHARS = 100_000
 _NAME = r"[^\s\"#%'(),={}@\\]+"
 _FIELD_NAME = re.compile(_NAME)
 _ASSIGNMENT = re.compile(rf"({_NAME}(?: {_NAME}){{0,3}})\s*=\s*")
@@ -32,7 +33,7 @@ _ONE_GROUP = re.compile(r"\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\}")  # U
 _DELIMITERS = {True: re.compile(r'\\.|[{}"]', re.DOTALL), False: re.compile(r'[{}"]')}
 
 
-class Piece(Struct, frozen=True):
+class Piece(Struct, frozen=True, array_like=True):
     """One of the parts that `#` joins."""
 
     text: str
@@ -42,8 +43,7 @@ class Piece(Struct, frozen=True):
 Value = str | tuple[Piece, ...]  # Most are one piece of text.
 
 
-@dataclass(slots=True)
-class Block:
+class Block(Struct, array_like=True):
     """An entry, a `string` or a `preamble`, whose one field has no name."""
 
     type: str
@@ -55,8 +55,31 @@ class Block:
     error: str = ""
 
 
-def blocks(text: str) -> Iterator[Block]:
-    entries = dict(_entries_by_offset(text))
+def blocks(texts: Sequence[str]) -> list[list[Block]]:
+    """For each file."""
+    stretches = [(file, *span) for file, text in enumerate(texts) for span in _stretches(text)]
+    parsed = map_in_halves(
+        lambda stretch: _sound_entries(texts[stretch[0]], *stretch[1:]),
+        stretches,
+        list[dict[int, Block]],
+        is_long=sum(map(len, texts)) > 10 * _STRETCH_CHARS,
+    )
+    entries: list[dict[int, Block]] = [{} for _ in texts]
+    for (file, _, _), found in zip(stretches, parsed, strict=True):
+        entries[file] |= found
+    return [list(_blocks(*pair)) for pair in zip(texts, entries, strict=True)]
+
+
+def _stretches(text: str) -> Iterator[tuple[int, int]]:
+    """Each ends before a block. If that cuts an entry after all, the entry is scanned again like any broken one."""
+    start = 0
+    while following := _NEXT_BLOCK.search(text, start + _STRETCH_CHARS):
+        yield start, following.start()
+        start = following.start()
+    yield start, len(text)
+
+
+def _blocks(text: str, entries: dict[int, Block]) -> Iterator[Block]:
     position = counted = 0
     line = 1
     comments_close = True
@@ -71,25 +94,27 @@ def blocks(text: str) -> Iterator[Block]:
             end = _comment_end(text, start) if comments_close else None
             comments_close, position = end is not None, end or position
         else:
-            block = _as_parsed(entries.get(start.start()), text, start.start()) or _rescanned(text, start)
+            block = entries.get(start.start()) or _rescanned(text, start)
             block.line = line
             position = start.start() + len(block.text)
             yield block
 
 
-def _entries_by_offset(text: str) -> Iterator[tuple[int, model.Entry]]:
-    offset = 0
-    for block in parse_string(text, parse_stack=[]).blocks:
-        offset = max(offset, text.find(block.raw or "", offset))
-        entry = block.ignore_error_block if isinstance(block, model.ParsingFailedBlock) else block
-        if isinstance(entry, model.Entry):
-            yield offset, entry
-        offset += len(block.raw or "")
+def _sound_entries(text: str, offset: int, end: int) -> dict[int, Block]:
+    """By offset: those that bibtexparser has read, and about which nothing is suspect."""
+    entries = {}
+    for parsed in parse_string(text[offset:end], parse_stack=[]).blocks:
+        raw = parsed.raw or ""
+        offset = max(offset, text.find(raw, offset, end))
+        entry = parsed.ignore_error_block if isinstance(parsed, model.ParsingFailedBlock) else parsed
+        if isinstance(entry, model.Entry) and (block := _unless_suspect(entry, text, offset)):
+            entries[offset] = block
+        offset += len(raw)
+    return entries
 
 
-def _as_parsed(entry: model.Entry | None, text: str, offset: int) -> Block | None:
-    """bibtexparser's reading, if nothing about it is suspect."""
-    if entry is None or not entry.raw or "\n" in entry.key or _STRAY_FIELD.match(text, offset + len(entry.raw)):
+def _unless_suspect(entry: model.Entry, text: str, offset: int) -> Block | None:
+    if not entry.raw or "\n" in entry.key or _STRAY_FIELD.match(text, offset + len(entry.raw)):
         return None
     block = Block(entry.entry_type.lower(), entry.key, text=entry.raw)
     for parsed in entry.fields:

@@ -4,26 +4,22 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import Any
 
-from django.db.models import F
-
-from catalog.bibliography.names import Name
 from catalog.bibliography.richtext import RichText
-from catalog.models import Alias, Author, AuthorAlias, Authorship, Paper, PaperAlias, Venue, VenueAlias
+from catalog.models import Alias, Paper, PaperAlias, Venue, VenueAlias
 from catalog.store.bulk import chunks
 from catalog.store.prepared import IDS, prepared
 
 from .backends import Entry, backend
+from .names import names_on
 from .words import GAP, spaced_words
 
 # Together they keep an entry within the megabyte that a tsvector may take.
 MAX_TEXT_CHARS = 30_000
 MAX_NAMES_CHARS = 200_000
 
-_SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "'": "", "’": ""})
 _KEYS = ("key", "dblp_key")
 _IDENTIFIERS = ("doi", "arxiv", "pmid", "isbn")
 _PLACES = ("container", "venue_abbreviation", "series", "institution")
-_NAME = ("family", "given", "particle")
 
 _texts = prepared(
     lambda: (
@@ -48,22 +44,6 @@ _topics = prepared(
         "paper_id", "topic__name"
     )
 )
-_people = prepared(
-    lambda: Authorship.objects.filter(paper__in=IDS).exclude(author=None).values_list("paper_id", "author_id")
-)
-_names_printed_otherwise = prepared(
-    lambda: (
-        Authorship.objects.filter(paper__in=IDS, author__replaces_printed_name=False)
-        .exclude(**{part: F(f"author__{part}") for part in _NAME})
-        .values_list("paper_id", *_NAME)
-    )
-)
-_authors = prepared(
-    lambda: Author.objects.filter(pk__in=IDS).values_list("id", "replaces_printed_name", "former_name", *_NAME)
-)
-_spellings = prepared(
-    lambda: AuthorAlias.objects.filter(owner__in=IDS, kind=Alias.Kind.NAME).values_list("owner_id", "label")
-)
 _venues = prepared(lambda: Venue.objects.filter(pk__in=IDS).values_list("id", "name", "short_name"))
 _venue_aliases = prepared(
     lambda: VenueAlias.objects.filter(owner__in=IDS, kind__in=[Alias.Kind.NAME, Alias.Kind.ACRONYM]).values_list(
@@ -80,7 +60,7 @@ def refresh_index(paper_ids: Collection[int]) -> None:
 
 def _entries(ids: list[int]) -> list[Entry]:
     papers = _texts(ids)
-    names, with_replaced_name = _names(ids)
+    names, with_replaced_name = names_on(ids)
     venue_ids = {paper[5] for paper in papers} - {None}
     venues = _gathered([*_venues(venue_ids), *_venue_aliases(venue_ids)])
     # A key is mostly made of a name.
@@ -93,42 +73,14 @@ def _entries(ids: list[int]) -> list[Entry]:
         (
             id_,
             spaced_words(title[:MAX_TEXT_CHARS]),
-            _spaced([*places, *venues[venue]], MAX_TEXT_CHARS),
-            _spaced(names[id_], MAX_NAMES_CHARS),
+            _spaced(dict.fromkeys([*places, *venues[venue]]), MAX_TEXT_CHARS),
+            _spaced([names[id_]], MAX_NAMES_CHARS),
             _spaced(
                 [str(year or ""), award, *labels[id_], *others[id_], RichText(abstract).as_plain()], MAX_TEXT_CHARS
             ),
         )
         for id_, title, abstract, year, award, venue, *places in papers
     ]
-
-
-def _names(ids: list[int]) -> tuple[dict[int, list[str]], set[int]]:
-    """By paper, every spelling of its people's names; and the papers that print a name which has been replaced."""
-    people = _people(ids)
-    author_ids = {author for _, author in people}
-    spellings = _gathered(_spellings(author_ids))
-    known, replaced = {}, set()
-    for author, is_replaced, former_name, family, given, particle in _authors(author_ids):
-        known[author] = _forms(family, given, particle)
-        if is_replaced:
-            replaced.add(author)
-        elif former_name or author in spellings:
-            known[author] += (former_name, *spellings[author])
-    names: dict[int, list[str]] = defaultdict(list)
-    for paper, author in people:
-        names[paper] += known[author]
-    for paper, family, given, particle in _names_printed_otherwise(ids):
-        names[paper] += _forms(family, given, particle)
-    return names, {paper for paper, author in people if author in replaced}
-
-
-def _forms(family: str, given: str, particle: str) -> tuple[str, ...]:
-    """Müller is also found as Mueller, and O'Neill as ONeill."""
-    if family.isascii() and given.isascii() and "'" not in family:
-        return (f"{given} {particle} {family}",)
-    name = str(Name(family, given, particle)).lower()
-    return name, name.translate(_SPELLED_OUT)
 
 
 def _gathered(rows: Iterable[tuple[Any, ...]]) -> dict[int, list[str]]:
@@ -138,5 +90,5 @@ def _gathered(rows: Iterable[tuple[Any, ...]]) -> dict[int, list[str]]:
     return values
 
 
-def _spaced(texts: list[str], limit: int) -> str:
-    return spaced_words(GAP.join(dict.fromkeys(filter(None, texts)))[:limit])[:limit]
+def _spaced(texts: Iterable[str], limit: int) -> str:
+    return spaced_words(GAP.join(filter(None, texts))[:limit])[:limit]

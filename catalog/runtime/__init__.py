@@ -1,0 +1,1 @@
+"""How Python is made to get through a large import quickly."""

@@ -1,0 +1,85 @@
+"""Every spelling under which a paper's people are found."""
+
+from collections import defaultdict
+from typing import Any
+
+from django.db.models import Aggregate, Case, Expression, F, Max, Q, TextField, Value, When
+from django.db.models.functions import Concat
+
+from catalog.bibliography.names import Name
+from catalog.models import Alias, AuthorAlias, Authorship
+from catalog.store.prepared import IDS, prepared
+
+from .words import GAP
+
+_BETWEEN_PARTS = "\x02"  # No name holds it, and it parts words as a space does.
+_SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "'": "", "’": ""})
+_PARTS = ("given", "particle", "family")
+_AS_PRINTED = Q(author__replaces_printed_name=False)
+
+
+class _Joined(Aggregate):
+    """A row for each paper, since fetching one for each name would take three times as long."""
+
+    function = "STRING_AGG"
+    output_field = TextField()
+
+    def __init__(self, text: Expression) -> None:
+        super().__init__(text, Value(GAP))
+
+    def as_sqlite(self, compiler: Any, connection: Any, **context: Any) -> Any:
+        return self.as_sql(compiler, connection, function="GROUP_CONCAT", **context)
+
+
+def _name(of: str = "") -> Concat:
+    given, particle, family = (of + part for part in _PARTS)
+    return Concat(given, Value(_BETWEEN_PARTS), particle, Value(_BETWEEN_PARTS), family, output_field=TextField())
+
+
+_PRINTED_OTHERWISE = _AS_PRINTED & ~Q(**{part: F(f"author__{part}") for part in _PARTS})
+_HAS_FORMER_NAME = _AS_PRINTED & ~Q(author__former_name="")
+
+_bylines = prepared(
+    lambda: (
+        Authorship.objects.filter(paper__in=IDS, author__isnull=False)
+        .values_list("paper_id")
+        .annotate(
+            own=_Joined(_name("author__")),
+            printed=_Joined(Case(When(_PRINTED_OTHERWISE, then=_name()))),
+            former=_Joined(Case(When(_HAS_FORMER_NAME, then="author__former_name"))),
+            replaced=Max(Case(When(_AS_PRINTED, then=0), default=1)),
+        )
+    )
+)
+_spellings = prepared(
+    lambda: AuthorAlias.objects.filter(
+        kind=Alias.Kind.NAME, owner__replaces_printed_name=False, owner__authorships__paper__in=IDS
+    ).values_list("owner__authorships__paper", "label")
+)
+
+
+def names_on(paper_ids: list[int]) -> tuple[dict[int, str], set[int]]:
+    """By paper, the names with gaps between them; and the papers that print a name which has been replaced."""
+    names, with_replaced_name = defaultdict[int, str](str), set()
+    for paper, own, printed, former, is_replaced in _bylines(paper_ids):
+        text = GAP.join(filter(None, (own, printed, former)))
+        names[paper] = text if _is_plain(text) else GAP.join(map(_forms, text.split(GAP)))
+        if is_replaced:
+            with_replaced_name.add(paper)
+    for paper, label in _spellings(paper_ids):
+        names[paper] += GAP + label
+    return names, with_replaced_name
+
+
+def _is_plain(text: str) -> bool:
+    return text.isascii() and "'" not in text
+
+
+def _forms(name: str) -> str:
+    """Müller is also found as Mueller, O'Neill as ONeill, and a Chinese name in its own order."""
+    if _is_plain(name):
+        return name
+    if name.count(_BETWEEN_PARTS) == 2:
+        given, particle, family = name.split(_BETWEEN_PARTS)
+        name = str(Name(family, given, particle))
+    return GAP.join(dict.fromkeys((name.lower(), name.lower().translate(_SPELLED_OUT))))

@@ -1,0 +1,27 @@
+from dataclasses import dataclass, field
+
+from catalog.bibliography.record import Record
+
+MANUAL = "manual"  # In `Paper.origins`, in place of a source's id.
+
+Origins = dict[str, int | str]
+
+
+@dataclass(slots=True, eq=False)
+class PaperUpdate:
+    """What a paper is to be. A new one has no `id` until it is saved."""
+
+    record: Record
+    origins: Origins = field(default_factory=dict)
+    id: int | None = None
+    stored: Record | None = None
+    chosen_people: dict[int, int] = field(default_factory=dict)  # A position in the byline -> an author's id.
+    relinks_venue: bool = False
+
+    @property
+    def saved_id(self) -> int:
+        assert self.id is not None
+        return self.id
+
+    def changes(self, *names: str) -> bool:
+        return self.stored is None or any(getattr(self.record, n) != getattr(self.stored, n) for n in names)
