@@ -76,7 +76,7 @@ def database(name: str, sqlite_file: Path, lock_seconds: int) -> dict[str, Any]:
                 "transaction_mode": "IMMEDIATE",
                 "timeout": lock_seconds,
                 # Without the limit, the log stays as large as the largest import.
-                "init_command": "PRAGMA page_size=16384; PRAGMA journal_mode=WAL; PRAGMA journal_size_limit=8388608;"
+                "init_command": "PRAGMA page_size=8192; PRAGMA journal_mode=WAL; PRAGMA journal_size_limit=8388608;"
                 "PRAGMA temp_store=MEMORY",
             },
         }

@@ -60,11 +60,25 @@ def as_parameter(value: object) -> str:
     return UNDATED if value is None else getattr(value, "slug", None) or str(value)
 
 
-def url_pattern(name: str) -> str:
-    """A page's address with `{}` for the slug. A `reverse()` for each of a page's authors would take too long."""
-    return _url_pattern(name, get_script_prefix())
+def url_pattern(name: str, *arguments: str) -> str:
+    """A page's address with `{}` for the slug, which is the one argument unless they are given.
+
+    A `reverse()` for each link of a page would take too long.
+    """
+    return _url_pattern(name, arguments or ("{}",), get_script_prefix())
+
+
+def path_of(name: str, *arguments: str) -> str:
+    """`reverse()`, remembered, for the addresses that are on every page."""
+    return _path(name, arguments, get_script_prefix())
+
+
+@lru_cache(maxsize=1024)
+def _path(name: str, arguments: tuple[str, ...], _prefix: str) -> str:
+    return reverse(name, args=arguments)
 
 
 @cache
-def _url_pattern(name: str, _prefix: str) -> str:
-    return "{}".join(reverse(name, args=["slug"]).rsplit("slug", 1))
+def _url_pattern(name: str, arguments: tuple[str, ...], _prefix: str) -> str:
+    path = reverse(name, args=["slug" if argument == "{}" else argument for argument in arguments])
+    return "{}".join(path.rsplit("slug", 1))

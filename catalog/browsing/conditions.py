@@ -30,7 +30,7 @@ def not_after(end: PartialDate) -> Q:
 
 def by_authors(authors: Collection[Author], *, jointly: bool = False) -> Q:
     theirs = Authorship.objects.filter(author__in=authors).values("paper_id")
-    if jointly:
+    if jointly and len(authors) > 1:
         theirs = theirs.alias(among=Count("*")).filter(among=len(authors))
     return Q(pk__in=theirs)
 

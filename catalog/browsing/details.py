@@ -12,17 +12,19 @@ from django.utils.translation import gettext_lazy as _
 from catalog.bibliography.names import Order
 from catalog.bibliography.record import PaperType
 from catalog.formats.table import WRITABLE
-from catalog.models import Author, Authorship, Paper, Project, Topic, Venue
+from catalog.models import Author, Authorship, Paper, Project, SiteSettings, Topic, Venue
 from catalog.models.papers import PAPER_TYPES
-from catalog.store.prepared import IDS, prepared
+from catalog.store.prepared import IDS, VALUE, prepared, prepared_things
 from catalog.store.records import public_record
 from catalog.store.search import Query
 
+from .addresses import url_pattern
 from .bylines import BylineWriter, Credit, Credits
 from .entries import place_of
 from .marking import paragraphs
 from .outlinks import Outlink, identifiers, outlinks, public_files
 from .related import Mention, other_versions, related_papers
+from .slugs import by_slug
 
 MAX_WHOLE_BYLINE = 40
 
@@ -49,16 +51,23 @@ _projects = prepared(
         .values_list("slug", "name", "funder", "grant_number", "homepage")
     )
 )
-_venue = prepared(lambda: Venue.objects.filter(pk__in=IDS).values_list("slug", "name", "short_name"))
+_venue = prepared_things(lambda: Venue.objects.filter(pk__in=IDS), "slug", "name", "short_name")
+_paper = prepared_things(
+    lambda: Paper.objects.public().filter(slug=VALUE),
+    *("slug", "status", "title_text", "year", "venue", "published_version"),  # The rest comes as a Record.
+)
+
+
+def paper_at(slug: str) -> Paper | None:
+    """By its present slug or an earlier one."""
+    return next(iter(_paper(value=slug)), None) or by_slug(Paper.objects.public(), [slug]).get(slug)
 
 
 class PaperDetails:
-    # All that it reads of the paper itself. The rest comes as a Record.
-    COLUMNS = ("slug", "status", "title_text", "year", "venue", "published_version")
-
-    def __init__(self, paper: Paper) -> None:
+    def __init__(self, paper: Paper, site: SiteSettings) -> None:
         self.paper = paper
-        self.record = public_record(paper.pk)
+        self.url = url_pattern("paper").format(paper.slug)
+        self.record = public_record(paper.pk, site)
         self._bylines = BylineWriter(Query())
 
     @property
@@ -136,8 +145,7 @@ class PaperDetails:
 
     @cached_property
     def venue(self) -> Venue | None:
-        rows = _venue(filter(None, [self.paper.venue_id]))
-        return next((Venue(slug=slug, name=name, short_name=short_name) for slug, name, short_name in rows), None)
+        return next(iter(_venue(filter(None, [self.paper.venue_id]))), None)
 
     @cached_property
     def topics(self) -> list[tuple[Any, ...]]:

@@ -15,9 +15,9 @@ from catalog.bibliography.series import VenueKind
 from catalog.models import Author, Venue
 
 from .addresses import ListAddress, url_pattern
-from .counting import named
 from .facets import Choice
 from .paging import Paging
+from .ties import named
 
 AUTHORS_A_PAGE, VENUES_A_PAGE = 600, 200
 OTHER_LETTER = "#"

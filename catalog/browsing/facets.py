@@ -11,14 +11,15 @@ from catalog.models.papers import PAPER_TYPES, STATUSES
 from catalog.store.prepared import prepared
 
 from .addresses import ListAddress, as_parameter
-from .counting import Counts, named, with_ids
+from .counting import Counts
 from .filters import NARROWING, PaperFilter
+from .ties import named, with_ids
 
 SHORT_LIST, LONG_LIST = 6, 200
 _FLAGS = ("refereed", "selected", "during_membership")
 
 
-_any_selected = prepared(lambda: Paper.objects.listed().filter(selected=True).values_list("id")[:1])
+_any_selected = prepared(lambda: Paper.objects.public().filter(selected=True).values_list("id")[:1])
 _any_dated_member = prepared(
     lambda: Author.objects.filter(is_member=True).exclude(joined=None, left=None).values_list("id")[:1]
 )
@@ -96,7 +97,7 @@ class FacetMaker:
 
     def _few(self, name: str) -> Facet:
         chosen = self._filter.chosen.get(name, [])
-        counts = dict.fromkeys(chosen, 0) | self._counts.tally.by(name)
+        counts = dict.fromkeys(chosen, 0) | self._counts.by(name)
         if name == "status" and not chosen and set(counts) <= {"published"}:
             counts = {}
         values = sorted(counts, key=lambda value: (-(value or 0),) if name == "year" else (-counts[value], value))

@@ -78,7 +78,10 @@ class PaperFilter(django_filters.FilterSet):  # type: ignore[misc]
         model = Paper
         fields: list[str] = []
 
-    def __init__(self, data: QueryDict | None = None, *args: Any, **kwargs: Any) -> None:
+    def __init__(
+        self, data: QueryDict | None = None, *args: Any, subject: Author | Venue | None = None, **kwargs: Any
+    ) -> None:
+        self._subject = subject
         # Copying the filters that are not asked for, and making a form of them, would be a tenth of a page's time.
         self.base_filters = {name: one for name, one in self.declared_filters.items() if name in (data or ())}
         super().__init__(data, *args, **kwargs)
@@ -102,7 +105,10 @@ class PaperFilter(django_filters.FilterSet):  # type: ignore[misc]
     def _things(self, name: str, slugs: list[str]) -> list[Any]:
         """What is not public is unknown, unless the papers at hand show it, as those of a full export do."""
         public, others = _NAMED[name]
-        found = by_slug(public(), slugs)
+        subject = self._subject  # Its page has looked it up already.
+        found: dict[str, Any] = {subject.slug: subject} if subject and subject._meta.model_name == name else {}
+        if wanted := [slug for slug in slugs if slug not in found]:
+            found |= by_slug(public(), wanted)
         for slug in slugs:
             if slug not in found:
                 thing = by_slug(others(), [slug]).get(slug)
@@ -180,7 +186,8 @@ class PaperFilter(django_filters.FilterSet):  # type: ignore[misc]
 def _either(condition: Q, flags: list[bool]) -> Q:
     if len(flags) > 1:
         return Q()
-    return condition if flags[0] else ~Q(pk__in=Paper.objects.filter(condition).values("pk"))
+    # A plain NOT would drop the papers for which the condition comes out as NULL.
+    return condition if flags[0] else Q(Case(When(condition, then=False), default=True))
 
 
 def valid_filter(params: QueryDict, within: QuerySet[Paper]) -> PaperFilter:

@@ -44,7 +44,7 @@ class Listing:
             asked["author_match"] = "all"
         elif subject:
             asked["venue"] = subject.slug
-        self.filter = PaperFilter(asked, Paper.objects.listed())
+        self.filter = PaperFilter(asked, Paper.objects.listed(), subject=subject)
         self.counts = Counts(self.filter)
 
     @cached_property
@@ -81,7 +81,7 @@ class Listing:
 
     @cached_property
     def total(self) -> int:
-        return self.counts.tally.total
+        return self.counts.total
 
     @cached_property
     def paging(self) -> Paging:
@@ -136,7 +136,7 @@ class Listing:
 
     @cached_property
     def histogram(self) -> YearChart | None:
-        return histogram(self.counts.tally.by("year"), self.address)
+        return histogram(self.counts.by("year"), self.address)
 
     @property
     def menus(self) -> list[Menu]:

@@ -1,12 +1,11 @@
 """A paper as search engines and reference managers read it: Google Scholar's tags, schema.org and Signposting."""
 
-import json
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import Truncator
+from msgspec import json
 
 from catalog.bibliography.identifiers import doi_url
 from catalog.bibliography.links import LinkKind
@@ -15,6 +14,7 @@ from catalog.bibliography.pages import page_ends
 from catalog.bibliography.record import THESIS_TYPES, PaperType
 from catalog.formats.table import WRITABLE
 
+from .addresses import url_pattern
 from .details import PaperDetails
 from .outlinks import identifiers
 
@@ -34,7 +34,6 @@ _SCHEMA_TYPES = {
     PaperType.SOFTWARE: "SoftwareSourceCode",
     PaperType.DATASET: "Dataset",
 }
-_SAFE_IN_SCRIPT = str.maketrans({"<": "\\u003C", ">": "\\u003E", "&": "\\u0026"})
 
 
 class Signpost(NamedTuple):
@@ -50,7 +49,7 @@ class Signpost(NamedTuple):
 class Metadata:
     def __init__(self, details: PaperDetails, origin: str) -> None:
         self._record, self._slug, self._origin = details.record, details.paper.slug, origin
-        self.url = origin + details.paper.get_absolute_url()
+        self.url = origin + details.url
         self.title = self._record.title.as_plain()
         self._abstract = self._record.abstract.on_one_line().as_plain()
         self._files = [origin + file.url for file in details.files]
@@ -97,7 +96,7 @@ class Metadata:
         thing = {
             "@context": "https://schema.org",
             "@type": self._schema_type,
-            "@id": self._origin + reverse("resource", args=["papers", self._slug]),
+            "@id": self._origin + url_pattern("resource", "papers", "{}").format(self._slug),
             "url": self.url,
             "name": self.title,
             "headline": self.title,
@@ -114,14 +113,15 @@ class Metadata:
                 {"@type": "MediaObject", "contentUrl": url, "encodingFormat": "application/pdf"} for url in self._files
             ],
         }
-        text = json.dumps({key: value for key, value in thing.items() if value}, ensure_ascii=False)
-        return mark_safe(text.translate(_SAFE_IN_SCRIPT))
+        text = json.encode({key: value for key, value in thing.items() if value}).decode()
+        # So that no value can close the script element.
+        return mark_safe(text.replace("<", "\\u003C").replace(">", "\\u003E").replace("&", "\\u0026"))
 
     def signposts(self) -> list[Signpost]:
         record = self._record
         orcids = [name.orcid for name in record.creators if name.orcid][:MAX_SIGNPOSTED_AUTHORS]
         formats = [WRITABLE[name] for name in ("bibtex", "ris", "csl-json")]
-        export = self._origin + reverse("paper-export", args=[self._slug, "bib"]).removesuffix("bib")
+        export = self._origin + url_pattern("paper-export", "{}", "bib").format(self._slug).removesuffix("bib")
         return [
             Signpost("cite-as", doi_url(record.doi) if record.doi else self.url),
             Signpost("type", f"https://schema.org/{self._schema_type}"),

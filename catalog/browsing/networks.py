@@ -1,7 +1,7 @@
 """Who writes with whom. People stand on two facing arcs, a line of text apart, so that no two names can collide."""
 
 import math
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -13,8 +13,8 @@ from catalog.bibliography.names import CJK
 from catalog.models import Author, Paper
 
 from .addresses import ListAddress
-from .counting import PaperSet
 from .listing import Listing
+from .ties import PaperSet
 
 MAX_COAUTHORS, MAX_MEMBERS = 12, 36
 ROW_PIXELS = 27
@@ -75,7 +75,7 @@ def coauthors(author: Author, listing: Listing) -> Network | None:
     address = ListAddress(author.get_absolute_url())
     papers = listing.counts.papers()
     if listing.chips or listing.filter.problems:
-        papers = PaperSet(Paper.objects.listed().filter(authorships__author=author))
+        papers = PaperSet.of(Paper.objects.listed().filter(authorships__author=author))
     counts = dict(papers.most_frequent("author", MAX_COAUTHORS + 1))
     counts.pop(author, None)
     counts = dict(list(counts.items())[:MAX_COAUTHORS])
@@ -106,12 +106,9 @@ def members_network(papers: PaperSet, address: ListAddress) -> Network | None:
 
 
 def _pairs(papers: PaperSet, authors: Sequence[Author]) -> Pairs:
-    by_id = {author.pk: author for author in authors}
-    teams = defaultdict(list)
-    for paper, author in papers.teams(authors):
-        teams[paper].append(author)
-    counts = Counter(pair for team in teams.values() for pair in combinations(team, 2))
-    return Counter({(by_id[a], by_id[b]): count for (a, b), count in counts.items()})
+    theirs = papers.by(authors)
+    in_order = sorted((author for author in authors if author.pk in theirs), key=lambda author: author.pk)
+    return +Counter({(a, b): len(theirs[a.pk] & theirs[b.pk]) for a, b in combinations(in_order, 2)})
 
 
 def _chained(authors: list[Author], pairs: Pairs) -> list[Author]:

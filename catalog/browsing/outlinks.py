@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from catalog.bibliography.identifiers import arxiv_url, dblp_url, doi_url, pubmed_url
@@ -12,7 +13,7 @@ from catalog.bibliography.links import MACHINE_KINDS, LinkKind
 from catalog.bibliography.record import Record
 from catalog.models import Attachment
 from catalog.models.papers import LINK_KINDS
-from catalog.store.prepared import IDS, prepared
+from catalog.store.prepared import IDS, VALUE, prepared
 
 
 class Outlink(NamedTuple):
@@ -22,7 +23,7 @@ class Outlink(NamedTuple):
 
 _attachments = prepared(
     lambda: (
-        Attachment.objects.public()
+        Attachment.objects.public(today=VALUE)
         .filter(paper__in=IDS)
         .order_by("paper_id", "id")
         .values_list("paper_id", "paper__slug", "name", "label")
@@ -32,7 +33,7 @@ _attachments = prepared(
 
 def public_files(paper_ids: Iterable[int], origin: str = "") -> dict[int, list[Outlink]]:
     files = defaultdict(list)
-    for paper, slug, name, label in _attachments(paper_ids):
+    for paper, slug, name, label in _attachments(paper_ids, timezone.localdate()):
         files[paper].append(
             Outlink(f"PDF ({label})" if label else "PDF", origin + reverse("attachment", args=[slug, name]))
         )

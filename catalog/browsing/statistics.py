@@ -28,7 +28,7 @@ class Statistics(NamedTuple):
 
 
 def statistics(listing: Listing) -> Statistics:
-    papers, cells = listing.counts.papers(), listing.counts.tally.cells
+    papers, cells = listing.counts.papers(), listing.counts.cells
     address, venues = listing.address.at(reverse("papers")), papers.most_frequent("venue", TOP_VENUES)
     return Statistics(
         years_by_type(cells, address),

@@ -246,7 +246,9 @@ class Migration(migrations.Migration):
             options={
                 "indexes": [
                     models.Index(fields=["-paper_count"], name="author_busiest"),
-                    models.Index(condition=models.Q(("is_member", True)), fields=["is_member"], name="author_members"),
+                    models.Index(
+                        condition=models.Q(("is_member", True)), fields=["-paper_count"], name="author_members"
+                    ),
                 ],
                 "constraints": [
                     models.CheckConstraint(condition=models.Q(("family", ""), _negated=True), name="author_has_name"),
@@ -1082,7 +1084,6 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="paper",
             index=models.Index(
-                condition=models.Q(("is_listed", True)),
                 fields=["year", "type", "status", "venue", "sort_date", "refereed", "selected", "is_listed"],
                 name="paper_facets",
             ),
@@ -1090,7 +1091,9 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="paper",
             index=models.Index(
-                condition=models.Q(("is_listed", True)), fields=["title_key", "-sort_date"], name="paper_by_title"
+                condition=models.Q(("is_listed", True)),
+                fields=["title_key", "-sort_date", "id", "is_listed", "year", "type", "status", "venue", "refereed"],
+                name="paper_by_title",
             ),
         ),
         migrations.AddIndex(

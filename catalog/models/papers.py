@@ -1,5 +1,5 @@
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import Expression, F, Q
 from django.db.models.functions import Coalesce, Lower
 from django.urls import reverse
 from django.utils import timezone
@@ -156,10 +156,13 @@ class Paper(models.Model):
             # Answers every count of a facet without reading the wide rows.
             models.Index(
                 fields=["year", "type", "status", "venue", "sort_date", "refereed", "selected", "is_listed"],
-                condition=Q(is_listed=True),
                 name="paper_facets",
             ),
-            models.Index(fields=["title_key", "-sort_date"], condition=Q(is_listed=True), name="paper_by_title"),
+            models.Index(
+                fields=["title_key", "-sort_date", "id", "is_listed", "year", "type", "status", "venue", "refereed"],
+                condition=Q(is_listed=True),
+                name="paper_by_title",
+            ),
             models.Index(fields=["selected"], condition=Q(selected=True), name="paper_selected"),
             models.Index(Lower("doi"), name="paper_doi"),
         ]
@@ -259,8 +262,9 @@ class PaperLink(models.Model):
 
 
 class AttachmentQuerySet(models.QuerySet["Attachment"]):
-    def public(self) -> "AttachmentQuerySet":
-        return self.filter(is_hidden=False, paper__is_hidden=False).exclude(embargo_until__gt=timezone.localdate())
+    def public(self, today: Expression | None = None) -> "AttachmentQuerySet":
+        shown = self.filter(is_hidden=False, paper__is_hidden=False)
+        return shown.exclude(embargo_until__gt=today or timezone.localdate())
 
 
 class Attachment(models.Model):

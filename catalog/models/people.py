@@ -62,7 +62,7 @@ class Author(NameParts):
     class Meta:
         indexes = [
             models.Index(fields=["-paper_count"], name="author_busiest"),
-            models.Index(fields=["is_member"], condition=models.Q(is_member=True), name="author_members"),
+            models.Index(fields=["-paper_count"], condition=models.Q(is_member=True), name="author_members"),
         ]
         constraints = [
             models.CheckConstraint(condition=~models.Q(family=""), name="author_has_name"),

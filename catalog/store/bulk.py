@@ -13,9 +13,9 @@ from msgspec import json
 T = TypeVar("T")
 Row = dict[str, Any]
 
-# Well below both databases' limits on the parameters of one statement.
+# Both are below either database's limit on the parameters of one statement.
 CHUNK = 2000
-_ROWS_OF_A_STATEMENT = 100  # SQLite sets up a table's checks once for each statement.
+_MAX_PARAMETERS = 32_000
 
 
 def chunks(items: Iterable[T], size: int = CHUNK) -> Iterator[list[T]]:
@@ -48,7 +48,7 @@ def large_cache() -> Iterator[None]:
         return
     with connection.cursor() as cursor:
         (usual,) = cursor.execute("PRAGMA cache_size").fetchone()
-        cursor.execute("PRAGMA cache_size = -65536")
+        cursor.execute("PRAGMA cache_size = -262144")
         try:
             yield
         finally:
@@ -74,7 +74,9 @@ def insert(model: type[models.Model], rows: Iterable[Mapping[str, Any]]) -> None
         return values
 
     with connection.cursor() as cursor:
-        for size, of_that_size in groupby(chunks(chain([first], rows), _ROWS_OF_A_STATEMENT), len):
+        # SQLite sets up checks and a journal for each statement, so one statement takes many rows.
+        most = min(CHUNK, _MAX_PARAMETERS // len(given))
+        for size, of_that_size in groupby(chunks(chain([first], rows), most), len):
             cursor.executemany(_insertion(model, given, size), map(parameters, of_that_size))  # type: ignore[arg-type]
 
 

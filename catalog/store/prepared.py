@@ -2,37 +2,45 @@
 
 import operator
 from collections.abc import Callable, Iterable, Sequence
-from datetime import date
-from functools import lru_cache
-from typing import Any
+from functools import cache
+from typing import Any, TypeVar
 
-from django.db import connection
-from django.db.models import QuerySet
+from django.db import DEFAULT_DB_ALIAS, connection
+from django.db.models import Model, QuerySet
 from django.db.models.expressions import RawSQL
-from django.utils import timezone
 
 Rows = list[tuple[Any, ...]]
+Thing = TypeVar("Thing", bound=Model)
 
-_PLACE = "/* ids */"
-IDS = RawSQL(_PLACE, [])
+_IDS_PLACE, _VALUE_PLACE = "/* ids */", object()
+IDS = RawSQL(_IDS_PLACE, [])
+VALUE = RawSQL("%s", [_VALUE_PLACE])
 
 
 def prepared(query: "Callable[[], QuerySet[Any, Any]]") -> Callable[..., Rows]:
-    """Turns a function that gives a `values_list` into one that gives its rows, and takes the ids for `…__in=IDS`.
+    """Turns a function that gives a `values_list` into one that gives its rows.
 
-    The values are as the database gives them: on SQLite a boolean may be 0 or 1, and JSON is text.
+    That takes the ids for `…__in=IDS`, and the `value` that stands for VALUE.
+    The rows are as the database gives them: on SQLite a boolean may be 0 or 1, and JSON is text.
     """
+    compiled = cache(lambda: query().query.sql_with_params())
 
-    @lru_cache(maxsize=1)
-    def compiled(today: date) -> tuple[str, Sequence[Any]]:  # A query may hold the date, since embargoes end.
-        return query().query.sql_with_params()
-
-    def rows(ids: Iterable[int] = ()) -> Rows:
-        sql, params = compiled(timezone.localdate())
+    def rows(ids: Iterable[int] = (), value: object = None) -> Rows:
+        sql, params = compiled()
         listed = id_list(ids)
-        return fetch(sql.replace(_PLACE, listed), params) if listed or _PLACE not in sql else []
+        if _IDS_PLACE in sql and not listed:
+            return []
+        return fetch(sql.replace(_IDS_PLACE, listed), [value if one is _VALUE_PLACE else one for one in params])
 
     return rows
+
+
+def prepared_things(query: Callable[[], QuerySet[Thing]], *fields: str) -> Callable[..., list[Thing]]:
+    """As `prepared`, for instances with `only` these fields."""
+    model = query().model
+    columns = [field.attname for field in model._meta.concrete_fields if field.primary_key or field.name in fields]
+    rows = prepared(lambda: query().values_list(*columns))
+    return lambda *ids, **value: [model.from_db(DEFAULT_DB_ALIAS, columns, row) for row in rows(*ids, **value)]
 
 
 def id_list(ids: Iterable[int]) -> str:

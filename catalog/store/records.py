@@ -57,8 +57,8 @@ def public_records(papers: QuerySet[Paper]) -> Iterator[Record]:
     yield from _in_order(papers, SiteSettings.current().public_extras)
 
 
-def public_record(id_: int) -> Record:
-    return _load([id_], SiteSettings.current().public_extras)[id_]
+def public_record(id_: int, site: SiteSettings) -> Record:
+    return _load([id_], site.public_extras)[id_]
 
 
 def complete_records(papers: QuerySet[Paper]) -> Iterator[Record]:

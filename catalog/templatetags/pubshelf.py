@@ -4,10 +4,9 @@ from html import escape
 from django import template
 from django.conf import settings
 from django.db import DatabaseError
-from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 
-from catalog.browsing.addresses import ListAddress
+from catalog.browsing.addresses import ListAddress, path_of, url_pattern
 from catalog.browsing.charts import Bar
 from catalog.browsing.facets import Choice
 from catalog.browsing.metadata import Signpost
@@ -25,18 +24,21 @@ _FOR_PAPERS = _FOR_LISTS | {
 }  # fmt: skip
 
 
-@register.simple_tag
-def site_identity() -> SiteSettings:
+@register.simple_tag(takes_context=True)
+def site_identity(context: template.Context) -> SiteSettings:
     """The page that tells of a broken database must render too."""
     try:
-        return SiteSettings.current()
+        return site if isinstance(site := context.get("site"), SiteSettings) else SiteSettings.current()
     except DatabaseError:
         return SiteSettings()
 
 
+register.simple_tag(path_of, name="path")
+
+
 @register.simple_tag
 def sparql_url() -> str:
-    return reverse("sparql") if settings.SPARQL_ENABLED else ""
+    return path_of("sparql") if settings.SPARQL_ENABLED else ""
 
 
 @register.filter
@@ -94,13 +96,13 @@ def link_tags(signposts: Iterable[Signpost]) -> SafeString:
 def list_exports(address: ListAddress) -> SafeString:
     return _joined(
         f'<a href="{url}" rel="nofollow">{label} <span class="count" aria-hidden="true">.{extension}</span></a>'
-        for label, extension, url in _exports(_FOR_LISTS, address.at(reverse("export", args=["bib"])))
+        for label, extension, url in _exports(_FOR_LISTS, address.at(path_of("export", "bib")))
     )
 
 
 @register.filter
 def paper_exports(paper: Paper) -> SafeString:
-    exports = _exports(_FOR_PAPERS, ListAddress(reverse("paper-export", args=[paper.slug, "bib"])))
+    exports = _exports(_FOR_PAPERS, ListAddress(url_pattern("paper-export", "{}", "bib").format(paper.slug)))
     return _joined(f'<li><a href="{url}" rel="nofollow">{label}</a></li>' for label, _, url in exports)
 
 
@@ -110,6 +112,7 @@ def _joined(pieces: Iterable[str]) -> SafeString:
 
 def _exports(extensions: dict[str, str], as_bibtex: ListAddress) -> Iterator[tuple[str, str, str]]:
     """The label, the extension and the escaped address of each."""
+    stem, query = escape(as_bibtex.path.removesuffix("bib")), escape(as_bibtex.query)
     for label, extension in extensions.items():
-        address = as_bibtex.at(as_bibtex.path.removesuffix("bib") + extension)
-        yield label, extension, escape(str(address.setting("dialect", "biblatex") if label == "BibLaTeX" else address))
+        dialect = escape(as_bibtex.setting("dialect", "biblatex").query) if label == "BibLaTeX" else query
+        yield label, extension, stem + extension + dialect

@@ -1,7 +1,7 @@
 import pytest
 from django.http import QueryDict
 
-from catalog.browsing import counting
+from catalog.browsing import ties
 from catalog.browsing.listing import Listing
 from catalog.curation.tags import hide_topics
 from catalog.models import Topic
@@ -13,7 +13,7 @@ pytestmark = pytest.mark.usefixtures("shelf")
 @pytest.fixture(params=["short list", "long list"])
 def _either_way_of_counting(request, monkeypatch):
     if request.param == "long list":
-        monkeypatch.setattr(counting, "short_list_limit", lambda: 0)
+        monkeypatch.setattr(ties, "short_list_limit", lambda: 0)
 
 
 def listing(query="", subject=None):

@@ -1,13 +1,13 @@
 """Every spelling under which a paper's people are found."""
 
 from collections import defaultdict
-from typing import Any
 
-from django.db.models import Aggregate, Case, Expression, F, Max, Q, TextField, Value, When
+from django.db.models import Case, F, Max, Q, TextField, Value, When
 from django.db.models.functions import Concat
 
 from catalog.bibliography.names import Name
 from catalog.models import Alias, AuthorAlias, Authorship
+from catalog.store.aggregates import Joined
 from catalog.store.prepared import IDS, prepared
 
 from .words import GAP
@@ -16,19 +16,6 @@ _BETWEEN_PARTS = "\x02"  # No name holds it, and it parts words as a space does.
 _SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "'": "", "’": ""})
 _PARTS = ("given", "particle", "family")
 _AS_PRINTED = Q(author__replaces_printed_name=False)
-
-
-class _Joined(Aggregate):
-    """A row for each paper, since fetching one for each name would take three times as long."""
-
-    function = "STRING_AGG"
-    output_field = TextField()
-
-    def __init__(self, text: Expression) -> None:
-        super().__init__(text, Value(GAP))
-
-    def as_sqlite(self, compiler: Any, connection: Any, **context: Any) -> Any:
-        return self.as_sql(compiler, connection, function="GROUP_CONCAT", **context)
 
 
 def _name(of: str = "") -> Concat:
@@ -44,9 +31,9 @@ _bylines = prepared(
         Authorship.objects.filter(paper__in=IDS, author__isnull=False)
         .values_list("paper_id")
         .annotate(
-            own=_Joined(_name("author__")),
-            printed=_Joined(Case(When(_PRINTED_OTHERWISE, then=_name()))),
-            former=_Joined(Case(When(_HAS_FORMER_NAME, then="author__former_name"))),
+            own=Joined(_name("author__"), GAP),
+            printed=Joined(Case(When(_PRINTED_OTHERWISE, then=_name())), GAP),
+            former=Joined(Case(When(_HAS_FORMER_NAME, then="author__former_name")), GAP),
             replaced=Max(Case(When(_AS_PRINTED, then=0), default=1)),
         )
     )

@@ -2,11 +2,10 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_safe
 
-from catalog.browsing.details import PaperDetails
+from catalog.browsing.details import PaperDetails, paper_at
 from catalog.browsing.lookups import paper_with_doi, paper_with_key
 from catalog.browsing.metadata import Metadata
-from catalog.browsing.slugs import by_slug
-from catalog.models import Paper
+from catalog.models import Paper, SiteSettings
 from catalog.views.things import moved
 
 from .rendering import origin, render_page
@@ -14,16 +13,17 @@ from .rendering import origin, render_page
 
 @require_safe
 def paper(request: HttpRequest, slug: str) -> HttpResponse:
-    found = by_slug(Paper.objects.public().only(*PaperDetails.COLUMNS), [slug]).get(slug)
+    found = paper_at(slug)
     if found is None:
         raise Http404
     if found.slug != slug:
         return moved(request, found.slug)
-    details = PaperDetails(found)
+    site = SiteSettings.current()
+    details = PaperDetails(found, site)
     metadata = Metadata(details, origin(request))
     signposts = metadata.signposts()
     context = {"paper": found, "details": details, "record": details.record, "metadata": metadata, "section": "papers"}
-    response = render_page(request, "pages/paper.html", found.get_absolute_url(), None, signposts=signposts, **context)
+    response = render_page(request, "pages/paper.html", details.url, None, site=site, signposts=signposts, **context)
     response["Link"] = ", ".join(map(str, signposts))
     return response
 
