@@ -1,5 +1,6 @@
 """The `pubshelf` command: Django's, with a catalogue under it and plain words for a machine's faults."""
 
+import gc
 import io
 import os
 import signal
@@ -46,6 +47,7 @@ class Pubshelf(ManagementUtility):
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # Start-up and a page make thousands of objects, and hardly any garbage.
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A terminal without accents must not end an import's report.

@@ -26,7 +26,6 @@ def web_server(listener: socket.socket) -> BaseWSGIServer | MultiSocketServer:
     storages["default"]  # A storage that cannot be set up fails now, and not at the first upload.
     application = get_wsgi_application()
     gc.freeze()  # What start-up made stays for good, so no request need pause while it is searched for garbage.
-    gc.set_threshold(20_000)  # A page makes thousands of objects, which go by themselves when it is sent.
     return create_server(
         application,
         sockets=[listener],

@@ -1,12 +1,15 @@
-"""Giving part of a long computation to a second processor core. The results are the same without one."""
+"""Giving part of a long computation to a second processor core. The results are the same without one.
+
+That part runs in a copy of this process, so it must use no file or database, and only what it returns counts.
+"""
 
 import gc
 import multiprocessing
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from multiprocessing.connection import Connection
 from typing import TypeVar
 
@@ -15,35 +18,57 @@ from msgspec import msgpack
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+_BATCHES_WORTH_A_HELPER = 20
+
 
 @contextmanager
 def meanwhile(compute: Callable[[], Result], result: type[Result], *, is_long: bool) -> Iterator[Callable[[], Result]]:
-    """Gives a function that waits for the result.
-
-    `compute` may run in a copy of this process, so it must use no file or database, and only its result counts.
-    """
-    with ExitStack() as stack:
-        try:
-            receiver = stack.enter_context(_helper(compute)) if is_long and _can_fork() else None
-        except OSError:  # The machine has no room for another process.
-            receiver = None
-
-        def wait() -> Result:
-            try:
-                answer = receiver.recv_bytes() if receiver else None
-            except (EOFError, OSError):  # If the helper met an error, it is met again here, where it can be told.
-                answer = None
-            return compute() if answer is None else msgpack.decode(answer, type=result)
-
-        yield wait
+    """Gives a function that waits for the result."""
+    with _helper([compute] if is_long else []) as helper:
+        yield lambda: msgpack.decode(answer, type=result) if (answer := _answer_of(helper, None)) else compute()
 
 
-def map_in_halves(
-    function: Callable[[Item], Result], items: Sequence[Item], results: type[list[Result]], *, is_long: bool
+def map_on_two_cores(
+    function: Callable[[Item], Result], items: Sequence[Item], results: type[list[Result]], *, batch: int
 ) -> list[Result]:
-    middle = len(items) // 2
-    with meanwhile(lambda: [*map(function, items[middle:])], results, is_long=is_long) as second_half:
-        return [*map(function, items[:middle]), *second_half()]
+    """This process works from the front and a helper from the back, until they meet."""
+
+    def task(start: int) -> Callable[[], list[Result]]:
+        return lambda: [*map(function, items[start : start + batch])]
+
+    tasks = [task(start) for start in range(0, len(items), batch)]
+    ours: list[list[Result]] = []
+    theirs: list[list[Result]] = []
+    with _helper(tasks[::-1] if len(tasks) >= _BATCHES_WORTH_A_HELPER else []) as helper:
+        while len(ours) + len(theirs) < len(tasks):
+            if answer := _answer_of(helper, 0):
+                theirs.append(msgpack.decode(answer, type=results))
+            else:
+                ours.append(tasks[len(ours)]())
+    return [result for done in ours + theirs[::-1] for result in done]
+
+
+def _answer_of(helper: Connection | None, seconds: float | None) -> bytes | None:
+    """A helper that meets an error ends in silence. Its task is then done here, where the error can be told."""
+    with suppress(EOFError, OSError):
+        if helper and helper.poll(seconds):
+            return helper.recv_bytes()
+    return None
+
+
+@contextmanager
+def _helper(tasks: Sequence[Callable[[], object]]) -> Iterator[Connection | None]:
+    if not tasks or not _can_fork():
+        yield None
+        return
+    with ExitStack() as stack:
+        ours, theirs = map(stack.enter_context, multiprocessing.Pipe())
+        process = multiprocessing.get_context("fork").Process(target=_work, args=(tasks, theirs))
+        with theirs, suppress(OSError):  # The machine may have no room for another process.
+            process.start()
+            stack.callback(process.join)
+            stack.callback(process.kill)
+        yield ours
 
 
 def _can_fork() -> bool:
@@ -51,26 +76,13 @@ def _can_fork() -> bool:
     return sys.platform == "linux" and threading.active_count() == 1 and len(os.sched_getaffinity(0)) > 1
 
 
-@contextmanager
-def _helper(compute: Callable[[], object]) -> Iterator[Connection]:
-    receiver, sender = multiprocessing.Pipe(duplex=False)
-    process = multiprocessing.get_context("fork").Process(target=_answer, args=(compute, sender))
-    with receiver:
-        with sender:
-            process.start()
-        try:
-            yield receiver
-        finally:
-            process.kill()
-            process.join()
-
-
-def _answer(compute: Callable[[], object], sender: Connection) -> None:
+def _work(tasks: Iterable[Callable[[], object]], parent: Connection) -> None:
     try:
         # The parent's connections are not to be tidied up here, nor its locks to live on if it is killed.
         gc.disable()
-        os.closerange(0, sender.fileno())
-        os.closerange(sender.fileno() + 1, os.sysconf("SC_OPEN_MAX"))
-        sender.send_bytes(msgpack.encode(compute()))
+        os.closerange(0, parent.fileno())
+        os.closerange(parent.fileno() + 1, os.sysconf("SC_OPEN_MAX"))
+        for task in tasks:
+            parent.send_bytes(msgpack.encode(task()))
     finally:
         os._exit(0)

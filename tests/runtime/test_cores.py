@@ -19,17 +19,28 @@ def output_of(program):
 
 
 @pytest.mark.parametrize(
-    ("before", "is_long", "done_here"),
+    ("before", "batch", "processes"),
     [
-        ("", True, [True, True, False, False, False]),
-        ("", False, [True] * 5),
-        ("threading.Thread(target=threading.Event().wait, daemon=True).start()", True, [True] * 5),
-        ("def refuse(): raise BlockingIOError\nos.fork = refuse", True, [True] * 5),
+        ("", 3, 2),
+        ("", 30, 1),
+        ("threading.Thread(target=threading.Event().wait, daemon=True).start()", 3, 1),
+        ("def refuse(): raise BlockingIOError\nos.fork = refuse", 3, 1),
     ],
 )
-def test_the_results_keep_their_order_wherever_they_are_computed(before, is_long, done_here):
-    call = f"map_in_halves(lambda n: (n, os.getpid() == me), range(5), list[tuple[int, bool]], is_long={is_long})"
-    assert output_of(f"{before}\nprint({call})") == str(list(enumerate(done_here)))
+def test_the_results_keep_their_order_wherever_they_are_computed(before, batch, processes):
+    program = f"""
+import multiprocessing
+{before}
+def compute(number):
+    if number == 0 and os.getpid() != me:
+        os._exit(0)  # So the first batch is left to this process, and the others to a helper.
+    for helper in multiprocessing.active_children():
+        os.waitid(os.P_PID, helper.pid, os.WEXITED | os.WNOWAIT)
+    return number, os.getpid()
+results = map_on_two_cores(compute, range(100), list[tuple[int, int]], batch={batch})
+print([number for number, _ in results] == [*range(100)], len({{process for _, process in results}}))
+"""
+    assert output_of(program) == f"True {processes}"
 
 
 def test_a_helper_that_dies_loses_nothing():

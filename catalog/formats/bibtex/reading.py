@@ -8,7 +8,7 @@ from catalog.bibliography.latex_reading import LatexReader
 from catalog.bibliography.limits import MAX_RECORDS, BadValueError
 from catalog.formats.contract import Document, Reading, failure, within_record_limit
 from catalog.formats.draft import checked, read_record
-from catalog.runtime.cores import map_in_halves
+from catalog.runtime.cores import map_on_two_cores
 
 from .fields import describe
 from .inheritance import Entry, inherit
@@ -43,7 +43,7 @@ def read(documents: Sequence[Document]) -> list[list[Reading]]:
     latex = LatexReader(JOURNAL_MACROS | preamble_macros(preambles))
     inherit([entry for block, entry in expanded if entry.type != "preamble" and not block.error])
     entries = [(block, entry) for block, entry in expanded if block.error or entry.type != "preamble"]
-    described = map_in_halves(lambda pair: _reading(*pair, latex), entries, list[Reading], is_long=len(entries) > 2000)
+    described = map_on_two_cores(lambda pair: _reading(*pair, latex), entries, list[Reading], batch=50)
     readings: list[list[Reading]] = [[] for _ in documents]
     for (_, entry), reading in zip(entries, described, strict=True):
         readings[entry.file].append(reading)

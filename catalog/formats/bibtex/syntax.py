@@ -12,11 +12,11 @@ from bibtexparser.entrypoint import parse_string
 from msgspec import Struct, field
 
 from catalog.bibliography.limits import MAX_NESTING, BadValueError
-from catalog.runtime.cores import map_in_halves
+from catalog.runtime.cores import map_on_two_cores
 
 BLOCK_START = re.compile(r"@(?<![\w.]@)[ \t]*([A-Za-z]+)\s*([{(])")
 
-_STRETCH_CHARS = 100_000
+_STRETCH_CHARS = 30_000
 _NAME = r"[^\s\"#%'(),={}@\\]+"
 _FIELD_NAME = re.compile(_NAME)
 _ASSIGNMENT = re.compile(rf"({_NAME}(?: {_NAME}){{0,3}})\s*=\s*")
@@ -58,11 +58,8 @@ class Block(Struct, array_like=True):
 def blocks(texts: Sequence[str]) -> list[list[Block]]:
     """For each file."""
     stretches = [(file, *span) for file, text in enumerate(texts) for span in _stretches(text)]
-    parsed = map_in_halves(
-        lambda stretch: _sound_entries(texts[stretch[0]], *stretch[1:]),
-        stretches,
-        list[dict[int, Block]],
-        is_long=sum(map(len, texts)) > 10 * _STRETCH_CHARS,
+    parsed = map_on_two_cores(
+        lambda stretch: _sound_entries(texts[stretch[0]], *stretch[1:]), stretches, list[dict[int, Block]], batch=1
     )
     entries: list[dict[int, Block]] = [{} for _ in texts]
     for (file, _, _), found in zip(stretches, parsed, strict=True):
