@@ -6,10 +6,17 @@ import zoneinfo
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
-from urllib.parse import SplitResult, urlsplit
+from urllib.parse import SplitResult, unquote, urlsplit
 
 import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
+
+_SQLITE_PRAGMAS = {
+    "page_size": 8192,  # Of a new database. Most records then fit a page.
+    "journal_mode": "WAL",
+    "journal_size_limit": 8 * 2**20,  # Or the log stays as large as the largest import.
+    "temp_store": "MEMORY",
+}
 
 
 def text(name: str, default: str = "") -> str:
@@ -63,6 +70,8 @@ def url(name: str, *schemes: str) -> SplitResult:
     if text(name) and not is_good:
         starts = " or ".join(f"{scheme}://" for scheme in schemes)
         raise ImproperlyConfigured(f"{name} must start with {starts} and a host, and have no ? or # in it.")
+    if not unquote(parts.path).isascii() or " " in parts.path:
+        raise ImproperlyConfigured(f"The path in {name} must be ASCII, with any space written as %20.")
     return parts
 
 
@@ -75,9 +84,7 @@ def database(name: str, sqlite_file: Path, lock_seconds: int) -> dict[str, Any]:
             "OPTIONS": {
                 "transaction_mode": "IMMEDIATE",
                 "timeout": lock_seconds,
-                # Without the limit, the log stays as large as the largest import.
-                "init_command": "PRAGMA page_size=8192; PRAGMA journal_mode=WAL; PRAGMA journal_size_limit=8388608;"
-                "PRAGMA temp_store=MEMORY",
+                "init_command": ";".join(f"PRAGMA {name}={value}" for name, value in _SQLITE_PRAGMAS.items()),
             },
         }
     advice = f"{name} must look like postgres://user:password@host/database, with special characters %-encoded."
