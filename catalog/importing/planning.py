@@ -10,7 +10,7 @@ from catalog.bibliography.dates import MAX_YEAR
 from catalog.bibliography.keywords import keyword_key
 from catalog.bibliography.record import Record
 from catalog.bibliography.record_json import fingerprint, record_from_json, record_to_json
-from catalog.models import Catalogue, Received
+from catalog.models import Catalogue, Received, Source
 from catalog.store.topics import known_topics
 from catalog.store.updates import MANUAL
 
@@ -281,6 +281,7 @@ class _Planner:
             works = [self.known.by_id[received.paper_id] for received in unrepeated if received.key not in failed]
             missing = [work for work in works if work not in present and not work.record.hidden]
             # Every export of some sites is called citations.bib. One that shares so little is another list.
-            if source.is_whole and known_rows[source] >= len(missing):
+            is_same_list = source.is_whole and known_rows[source] >= len(missing)
+            if is_same_list and source.source.kind != Source.Kind.FOLLOWED:  # An inbox hands over only a part.
                 gone |= dict.fromkeys(missing)
         return list(gone)

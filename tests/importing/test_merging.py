@@ -8,7 +8,11 @@ from catalog.curation.editing import hand_back
 from catalog.curation.papers import delete_papers
 from catalog.curation.tags import hide_topics
 from catalog.formats import bibtex
+from catalog.formats.contract import Document
 from catalog.formats.table import WRITABLE
+from catalog.importing.inputs import Inputs
+from catalog.importing.plan import Batch
+from catalog.importing.running import dry_run, import_now
 from catalog.models import Author, Paper, Topic
 from catalog.store.records import public_records
 from tests.catalogue_state import edit, entry, everything, outcomes, records
@@ -215,3 +219,10 @@ def test_a_source_can_correct_where_a_family_name_starts(add_bibtex):
     add_bibtex(entry(author="Nuria Arrieta Valdemoro"))
     assert outcomes(add_bibtex(entry(author="Arrieta Valdemoro, Nuria"))) == ["updated"]
     assert records()[0].authors.names[0].family == "Arrieta Valdemoro"
+
+
+@pytest.mark.parametrize(("kind", "gone"), [("upload", 1), ("followed", 0)])
+def test_what_an_inbox_hands_over_is_not_all_of_its_source(db, kind, gone):
+    readings = bibtex.read([Document("", entry() + OTHERS)])[0]
+    import_now(Inputs(answers=[Batch("list", readings, kind)]))
+    assert len(dry_run(Inputs(answers=[Batch("list", readings[1:], kind)])).gone) == gone
