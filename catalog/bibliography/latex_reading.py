@@ -46,6 +46,8 @@ _LESS, _GREATER = r"(?:<|\{\\textless\})", r"(?:>|\{\\textgreater\})"
 _HTML_PAIR = re.compile(rf"{_LESS}(i|em|b|sub|inf|sup|scp){_GREATER}([^<>]{{0,500}}?){_LESS}/\1{_GREATER}")
 _HTML_COMMANDS = {"i": "emph", "em": "emph", "b": "textbf", "sub": "textsubscript", "inf": "textsubscript",
                   "sup": "textsuperscript", "scp": "textsc"}  # fmt: skip
+_ESCAPED_FORMULA = re.compile(r"\{\\textdollar\}(\S.{0,1000}?)(?<!\s)\{\\textdollar\}")
+_DBLP_ESCAPES = {r"{\textbackslash}": "\\", r"{\^{}}": "^", r"{\_}": "_", r"\{": "{", r"\}": "}"}
 _ESCAPED_ENTITY = re.compile(r"(?:\{\\&\}|\\&)(amp|lt|gt|quot);")
 
 # These stand in the markup only while it is read; control characters never come in.
@@ -109,9 +111,17 @@ class LatexReader:
             return escape(tex)
         if "/" in tex:  # Crossref and Mendeley leave HTML in their BibTeX.
             tex = _HTML_PAIR.sub(lambda match: f"\\{_HTML_COMMANDS[match[1]]}{{{match[2]}}}", tex)
+        if "{\\textdollar}" in tex:
+            tex = _ESCAPED_FORMULA.sub(_unescaped_formula, tex)
         if ";" in tex:
             tex = _ESCAPED_ENTITY.sub(r"&\1;", tex)
         return _Parser(self, protect).read(tex, 0, in_braces=False)
+
+
+def _unescaped_formula(found: re.Match[str]) -> str:
+    """dblp escapes the TeX of a title that came to it as plain text. Prices stay as they are."""
+    tex = re.sub("|".join(map(re.escape, _DBLP_ESCAPES)), lambda escaped: _DBLP_ESCAPES[escaped[0]], found[1])
+    return f"${tex}$" if tex != found[1] or (len(tex) == 1 and tex.isalpha()) else found[0]
 
 
 def _without_groups(markup: str) -> str:

@@ -119,7 +119,7 @@ class RichText(Struct, frozen=True):
                     raise BadValueError(f"Its markup is nested more than {MAX_NESTING} deep.")
             elif tag[1] and opened and opened[-1][0][2].lower() == name:
                 start, index = opened.pop()
-                pieces[index:] = [_wrapped(start, "".join(pieces[index + 1 :]))]
+                pieces[index:] = [_wrapped(start, pieces[index + 1 :])]
             elif tag[1]:
                 pieces.append(escape(tag[0]))
         pieces.append(escape(decode_entities(text[position:])))
@@ -178,8 +178,10 @@ class RichText(Struct, frozen=True):
         return self.render(str, formula_as_text, _CSL_WITH_CASE if protect_case else _CSL)
 
 
-def _wrapped(start: re.Match[str], inner: str) -> str:
-    name, attributes = start[2].lower(), start[3]
+def _wrapped(start: re.Match[str], children: list[str]) -> str:
+    name, attributes, inner = start[2].lower(), start[3], "".join(children)
+    if start[0].startswith("<mml:") and (text := _mathml_as_text(name, [one for one in children if one.strip()])):
+        return text
     tag = _FOREIGN_NAMES.get(name, "")
     if name == "span":
         tag = "keep" if "nocase" in attributes else "sc" if "small-caps" in attributes else ""
@@ -191,3 +193,17 @@ def _wrapped(start: re.Match[str], inner: str) -> str:
     if tag == "paragraph":
         return f"\n\n{inner}\n\n"
     return f"<{tag}>{inner}</{tag}>" if tag else inner
+
+
+def _mathml_as_text(name: str, parts: list[str]) -> str:
+    """The elements whose meaning would be lost with their tags. Empty for any other."""
+    match name, parts:
+        case "msqrt", _:
+            return f"√{''.join(parts)}"
+        case "mfrac", [above, below]:
+            return f"{above}/{below}"
+        case "msub" | "msup", [base, script]:
+            return f"{base}<{name[1:]}>{script}</{name[1:]}>"
+        case "msubsup", [base, below, above]:
+            return f"{base}<sub>{below}</sub><sup>{above}</sup>"
+    return ""

@@ -72,7 +72,7 @@ def _fill(text: str, draft: Draft) -> None:
         raise BadValueError(str(error)) from error
     if draft.key.startswith("homepages/"):
         raise BadValueError("It is a person's page in dblp, and no publication.")
-    draft.from_dblp = True
+    draft.has_added_full_stop = True
     draft.set("dblp_key", draft.key)
     draft.type = type_named(element.tag) or PaperType.MISC
     if (kind := element.get("publtype", "")) in ("software", "withdrawn"):

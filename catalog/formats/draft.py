@@ -55,7 +55,7 @@ class Draft(Struct):
     selected: bool = False
     hidden: bool = False
     crossref: str = ""
-    from_dblp: bool = False  # dblp, like PubMed, ends every title with a full stop.
+    has_added_full_stop: bool = False  # dblp, like PubMed, ends every title with a full stop.
     is_container: bool = False
     is_settled: bool = False
     values: dict[str, str] = field(default_factory=dict)
@@ -106,8 +106,9 @@ class Draft(Struct):
             self.date = date
 
     def set_status(self, text: str, *, came_as: str = "status") -> None:
-        self.status = status_named(tidy(text)) or self.status
-        if status_named(tidy(text)) is None:
+        self.status = (named := status_named(text := tidy(text))) or self.status
+        if text and named is None:
+            self.note(f"“{text[:80]}” is no status that Pubshelf knows, so by itself it counts as published.")
             self.keep(came_as, text)
 
     def set_standard_number(self, text: str) -> None:
@@ -150,7 +151,7 @@ class Draft(Struct):
         self._find_identifiers()
         self._settle_type()
         self.title = self.title.on_one_line()
-        if self.from_dblp:
+        if self.has_added_full_stop:
             self.title = self.title.without_full_stop()
         if self.type in VOLUME_TYPES and self.values.get("container") == self.title.as_plain():
             del self.values["container"]

@@ -155,7 +155,7 @@ def _fill(fields: Fields, draft: Draft) -> None:
     draft.key = fields.take_one("1" if has_key_in_1 else "F")
     from_bibsonomy = has_key_in_1 and not _ACM_KEY.fullmatch(draft.key)
     fields.drop_value(draft.key, "1")
-    draft.from_dblp = bool(parse_dblp_key(draft.key))
+    draft.has_added_full_stop = bool(parse_dblp_key(draft.key))
     if "0" not in fields and "A" not in fields:  # In refer, %Q is a corporate author.
         fields.put_back("A", [f"{name.replace(',', ',,')}," for name in fields.take("Q")])
     type_name = tidy(fields.take_one("0"))

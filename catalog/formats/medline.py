@@ -62,7 +62,7 @@ def _blocks(text: str) -> Iterator[Block]:
 def _fill(block: Block, draft: Draft) -> None:
     pairs = [(tag, tidy(" ".join(lines))) for tag, lines in block.tagged]
     fields = Fields(pairs)
-    draft.from_dblp = True
+    draft.has_added_full_stop = True
     draft.set("pmid", fields.take_one("PMID"))
     draft.type = PaperType.ARTICLE
     if "BTI" in fields:

@@ -70,7 +70,7 @@ def _decode(file: InputFile, encoding: str, notes: list[str]) -> Document:
         text, guessed = guess_bytes(file.data)
         if not guessed.startswith("utf"):
             name = guessed.removeprefix("sloppy-")
-            notes.append(f"The file was read as {name}. If accents look wrong, give its encoding.")
+            notes.append(f"The file was read as {name}. If accents look wrong, save it as UTF-8 or give its encoding.")
     text = text.replace("\ufeff", "").replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
     return Document(file.name, _CODE_FENCE.sub("", text) if "```" in text else text, file.data)
 

@@ -18,6 +18,8 @@ TITLES = [
     (r"R\&D in C\#: 40\% of get\_item", "R&amp;D in C#: 40% of get_item", "R&D in C#: 40% of get_item"),
     ("Bare 50% & more_x", "Bare 50% &amp; more_x", "Bare 50% & more_x"),
     ("From $40 to $4 a node", "From $40 to $4 a node", None),
+    (r"On {\textdollar}x{\^{}}2{\textbackslash}oplus y{\textdollar}", r"On <math>x^2\oplus y</math>", "On x2⊕y"),
+    (r"From {\textdollar}40 to {\textdollar}4, or {\textdollar}1/{\textdollar}2", "From $40 to $4, or $1/$2", None),
     ("``Well''---a report, 1--2", "“Well”—a report, 1–2", None),
     (r"\LaTeX is \mbox{not} \TeX{}", "LaTeX is not TeX", None),
     (r"<i>E. coli</i> {\&}amp; vector<int>", "<i>E. coli</i> &amp; vector&lt;int&gt;", "E. coli & vector<int>"),
@@ -53,6 +55,11 @@ def test_endless_expansion_and_deep_nesting_are_refused(macros, tex):
     ("text", "html"),
     [
         ("<jats:p>A <jats:italic>b</jats:italic></jats:p><jats:p>C</jats:p>", "A <i>b</i>\n\nC"),
+        (
+            "At <mml:msqrt><mml:msub><mml:mi>s</mml:mi>\n<mml:mi>NN</mml:mi></mml:msub></mml:msqrt>",
+            "At √s<sub>NN</sub>",
+        ),
+        ("<mml:mfrac><mml:mn>1</mml:mn><mml:mi>n</mml:mi></mml:mfrac>", "1/n"),
         ("Pumps &amp; Valves &gt; 3, R&reg", "Pumps &amp; Valves &gt; 3, R&amp;reg"),
         ("<script>alert(1)</script> <i>open", "&lt;script&gt;alert(1)&lt;/script&gt; &lt;i&gt;open"),
         ('<b onclick="x()">bold</b>', "<b>bold</b>"),

@@ -146,3 +146,8 @@ def test_an_orcid_in_a_name_goes_to_its_person():
 )
 def test_types(entry_type, genre, expected):
     assert only(f"type = {{{genre}}}", entry_type).type == expected
+
+
+@pytest.mark.parametrize(("key", "label"), [("patenteu", "European patent"), ("patreqfr", "French patent request")])
+def test_a_biblatex_key_becomes_its_phrase(key, label):
+    assert only(f"type = {{{key}}}", "patent").genre == label

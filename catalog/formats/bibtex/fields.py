@@ -30,7 +30,7 @@ def describe(draft: Draft, entry: Entry, latex: LatexReader) -> None:
     """Each step takes its fields out of the entry, and whatever is left is kept."""
     fields = dict(entry.fields)
     draft.key, draft.crossref = entry.key, entry.missing_parent
-    draft.from_dblp = bool(identifiers.parse_dblp_key(entry.key))
+    draft.has_added_full_stop = bool(identifiers.parse_dblp_key(entry.key))
     latex.unknown.clear()
     for note in entry.notes:
         draft.note(note)

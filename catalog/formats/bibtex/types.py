@@ -22,10 +22,14 @@ ENTRY_TYPES = {type_.value: type_ for type_ in PaperType} | {
     alias: type_ for type_, aliases in _ALIASES.items() for alias in aliases.split()
 }
 
+_PATENT_OFFICES = {"de": "German", "eu": "European", "fr": "French", "uk": "British", "us": "US"}
 # BibLaTeX's `type` may be a key for a phrase. Those that say no more than the entry type are empty.
 GENRE_KEYS = {
     "phdthesis": "", "mathesis": "", "mastersthesis": "", "techreport": "", "resreport": "Research report",
     "candthesis": "Candidate thesis", "bathesis": "Bachelor's thesis", "software": "", "patent": "",
+    **{f"patent{code}": f"{name} patent" for code, name in _PATENT_OFFICES.items()},
+    **{f"patreq{code}": f"{name} patent request" for code, name in _PATENT_OFFICES.items()},
+    "patreq": "Patent request",
     "Article": "",  # Web of Science
 }  # fmt: skip
 

@@ -96,7 +96,7 @@ def _fill(paper: Thing, is_container: bool, draft: Draft) -> None:
     _identify(paper, fields, draft)
     dblp_key = draft.values.get("dblp_key", "")
     is_our_own = "/resource/papers/" in paper.iri and "foaf:isPrimaryTopicOf" in paper.properties
-    draft.from_dblp = bool(dblp_key) and not is_our_own
+    draft.has_added_full_stop = bool(dblp_key) and not is_our_own
     draft.title = RichText.from_plain(fields.take_one(*TITLES) or paper.text("rdfs:label"))
     draft.abstract = RichText.from_plain(fields.take_one("swrc:abstract", "dcterms:abstract", "bibo:abstract"))
     draft.authors = byline_in(paper, AUTHORS, dblp_key)

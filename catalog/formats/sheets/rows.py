@@ -78,7 +78,7 @@ class Sheet:
             fields.take("authors")
         draft.authors, draft.editors = self._byline(take("authors"), draft), self._byline(take("editors"), draft)
         set_year_and_date(draft, _unformatted(take("year")), _from_serial(take("date")) or take("month"))
-        _set_status(take("status"), draft)
+        draft.set_status(re.sub(r"^Article |^Final$", "", take("status")))  # Without Scopus's words.
         _set_type(take("type"), fields, draft)
         if not self.is_typed and draft.type in ISSUED_BY_INSTITUTION:
             fields.move(draft, {"institution": "institution publisher"})
@@ -138,13 +138,6 @@ def _with_lost_zeros(arxiv_id: str) -> str:
     """A spreadsheet takes an id for a number. It had four digits before the point, and since 2015 five after it."""
     found = re.fullmatch(r"([0-9]{3,4})[.,]([0-9]{1,5})", arxiv_id)
     return f"{found[1]:0>4}.{found[2].ljust(5 if int(found[1]) > 1500 else 4, '0')}" if found else arxiv_id
-
-
-def _set_status(text: str, draft: Draft) -> None:
-    text = re.sub(r"^Article |^Final$", "", text)  # Scopus's words.
-    draft.set_status(text)
-    if text and draft.status is None:
-        draft.note(f"“{text[:80]}” is not a status that Pubshelf knows, so the paper counts as published.")
 
 
 def _is_heading(record: Record) -> bool:
