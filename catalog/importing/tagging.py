@@ -10,6 +10,7 @@ from catalog.store.bulk import where_in
 from catalog.store.topics import known_topics
 from catalog.store.updates import MANUAL
 
+from .choices import Target
 from .known import Known
 from .matching import Work
 from .merging import merge
@@ -25,7 +26,7 @@ def project_ids() -> dict[str, int]:
 
 class Tagger:
     def __init__(self, plan: Plan, known: Known, members: Members) -> None:
-        self._known, self._members = known, members
+        self._plan, self._known, self._members = plan, known, members
         self._unknown_members: Counter[str] = Counter()
         self._added = {
             row: additions(rules, row.record, members)
@@ -55,8 +56,21 @@ class Tagger:
         return bool(work.record is not before or work.new_projects or work.new_credits)
 
     def notes(self) -> list[str]:
-        listed = ", ".join(f"{tag} ({count})" for tag, count in self._unknown_members.most_common(20))
-        return [f"These values name no single member, so nobody was credited for them: {listed}."] if listed else []
+        notes = []
+        if listed := _most_common(self._unknown_members):
+            notes.append(f"These values name no single member, so nobody was credited for them: {listed}.")
+        if listed := _most_common(self._new_projects()):
+            is_mixed = any(Target.MEMBERS_OR_PROJECTS in one.rules.mappings.values() for one in self._plan.sources)
+            hint = " A value is taken for a person only if that person is already a member." if is_mixed else ""
+            notes.append(f"New projects: {listed}.{hint}")
+        return notes
+
+    def _new_projects(self) -> Counter[str]:
+        spellings: dict[str, str] = {}
+        names = (name for work in self._plan.works if work.new_projects for name in sorted(work.new_projects))
+        return Counter(
+            spellings.setdefault(key, name) for name in names if (key := keyword_key(name)) not in self._projects
+        )
 
     @cached_property
     def _projects(self) -> dict[str, int]:
@@ -70,3 +84,8 @@ class Tagger:
             for paper, other in where_in(rows.values_list("paper_id", column), "paper", self._known.by_id):
                 ties[column][paper].add(other)
         return ties
+
+
+def _most_common(counts: Counter[str], shown: int = 20) -> str:
+    listed = ", ".join(f"{name} ({count:,})" for name, count in counts.most_common(shown))
+    return listed + (f" and {len(counts) - shown:,} more" if len(counts) > shown else "")

@@ -107,3 +107,12 @@ def test_a_volume_that_a_member_edited_is_listed(member):
 def test_a_correction_by_key_can_be_called_a_different_paper():
     add(entry())
     assert outcomes(add(entry(title="Deep Sea Mining"), actions={0: Action.DIFFERENT})) == ["new"]
+
+
+def test_the_report_names_the_projects_that_an_import_makes(member):
+    rules = Rules(mappings={"pubs": "members-or-projects"})
+    text = entry(pubs="aquill, bwu, project-x") + entry("n", title="New", pubs="Project X")
+    assert add(text, rules=rules).notes == [
+        "New projects: project-x (2), bwu (1). A value is taken for a person only if that person is already a member."
+    ]
+    assert add(text + entry("o", title="Other", pubs="bwu")).notes == []
