@@ -124,7 +124,13 @@ def _listing(query: QueryDict, report: Report, choices: Choices) -> dict[str, An
         row["action"] = choices.actions.get(row["number"], "")
         row["options"] = _options(row)
     tabs = [(name, count) for name, holds in _TABS.items() if (count := sum(bool(holds(row)) for row in rows))]
-    return {"page": page, "tabs": tabs, "tab": tab, "q": query.get("q", "")}
+    return {
+        "page": page,
+        "tabs": tabs,
+        "tab": tab,
+        "q": query.get("q", ""),
+        "is_browsing": "show" in query or bool(words),
+    }
 
 
 def _options(row: ReportRow) -> list[tuple[str, str]]:
@@ -139,7 +145,7 @@ def _options(row: ReportRow) -> list[tuple[str, str]]:
             (Action.SAME, "Same paper"),
             (Action.DIFFERENT, "Different paper"),
         ]
-    elif row["outcome"] in (Outcome.UPDATED, Outcome.REPEATED):
+    elif row["outcome"] in (Outcome.UPDATED, Outcome.REPEATED) and "is_known" not in row:
         options.append((Action.DIFFERENT, "Different paper"))
     return [*options, (Action.INCLUDE, "List it")] if row["action"] == Action.INCLUDE else options
 

@@ -59,6 +59,7 @@ class Row:
     messages: list[str] = field(default_factory=list)
     work: Work | None = None
     candidate: Work | None = None  # What it may be a duplicate of.
+    is_known: bool = False  # A paper has received this very record, so it cannot be a different one.
     held: list[str] = field(default_factory=list)
     is_received: bool = False  # The paper is to keep it, in place of `supersedes`.
     supersedes: int | None = None

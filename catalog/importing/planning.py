@@ -11,6 +11,7 @@ from catalog.bibliography.keywords import keyword_key
 from catalog.bibliography.record import Record
 from catalog.bibliography.record_json import fingerprint, record_from_json, record_to_json
 from catalog.models import Catalogue, Received, Source
+from catalog.store.naming import free_keys
 from catalog.store.topics import known_topics
 from catalog.store.updates import MANUAL
 
@@ -126,6 +127,16 @@ class _Planner:
             self.changed[work] = None
         self.plan.works = list(self.changed)
         self.plan.notes += self.tagger.notes()
+        self._tell_of_changed_keys()
+
+    def _tell_of_changed_keys(self) -> None:
+        """People's documents cite the keys of their own files."""
+        new = [work for work in self.plan.works if work.id is None]
+        keys = dict(zip(new, free_keys([work.record for work in new]) if new else (), strict=True))
+        for row in self.plan.rows:
+            key = keys.get(row.work) if row.work else None
+            if key and row.record and row.record.key not in ("", key) and row.source.source.kind == Source.Kind.UPLOAD:
+                row.messages.append(f"Its citation key becomes “{key}”.")
 
     def _complete_orphans(self, row: Row, parent: Record) -> int:
         children = self.orphans.pop(parent.key.lower(), ())
@@ -151,6 +162,7 @@ class _Planner:
     def _find(self, row: Row, record: Record) -> Work | None:
         known = self.known
         if received := self._as_received(row):
+            row.is_known = True
             if received.was_merged:
                 row.messages.append(f"An editor merged it into “{known.by_id[received.paper_id].record.title}”.")
             return known.by_id[received.paper_id]

@@ -70,6 +70,8 @@ def _row(row: Row) -> dict[str, Any]:
     if record is None:
         return data | {"text": reading.text[:MAX_SHOWN_CHARS].replace("\0", "")}
     data |= _glance(record, work)
+    if row.is_known:
+        data["is_known"] = True
     if row.candidate:
         data["candidate"] = _glance(row.candidate.record, row.candidate)
     if work and work.stored and row.outcome == Outcome.UPDATED:

@@ -67,3 +67,18 @@ def test_the_history_has_the_file_and_undoes_the_import(editor_client, preview):
     assert b"".join(editor_client.get(download).streaming_content) == entry().encode()
     editor_client.post(f"/admin/history/{job.change_set_id}/undo/")
     assert not Paper.objects.exists()
+
+
+def test_different_paper_is_offered_only_where_it_makes_one(editor_client, preview):
+    address = preview(entry() + entry("twin"))
+    assert editor_client.get(address).text.count("Different paper") == 1
+    editor_client.post(address, {"apply": ""})
+    page = editor_client.get(preview(entry() + entry("twin"))).text
+    assert "1 unchanged, 1 repeated" in page and "Different paper" not in page
+
+
+def test_the_rules_fold_away_while_the_editor_goes_through_the_records(editor_client, preview):
+    address = preview(entry())
+    assert '<details class="card" open>' in editor_client.post(address, {"topic": "Fog"}, follow=True).text
+    page = editor_client.post(address, {"topic": "Fog", "view": "show=new"}, follow=True).text
+    assert 'value="Fog"' in page and '<details class="card" open>' not in page

@@ -102,3 +102,13 @@ def test_a_parent_that_came_earlier_lends_its_fields(add_bibtex):
     add_bibtex(entry("later", "inproceedings", title="Fog Horns", journal=None, year=None, crossref="vol"), "later.bib")
     assert Paper.objects.get(key="later").year == 2012
     assert not Author.objects.filter(family="Pell").exists()
+
+
+def test_the_report_names_the_key_that_stands_in_for_an_entrys_own(add_bibtex):
+    add_bibtex(entry("taken"), "first.bib")
+    titles = {"Taken": "A", "göker@lab": "B", "own": "C", "twin": "C", "": "D"}
+    text = "".join(entry(key, title=title) for key, title in titles.items())
+    told = [[f"Its citation key becomes “{key}”."] if key else [] for key in ("Takenb", "gokerlab", "", "own", "")]
+    assert [row["messages"] for row in add_bibtex(text).records] == told
+    assert [record.key for record in records()] == ["taken", "Takenb", "gokerlab", "own", "marsland2020d"]
+    assert not any(row["messages"] for row in add_bibtex(text).records)
