@@ -1,6 +1,6 @@
 """A Record's fields and values in the words that an editor reads."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sized
 
 from .links import Link
 from .names import Byline, Name, Order
@@ -38,3 +38,7 @@ def value_text(value: object) -> str:
         case Mapping():
             return "; ".join(f"{name}: {text}" for name, text in sorted(value.items()))
     return str(value)
+
+
+def counted(things: Sized, noun: str) -> str:
+    return f"{len(things):,} {noun}{'s' * (len(things) != 1)}"

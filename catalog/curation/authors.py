@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from catalog.bibliography.folding import slug_of
 from catalog.bibliography.names import Name
+from catalog.bibliography.wording import counted
 from catalog.models import Alias, Author, Authorship, ChangeSet, Dismissal, Paper, User
 from catalog.store.bulk import chunks, where_in
 from catalog.store.derived import papers_of
@@ -131,7 +132,7 @@ def _move(writer: Writer, source: Author, target: Author, papers: Collection[int
 
 def split_author(author: Author, papers: Collection[int], user: User | None, *, to: Author | None = None) -> Author:
     """Give the papers to another person: a new one, named as the papers print it, unless `to` says who."""
-    with writing(Kind.SPLIT, f"Split {len(papers)} papers off {author}", user) as writer:
+    with writing(Kind.SPLIT, f"Split {counted(papers, 'paper')} off {author}", user) as writer:
         rows = list(where_in(author.authorships.all(), "paper", papers))
         if not rows or to == author:
             raise RefusedError("Tick the papers that are someone else's.")
@@ -159,7 +160,7 @@ def _dismiss_pairs(writer: Writer, authors: Sequence[Author]) -> None:
 
 
 def confirm_links(author: Author, papers: Collection[int], user: User | None) -> ChangeSet:
-    with writing(Kind.EDIT, f"Confirmed that {len(papers)} papers are by {author}", user) as writer:
+    with writing(Kind.EDIT, f"Confirmed {author} as an author of {counted(papers, 'paper')}", user) as writer:
         writer.watch(Paper, papers)
         author.is_curated = True
         writer.save(author)
@@ -169,7 +170,7 @@ def confirm_links(author: Author, papers: Collection[int], user: User | None) ->
 
 
 def make_members(authors: Sequence[Author], user: User | None) -> ChangeSet:
-    with writing(Kind.EDIT, f"Marked {len(authors)} authors as members", user) as writer:
+    with writing(Kind.EDIT, f"Marked {counted(authors, 'member')}", user) as writer:
         for author in authors:
             author.is_member = author.is_curated = True
             writer.save(author)
@@ -177,6 +178,6 @@ def make_members(authors: Sequence[Author], user: User | None) -> ChangeSet:
 
 
 def credit(author: Author, papers: Collection[int], user: User | None) -> ChangeSet:
-    with writing(Kind.EDIT, f"Credited {author} with {len(papers)} papers", user) as writer:
+    with writing(Kind.EDIT, f"Credited {author} with {counted(papers, 'paper')}", user) as writer:
         add_credits(writer, [(paper, author.pk) for paper in papers])
     return writer.change_set

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from catalog.bibliography.keywords import keyword_key
+from catalog.bibliography.wording import counted
 from catalog.models import Alias, ChangeSet, Paper, Project, Topic, User
 from catalog.store.bulk import insert
 from catalog.store.derived import papers_of
@@ -22,7 +23,7 @@ def save_topic(topic: Topic, user: User | None) -> None:
 
 
 def hide_topics(topics: Sequence[Topic], user: User | None) -> ChangeSet:
-    with writing(ChangeSet.Kind.EDIT, f"Hid {len(topics)} topics", user) as writer:
+    with writing(ChangeSet.Kind.EDIT, f"Hid {counted(topics, 'topic')}", user) as writer:
         for topic in topics:
             topic.is_hidden = topic.is_curated = True
             writer.save(topic)

@@ -74,7 +74,7 @@ def test_merge_split_and_undo(desk, add_bibtex):
     press(desk, "Split")
     desk.get_by_role("navigation", name="Editing").get_by_role("link", name="History").click()
     assert sorted(Author.objects.values_list("paper_count", flat=True)) == [1, 2]
-    for change in ("Split 1", "Merged Ilka"):
+    for change in ("Split 1 paper off", "Merged Ilka"):
         desk.get_by_role("link", name=re.compile(rf"^#\d+ {change}")).click()
         press(desk, "Undo")
         desk.get_by_role("navigation", name="Editing").get_by_role("link", name="History").click()
