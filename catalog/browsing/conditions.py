@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
-from django.db.models import Count, F, Func, IntegerField, Q, TextField, Value
+from django.db.models import Count, F, Func, IntegerField, Q, QuerySet, TextField, Value
 from django.db.models.functions import Cast, Coalesce, Replace
 
 from catalog.bibliography.dates import PartialDate
@@ -46,14 +46,17 @@ def of_projects(projects: Collection[Project]) -> Q:
 def during_membership(authors: Collection[Author]) -> Q:
     """Written while one of the members among these authors, or else any member, was in the group."""
     members = [author for author in authors if author.is_member] or Author.objects.filter(is_member=True)
+    return Q(pk__in=written_as_member(members).values("paper_id"))
+
+
+def written_as_member(members: Iterable[Author]) -> QuerySet[Authorship]:
     last_day = F("paper__year") * 10000 + Coalesce("paper__month", 12) * 100 + Coalesce("paper__day", 31)
-    theirs = (
+    return (
         Authorship.objects.filter(author__in=members)
         .alias(joined=_as_number("author__joined"), left=_as_number("author__left"))
         .filter(Q(author__joined=None) | Q(joined__lte=last_day))
         .filter(Q(author__left=None) | Q(left__gte=F("paper__sort_date"), paper__year__isnull=False))
     )
-    return Q(pk__in=theirs.values("paper_id"))
 
 
 def _as_number(date_field: str) -> Func:

@@ -13,7 +13,8 @@ from catalog.store.prepared import prepared
 from .addresses import ListAddress, as_parameter
 from .counting import Counts
 from .filters import NARROWING, PaperFilter
-from .ties import named, with_ids
+from .memberships import MembershipCounts
+from .ties import PaperSet, named, with_ids
 
 SHORT_LIST, LONG_LIST = 6, 200
 _FLAGS = ("refereed", "selected", "during_membership")
@@ -114,10 +115,11 @@ class FacetMaker:
         find = self._options.get(f"find_{name}", "").strip()
         is_long = bool(find) or self._options.get("more") == name
         limit = LONG_LIST if is_long else SHORT_LIST
-        papers = self._counts.papers(ignoring="" if name == "author" and self._filter.is_joint else name)
         chosen = self._filter.chosen.get(name, [])
         # On an author's page, that author is chosen without being in the address.
         implied = [thing for thing in chosen if thing.slug not in self._address.params.get(name, ())]
+        # One author alone has no `author_match` in the address, so a second one widens the list.
+        papers = self._counted(name, is_narrowing=self._filter.is_joint and (bool(implied) or len(chosen) > 1))
         found = papers.most_frequent(name, limit + len(implied) + 1, named(name, find))
         found = [pair for pair in found if pair[0] not in implied]
         counts = dict(found[:limit])
@@ -132,6 +134,11 @@ class FacetMaker:
             is_searchable=has_more or is_long,
             find=find,
         )
+
+    def _counted(self, name: str, *, is_narrowing: bool) -> PaperSet | MembershipCounts:
+        if name == "author" and len(self._filter.chosen.get("during_membership", ())) == 1:
+            return MembershipCounts(self._filter, jointly=is_narrowing)
+        return self._counts.papers(ignoring="" if name == "author" and is_narrowing else name)
 
     def _choice(self, name: str, value: Any, count: int) -> Choice:
         text = as_parameter(value)

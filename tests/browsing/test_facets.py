@@ -44,7 +44,11 @@ def test_the_whole_list_counts_neither_hidden_papers_nor_linked_preprints():
 @pytest.mark.usefixtures("_either_way_of_counting")
 def test_every_count_is_that_of_the_list_with_that_value_alone():
     checked = 0
-    for query in ["year=2021", "author=benedek-okoro&type=article", "q=kites", "topic=wind&venue=cwc", "refereed=1"]:
+    for query in [
+        *("year=2021", "author=benedek-okoro&type=article", "q=kites", "topic=wind&venue=cwc", "refereed=1"),
+        *("during_membership=true", "during_membership=false", "during_membership=true&author=benedek-okoro"),
+        "author=benedek-okoro&author_match=all",
+    ]:
         current = listing(query)
         for facet in current.facets:
             for choice in facet.choices:
@@ -65,6 +69,13 @@ def test_the_leaders_of_a_list_may_be_the_least_busy_in_the_catalogue(add_bibtex
         "".join(f"@misc{{r{n}, title = {{Rare {n}}}, year = 1990, author = {{Rare, Una}}}}" for n in "xy"), "b.bib"
     )
     assert next(iter(counts("year=1990")["author"].items())) == ("Una Rare", 2)
+
+
+@pytest.mark.usefixtures("_either_way_of_counting")
+def test_a_member_counts_by_their_own_time_in_the_group():
+    assert counts("during_membership=true")["author"] == {"Ilka Marsland": 2, "Benedek Okoro": 1, "Tobit Grünewald": 1}
+    assert counts("during_membership=false")["author"] == {"Benedek Okoro": 3, "Ilka Marsland": 2, "Tobit Grünewald": 1}
+    assert counts("during_membership=true", author("Okoro"))["author"] == {"Ilka Marsland": 2}
 
 
 @pytest.mark.usefixtures("_either_way_of_counting")
