@@ -195,9 +195,3 @@ def valid_filter(params: QueryDict, within: QuerySet[Paper]) -> PaperFilter:
     if paper_filter.problems:
         raise BadFilterError(" ".join(paper_filter.problems))
     return paper_filter
-
-
-def papers_matching(params: QueryDict, within: QuerySet[Paper]) -> QuerySet[Paper]:
-    """Filtered and ordered."""
-    papers: QuerySet[Paper] = valid_filter(params, within).qs
-    return papers

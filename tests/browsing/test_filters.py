@@ -1,7 +1,7 @@
 import pytest
 from django.http import QueryDict
 
-from catalog.browsing.filters import BadFilterError, papers_matching
+from catalog.browsing.filters import BadFilterError, valid_filter
 from catalog.curation.authors import credit, merge_authors
 from catalog.curation.tags import hide_topics, merge_topics
 from catalog.models import Paper, Topic
@@ -60,7 +60,7 @@ BAD = """year=soon year=soon&year=2021 year=99999 year=٢٠٢١ from=2021-13 to=
 
 
 def keys(query, within=None):
-    papers = papers_matching(QueryDict(query), Paper.objects.listed() if within is None else within)
+    papers = valid_filter(QueryDict(query), Paper.objects.listed() if within is None else within).qs
     return [one.key for one in papers]
 
 
