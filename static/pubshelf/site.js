@@ -45,11 +45,31 @@
     dialog.showModal();
   }
 
-  async function copy(button) {
+  // A browser would copy each symbol of a formula on a line of its own, and drop the roots.
+  function onOneLine(math) {
+    if (!math.children.length) return math.textContent;
+    const parts = [...math.children].map(onOneLine);
+    const [first, second, third] = parts.map((part) => ([...part].length > 1 ? `(${part})` : part));
+    const forms = {
+      msub: `${parts[0]}_${second}`,
+      msup: `${parts[0]}^${second}`,
+      msubsup: `${parts[0]}_${second}^${third}`,
+      mfrac: `${first}/${second}`,
+      msqrt: `√${first}`,
+      mroot: `${first}^(1/${second})`,
+    };
+    return forms[math.localName] ?? parts.join("");
+  }
+
+  function copy(button) {
     const source = button.previousElementSibling;
+    const formulas = [...source.querySelectorAll("math")].map((math) => [math, new Text(onOneLine(math))]);
+    for (const [math, text] of formulas) math.replaceWith(text);
     getSelection().selectAllChildren(source);
     // Unlike navigator.clipboard, this works on plain http too, and keeps a citation's italics.
-    if (!document.execCommand("copy")) return; // The text stays selected, for the visitor to copy.
+    const isCopied = document.execCommand("copy");
+    for (const [math, text] of formulas) text.replaceWith(math);
+    if (!isCopied) return; // The text stays selected, for the visitor to copy.
     getSelection().removeAllRanges();
     button.dataset.label ??= button.textContent;
     button.textContent = announcer.textContent = announcer.dataset.copied;

@@ -91,6 +91,16 @@ def test_the_keyboard_alone_opens_and_copies(new_page, site):
     expect(page.get_by_role("link", name="Cite")).to_be_focused()
 
 
+def test_formulas_are_copied_on_one_line(new_page, site, add_bibtex):
+    add_bibtex(r"@misc{f, title = {Lift}, abstract = {Both $\sqrt{s+1}$ and $B_s^0=\frac{a}{2n}$ hold.}}", "f.bib")
+    page = new_page(permissions=["clipboard-read"])
+    page.goto(f"{site}/?q=lift")
+    page.get_by_role("link", name="Abstract").click()
+    page.locator(".panel .copy").click()
+    assert page.evaluate("navigator.clipboard.readText()") == "Both √(s+1) and B_s^0=a/(2n) hold."
+    expect(page.locator(".panel math")).to_have_count(2)
+
+
 def test_a_report_on_a_phone(new_page, site):
     page = new_page(viewport=PHONE)
     page.goto(site)
