@@ -78,6 +78,13 @@ def test_a_bad_value_gets_a_message_and_no_papers(client, path):
     assert shown(page) == []
 
 
+def test_a_page_offers_no_tool_that_would_do_nothing(client):
+    assert "Newest first" in words(client.get("/?year=1900"))
+    assert "Newest first" not in words(client.get("/stats/?year=1900"))
+    assert 'id="open-filters"' in client.get("/?year=1900").text
+    assert 'id="open-filters"' not in client.get("/?year=soon").text
+
+
 def test_no_match_suggests_a_spelling(client):
     page = client.get("/?q=marslnad&year=2021")
     assert page.status_code == 200
