@@ -18,6 +18,7 @@ from .writing import Writer
 
 MAX_KEY_CHARS = 180
 
+_NOT_IN_KEYS = re.compile(r"[^\w:/.+-]", re.ASCII)
 _SMALL_WORDS = set("a an the on of for in to and with from towards toward der die das le la les".split())
 
 
@@ -63,7 +64,7 @@ def paper_slug_text(record: Record) -> str:
 
 def clean_key(key: str) -> str:
     """What every BibTeX and LaTeX accepts."""
-    return re.sub(r"[^\w:/.+-]", "", anyascii(key), flags=re.ASCII)[:MAX_KEY_CHARS]
+    return _NOT_IN_KEYS.sub("", key if key.isascii() else anyascii(key))[:MAX_KEY_CHARS]
 
 
 def made_up_key(record: Record) -> str:
