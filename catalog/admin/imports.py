@@ -97,6 +97,8 @@ def show_import(request: HttpRequest, pk: int) -> HttpResponse:
 def _answer(request: HttpRequest, job: ImportJob, chosen: Choices, previewed: Choices) -> HttpResponse:
     """Tabs and pages are buttons of the form too, so that no choice is lost on the way to another page."""
     query = QueryDict(request.POST.get("view", request.GET.urlencode()), mutable=True)
+    if request.POST.get("q", "") != request.GET.get("q", ""):
+        query.pop("page", None)
     query["q"] = request.POST.get("q", "")
     if "apply" in request.POST:
         if jobs.move(job, State.APPLYING, chosen):

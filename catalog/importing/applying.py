@@ -12,7 +12,7 @@ from catalog.store.saving import save_papers
 from catalog.store.ties import add_credits, add_projects
 from catalog.store.writing import Writer
 
-from .choices import Action
+from .choices import Action, Rules
 from .matching import Work
 from .plan import Outcome, Plan, Row
 from .rules import handle_of
@@ -46,8 +46,10 @@ def _save_sources(writer: Writer, plan: Plan) -> dict[int | str, int]:
         own = {handle: row.action for row, handle in decided if row.source is planned}
         left_out = set(planned.rules.left_out) - own.keys()
         planned.rules.left_out = sorted(left_out.union(h for h, action in own.items() if action == Action.LEAVE_OUT))
-        if planned.source.pk is None or planned.source.rules != planned.rules.to_json():
-            planned.source.rules = planned.rules.to_json()
+        # The next pasted text or look-up has only its source's name in common with this one.
+        rules = planned.rules if planned.is_whole else Rules(left_out=planned.rules.left_out)
+        if planned.source.pk is None or planned.source.rules != rules.to_json():
+            planned.source.rules = rules.to_json()
             writer.save(planned.source)
     return {planned.id: planned.source.pk for planned in plan.sources}
 

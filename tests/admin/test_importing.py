@@ -82,3 +82,17 @@ def test_the_rules_fold_away_while_the_editor_goes_through_the_records(editor_cl
     assert '<details class="card" open>' in editor_client.post(address, {"topic": "Fog"}, follow=True).text
     page = editor_client.post(address, {"topic": "Fog", "view": "show=new"}, follow=True).text
     assert 'value="Fog"' in page and '<details class="card" open>' not in page
+
+
+def test_a_new_search_starts_on_its_first_page(editor_client, preview):
+    address = preview(entry())
+    assert editor_client.post(f"{address}?show=new&page=2", {"q": "fog"}).url == f"{address}?show=new&q=fog"
+    assert "page=2" in editor_client.post(f"{address}?q=fog", {"q": "fog", "view": "show=new&page=2"}).url
+
+
+def test_the_rules_for_one_pasted_text_do_not_reach_the_next(editor_client):
+    for text, rules in ((entry(), {"topic": "Fog"}), (entry("b", title="Signal Boxes"), {})):
+        address = editor_client.post("/admin/import/", {"text": text}).url
+        assert not editor_client.get(address).context["form"]["topic"].value()
+        editor_client.post(address, {"apply": "", **rules})
+    assert Paper.objects.get(topics__name="Fog").key == "k"
