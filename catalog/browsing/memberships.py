@@ -7,10 +7,15 @@ from django.db.models import Q
 
 from catalog.models import Author
 from catalog.store.aggregates import Joined, ids_in
+from catalog.store.prepared import prepared
 
 from .conditions import written_as_member
 from .filters import PaperFilter
 from .ties import PaperSet
+
+_by_member = prepared(
+    lambda: written_as_member(Author.objects.filter(is_member=True)).values_list("author").annotate(ids=Joined("paper"))
+)
 
 
 class MembershipCounts:
@@ -20,16 +25,16 @@ class MembershipCounts:
         (self._is_wanted,) = chosen.chosen["during_membership"]
         papers = chosen.without("during_membership", "" if jointly else "author")
         self._ids = set(ids_in(papers.aggregate(ids=Joined("id"))["ids"]))
-        by_member = written_as_member(Author.objects.filter(is_member=True)).values_list("author")
-        self._as_member = {author: set(ids_in(ids)) for author, ids in by_member.annotate(ids=Joined("paper"))}
+        self._as_member = {author: set(ids_in(ids)) for author, ids in _by_member()}
         self._kept = [author.pk for author in chosen.chosen.get("author", ()) if jointly and author.is_member]
 
     def most_frequent(self, name: str, limit: int, among: Q) -> list[tuple[Any, int]]:
         members = list(Author.objects.filter(among, is_member=True))
         of_others = PaperSet(list(self._passing(self._ids, self._kept or self._as_member)))
         counts = dict(of_others.most_frequent(name, limit + len(members), among))
-        theirs = PaperSet(list(self._ids)).by(members)
-        counts |= {one: len(self._passing(theirs.get(one.pk, set()), [*self._kept, one.pk])) for one in members}
+        theirs = PaperSet().by(members)
+        for member in members:
+            counts[member] = len(self._passing(self._ids & theirs.get(member.pk, set()), [*self._kept, member.pk]))
         return sorted((pair for pair in counts.items() if pair[1]), key=lambda pair: (-pair[1], pair[0].pk))[:limit]
 
     def _passing(self, ids: set[int], members: Iterable[int]) -> set[int]:
