@@ -328,7 +328,6 @@ class Migration(migrations.Migration):
             ],
             options={
                 "verbose_name": "change",
-                "verbose_name_plural": "history",
             },
         ),
         migrations.CreateModel(

@@ -26,7 +26,6 @@ class ChangeSet(models.Model):
 
     class Meta:
         verbose_name = "change"
-        verbose_name_plural = "history"
 
     def __str__(self) -> str:
         return f"#{self.pk} {self.summary}"
