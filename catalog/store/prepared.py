@@ -21,7 +21,7 @@ def prepared(query: "Callable[[], QuerySet[Any, Any]]") -> Callable[..., Rows]:
     """Turns a function that gives a `values_list` into one that gives its rows.
 
     That takes the ids for `…__in=IDS`, and the `value` that stands for VALUE.
-    The rows are as the database gives them: on SQLite a boolean may be 0 or 1, and JSON is text.
+    The rows are as the database gives them: JSON is text, and on SQLite a computed boolean is 0 or 1.
     """
     compiled = cache(lambda: query().query.sql_with_params())
 

@@ -1,10 +1,11 @@
 """Papers as Records."""
 
-import json
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from typing import NamedTuple
 
 from django.db.models import QuerySet
+from msgspec import json
 from msgspec.structs import replace
 
 from catalog.bibliography.dates import PartialDate
@@ -18,13 +19,31 @@ from .bulk import chunks
 from .prepared import IDS, prepared
 
 _AS_THEY_ARE = (*TEXT_FIELDS, "key", "container_is_derived", "selected", "crossref")
-_CONVERTED = """id slug venue__slug type status is_hidden title abstract year month day extras author_order editor_order
-    more_authors more_editors""".split()
 _NAME = ("family", "given", "particle", "suffix", "is_organisation")
-_COLUMNS = (*_AS_THEY_ARE, *_CONVERTED)
-_FLAGS = ("container_is_derived", "selected", "is_hidden", "more_authors", "more_editors")
 
-_paper_rows = prepared(lambda: Paper.objects.filter(pk__in=IDS).values_list(*_COLUMNS))
+
+class _Converted(NamedTuple):
+    """The columns that a Record holds in another form."""
+
+    id: int
+    slug: str
+    venue__slug: str | None
+    type: str
+    status: str
+    is_hidden: bool
+    title: str
+    abstract: str
+    year: int | None
+    month: int | None
+    day: int | None
+    extras: str
+    author_order: str
+    editor_order: str
+    more_authors: bool
+    more_editors: bool
+
+
+_paper_rows = prepared(lambda: Paper.objects.filter(pk__in=IDS).values_list(*_AS_THEY_ARE, *_Converted._fields))
 _link_rows = prepared(
     lambda: (
         PaperLink.objects.filter(paper__in=IDS).order_by("paper_id", "position").values_list("paper_id", "kind", "url")
@@ -84,23 +103,23 @@ def _load(ids: list[int], public_extras: frozenset[str] | None) -> dict[int, Rec
             keywords[paper].append(name)
     records = {}
     for values in _paper_rows(ids):
-        row = dict(zip(_COLUMNS, values, strict=True))
-        row |= {name: bool(row[name]) for name in _FLAGS} | {"extras": json.loads(row["extras"])}
-        authors, editors = (row["id"], "author"), (row["id"], "editor")
-        records[row["id"]] = Record(
-            **{name: row[name] for name in _AS_THEY_ARE},
-            type=PaperType(row["type"]),
-            status=Status(row["status"]),
-            hidden=row["is_hidden"],
-            title=RichText(row["title"]),
-            abstract=RichText(row["abstract"]),
-            date=PartialDate(row["year"], row["month"], row["day"]) if row["year"] else None,
-            authors=Byline(tuple(names[authors]), row["more_authors"], Order(row["author_order"])),
-            editors=Byline(tuple(names[editors]), row["more_editors"], Order(row["editor_order"])),
-            links=tuple(links[row["id"]]),
-            keywords=tuple(sorted(keywords[row["id"]], key=str.casefold)),
-            extras={k: v for k, v in sorted(row["extras"].items()) if public_extras is None or k in public_extras},
-            placement=Placement(row["slug"], tuple(slugs[authors]), tuple(slugs[editors]), row["venue__slug"]),
+        row = _Converted._make(values[len(_AS_THEY_ARE) :])
+        authors, editors = (row.id, "author"), (row.id, "editor")
+        extras = sorted(json.decode(row.extras).items())
+        records[row.id] = Record(
+            **dict(zip(_AS_THEY_ARE, values, strict=False)),
+            type=PaperType(row.type),
+            status=Status(row.status),
+            hidden=row.is_hidden,
+            title=RichText(row.title),
+            abstract=RichText(row.abstract),
+            date=PartialDate(row.year, row.month, row.day) if row.year else None,
+            authors=Byline(tuple(names[authors]), row.more_authors, Order(row.author_order)),
+            editors=Byline(tuple(names[editors]), row.more_editors, Order(row.editor_order)),
+            links=tuple(links[row.id]),
+            keywords=tuple(sorted(keywords[row.id], key=str.casefold)),
+            extras={name: value for name, value in extras if public_extras is None or name in public_extras},
+            placement=Placement(row.slug, tuple(slugs[authors]), tuple(slugs[editors]), row.venue__slug),
         )
     return records
 
@@ -112,8 +131,9 @@ def _names(
     names: dict[tuple[int, str], list[Name]] = defaultdict(list)
     slugs: dict[tuple[int, str], list[str]] = defaultdict(list)
     replacements: dict[str, Name] = {}
-    for paper, role, slug, is_replaced, family, given, particle, suffix, is_body, is_equal, *known in _name_rows(ids):
-        name = Name(family, given, particle, suffix, bool(is_body), bool(is_equal), *(known if slug else ()))
+    for row in _name_rows(ids):
+        paper, role, slug, is_replaced = row[:4]
+        name = Name(*row[4:]) if slug else Name(*row[4:-3])  # Without an author there are no identifiers.
         if is_replaced and is_public:
             if slug not in replacements:
                 replacements[slug] = Author.objects.get(slug=slug).name
