@@ -12,9 +12,9 @@ from django.db.models.expressions import RawSQL
 Rows = list[tuple[Any, ...]]
 Thing = TypeVar("Thing", bound=Model)
 
-_IDS_PLACE, _VALUE_PLACE = "/* ids */", object()
-IDS = RawSQL(_IDS_PLACE, [])
-VALUE = RawSQL("%s", [_VALUE_PLACE])
+_IDS_PLACE, _IDS, _VALUE = "/* ids */ %s", object(), object()
+IDS, VALUE = RawSQL(_IDS_PLACE, [_IDS]), RawSQL("%s", [_VALUE])
+_FEW = 30  # Up to here ids are parameters, so that SQLite finds the statement among those that it has compiled.
 
 
 def prepared(query: "Callable[[], QuerySet[Any, Any]]") -> Callable[..., Rows]:
@@ -27,10 +27,12 @@ def prepared(query: "Callable[[], QuerySet[Any, Any]]") -> Callable[..., Rows]:
 
     def rows(ids: Iterable[int] = (), value: object = None) -> Rows:
         sql, params = compiled()
-        listed = id_list(ids)
-        if _IDS_PLACE in sql and not listed:
+        ids = list(ids)
+        if _IDS_PLACE in sql and not ids:
             return []
-        return fetch(sql.replace(_IDS_PLACE, listed), [value if one is _VALUE_PLACE else one for one in params])
+        listed, bound = (",".join(["%s"] * len(ids)), ids) if len(ids) <= _FEW else (id_list(ids), [])
+        values = [each for one in params for each in (bound if one is _IDS else [value if one is _VALUE else one])]
+        return fetch(sql.replace(_IDS_PLACE, listed), values)
 
     return rows
 
