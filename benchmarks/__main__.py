@@ -16,6 +16,8 @@ from .bench import Bench, FailedError
 from .parts import PARTS
 from .workload import write_bibtex
 
+_DECIMALS = {"s": 2, "×": 1}
+
 
 def parse_arguments():
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
@@ -51,7 +53,7 @@ def main():
     rows, failures = defaultdict(dict), []
     for column, papers in columns.items():
         for name, value, unit in measure(options, papers, failures):
-            rows[name][column] = f"{value:,.{2 if unit == 's' else 0}f} {unit}".strip()
+            rows[name][column] = f"{value:,.{_DECIMALS.get(unit, 0)}f} {unit}".strip()
             print(f"{column}: {name}: {rows[name][column]}", file=sys.stderr)
     database = "PostgreSQL" if options.postgres else "SQLite"
     print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}, {database}\n")

@@ -1,10 +1,15 @@
-"""Reading alone, beside two other programs that read the same BibTeX."""
+"""Reading and importing, beside two other programs that read the same BibTeX."""
 
 import shutil
 import sys
+import tempfile
+from dataclasses import replace
+from statistics import median
 
-from tests.processes import ROOT
+from benchmarks.bench import Figure
+from tests.processes import ROOT, Installation
 
+_ROUNDS, _ENOUGH_SECONDS = 7, 50
 _TIMED = """
 import pathlib, sys, time
 paths = [pathlib.Path(name) for name in sys.argv[1:]]
@@ -31,9 +36,19 @@ def reading(bench):
 
 
 def bibtexparser(bench):
-    if files := _bibtex(bench):
-        preparation = "import bibtexparser; text = '\\n'.join(path.read_text('utf-8', 'replace') for path in paths)"
-        yield from _timed(bench, "bibtexparser's parse", files, preparation, "bibtexparser.parse_string(text)")
+    """It takes turns with an import into SQLite, so that a machine whose speed drifts is fair to both."""
+    preparation = "import bibtexparser; text = '\\n'.join(path.read_text('utf-8', 'replace') for path in paths)"
+    parses, imports = [], []
+    while _bibtex(bench) and len(imports) < _ROUNDS and sum(imports) < _ENOUGH_SECONDS:
+        parse, _ = _timed(bench, "", _bibtex(bench), preparation, "bibtexparser.parse_string(text)")
+        parses.append(parse.value)
+        with tempfile.TemporaryDirectory() as home:
+            fresh = replace(bench, shelf=Installation.with_catalogue(home))
+            imports.append(fresh.pubshelf("import", *_bibtex(bench), statuses=(0, 1)).seconds)
+    if imports:
+        yield Figure("bibtexparser's parse", median(parses), "s")
+        yield Figure("an import, in turns with it", median(imports), "s")
+        yield Figure("the import as a multiple of the parse", median(imports) / median(parses), "×")
 
 
 def pandoc(bench):
