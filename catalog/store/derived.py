@@ -10,6 +10,7 @@ from django.utils import timezone
 from catalog.models import Author, Authorship, Change, Paper, Project, Topic, Venue
 
 from . import search
+from .aggregates import Joined, ids_in
 from .bulk import among, chunks, where_in
 from .snapshots import State
 
@@ -75,8 +76,9 @@ def refresh(changes: Iterable[Change], created: Mapping[type[Model], set[int]], 
     for chunk in chunks(papers - created.get(Paper, set())):
         Paper.objects.filter(pk__in=among(chunk)).update(updated_at=timezone.now())
     for model, (table, column, paper) in _TIES.items():
-        current = where_in(table._base_manager.values_list(column, flat=True), paper, papers | related)
-        _count(model, things[model].union(filter(None, current), created.get(model, ())))
+        tied = [table._base_manager.filter(**{f"{paper}__in": among(chunk)}) for chunk in chunks(papers | related)]
+        current = ids_in(*(rows.aggregate(ids=Joined(column))["ids"] for rows in tied))
+        _count(model, things[model].union(current, created.get(model, ())))
     search.refresh_index(papers | related | renamed)
 
 
