@@ -15,7 +15,7 @@ from catalog.store.prepared import IDS, prepared
 from .addresses import url_pattern
 
 MAX_RELATED = 5
-MAX_CANDIDATES = 20
+MAX_CANDIDATES = 12
 MAX_TIES = 30  # Of thousands of authors, the first will do.
 
 _BRIEF = ("id", "slug", "title", "title_text", "year", "venue__short_name", "venue__name")

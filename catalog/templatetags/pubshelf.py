@@ -37,6 +37,12 @@ register.simple_tag(path_of, name="path")
 
 
 @register.simple_tag
+def slug_path(name: str, *arguments: str) -> str:
+    """As `url`, and quicker, where the last argument is a slug."""
+    return url_pattern(name, *arguments[:-1], "{}").format(arguments[-1])
+
+
+@register.simple_tag
 def sparql_url() -> str:
     return path_of("sparql") if settings.SPARQL_ENABLED else ""
 
