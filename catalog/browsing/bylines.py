@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from catalog.bibliography.names import Name
 from catalog.models import Author, Authorship
 from catalog.store.prepared import IDS, prepared
+from catalog.store.roster import NAME_PARTS
 from catalog.store.search import Part, Query
 
 from .addresses import url_pattern
@@ -21,8 +22,6 @@ from .marking import marked
 MAX_UNFOLDED = 10
 LEADING_NAMES = 5  # What a folded byline starts with. It goes on with up to as many members and names searched for.
 MAX_LOADED = 40
-
-_NAME = ("family", "given", "particle", "suffix", "is_organisation")
 
 
 @dataclass(slots=True, eq=False)
@@ -53,11 +52,11 @@ def _printed(papers: Any) -> "QuerySet[Authorship, Any]":
         "author__is_member",
         "author__replaces_printed_name",
     )
-    return rows.order_by("paper_id", "role", "position").values_list(*columns, *_NAME, "equal_contribution")
+    return rows.order_by("paper_id", "role", "position").values_list(*columns, *NAME_PARTS, "equal_contribution")
 
 
 _leading = prepared(lambda: _printed(IDS).filter(position__lt=MAX_LOADED))
-_own_names = prepared(lambda: Author.objects.filter(pk__in=IDS).values_list("id", *_NAME))
+_own_names = prepared(lambda: Author.objects.filter(pk__in=IDS).values_list("id", *NAME_PARTS))
 
 
 def load_credits(paper_ids: Collection[int], wanted: Collection[Author] = ()) -> dict[int, Credits]:

@@ -74,6 +74,7 @@ def _authorships(
 
 
 def _row(paper_id: int, author_id: int | None, role: str, position: int, name: Name, is_inferred: bool = False) -> Row:
+    """In one literal, without `name_columns`, since a large import makes tens of thousands."""
     return {
         "paper_id": paper_id,
         "author_id": author_id,

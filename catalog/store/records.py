@@ -17,9 +17,9 @@ from catalog.models import Author, Authorship, Paper, PaperLink, SiteSettings
 
 from .bulk import chunks
 from .prepared import IDS, prepared
+from .roster import NAME_PARTS
 
 _AS_THEY_ARE = (*TEXT_FIELDS, "key", "container_is_derived", "selected", "crossref")
-_NAME = ("family", "given", "particle", "suffix", "is_organisation")
 
 
 class _Converted(NamedTuple):
@@ -60,7 +60,7 @@ _name_rows = prepared(
         .order_by("paper_id", "role", "position")
         .values_list(
             *("paper_id", "role", "author__slug", "author__replaces_printed_name"),
-            *(*_NAME, "equal_contribution", "author__orcid", "author__dblp_pid", "author__homonym"),
+            *(*NAME_PARTS, "equal_contribution", "author__orcid", "author__dblp_pid", "author__homonym"),
         )
     )
 )
@@ -138,7 +138,7 @@ def _names(
             if slug not in replacements:
                 replacements[slug] = Author.objects.get(slug=slug).name
             # A dblp homonym number belongs to the old name.
-            name = replace(name, homonym="", **{part: getattr(replacements[slug], part) for part in _NAME})
+            name = replace(name, homonym="", **{part: getattr(replacements[slug], part) for part in NAME_PARTS})
         names[paper, role].append(name)
         if slug:
             slugs[paper, role].append(slug)
