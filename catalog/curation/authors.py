@@ -13,7 +13,7 @@ from catalog.models import Alias, Author, Authorship, ChangeSet, Dismissal, Pape
 from catalog.store.bulk import chunks, where_in
 from catalog.store.derived import papers_of
 from catalog.store.dismissals import DUPLICATE_AUTHORS, subject_of
-from catalog.store.naming import free_keys, free_slugs
+from catalog.store.naming import free_keys, free_slug
 from catalog.store.records import stored_records
 from catalog.store.roster import author_columns, name_columns, numbered_key, replaced_names
 from catalog.store.ties import add_credits
@@ -43,7 +43,7 @@ def save_author(
             rf"{slug_of(str(author))}(-\d+)?", author.slug
         )
         if before is None or needs_address:
-            author.slug = free_slugs(Author, [str(author)])[0]
+            author.slug = free_slug(Author, str(author))
         writer.save(author)
         if spellings is not None:
             _set_spellings(author, spellings)
@@ -138,7 +138,7 @@ def split_author(author: Author, papers: Collection[int], user: User | None, *, 
             raise RefusedError("Tick the papers that are someone else's.")
         if to is None:
             name = max((row.name for row in rows), key=lambda name: name.fullness)
-            to = Author(**author_columns(name), slug=free_slugs(Author, [str(name)])[0])
+            to = Author(**author_columns(name), slug=free_slug(Author, str(name)))
         for person in (author, to):
             person.is_curated = True
             writer.save(person)

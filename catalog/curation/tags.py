@@ -7,7 +7,7 @@ from catalog.bibliography.wording import counted
 from catalog.models import Alias, ChangeSet, Paper, Project, Topic, User
 from catalog.store.bulk import insert
 from catalog.store.derived import papers_of
-from catalog.store.naming import free_slugs
+from catalog.store.naming import free_slug
 from catalog.store.writing import writing
 
 from .aliases import add_alias, inherit_aliases
@@ -17,7 +17,7 @@ def save_topic(topic: Topic, user: User | None) -> None:
     """Its earlier names go on meaning it, so a renaming lasts."""
     with writing(ChangeSet.Kind.EDIT, f"Edited the topic {topic}", user) as writer:
         topic.is_curated = True
-        topic.slug = topic.slug or free_slugs(Topic, [topic.name])[0]
+        topic.slug = topic.slug or free_slug(Topic, topic.name)
         writer.save(topic)
         add_alias(topic, Alias.Kind.NAME, keyword_key(topic.name), topic.name)
 
@@ -48,7 +48,7 @@ def merge_topics(keep: Topic, others: Sequence[Topic], user: User | None) -> Cha
 
 def save_project(project: Project, user: User | None) -> None:
     with writing(ChangeSet.Kind.EDIT, f"Edited the project {project}", user) as writer:
-        project.slug = project.slug or free_slugs(Project, [project.name])[0]
+        project.slug = project.slug or free_slug(Project, project.name)
         writer.save(project)
 
 

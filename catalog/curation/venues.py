@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from catalog.bibliography.series import Series, VenueKind
 from catalog.models import Alias, ChangeSet, Paper, User, Venue
 from catalog.store.derived import papers_of
-from catalog.store.naming import free_slugs
+from catalog.store.naming import free_slug
 from catalog.store.venues import aliases_of
 from catalog.store.writing import writing
 
@@ -16,7 +16,7 @@ def save_venue(venue: Venue, user: User | None, *, other_names: Iterable[str] | 
     """`other_names` replaces the spellings that imports take to mean this venue."""
     with writing(ChangeSet.Kind.EDIT, f"Edited the venue {venue}", user) as writer:
         venue.is_curated = True
-        venue.slug = venue.slug or free_slugs(Venue, [venue.label])[0]
+        venue.slug = venue.slug or free_slug(Venue, venue.label)
         writer.save(venue)
         names = list(other_names or ())
         if other_names is not None:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from catalog.bibliography.keywords import keyword_key
 from catalog.models import Container, Dismissal, Paper, Project, Received, Tombstone
-from catalog.store.bulk import chunks, insert, where_in
+from catalog.store.bulk import chunks, insert_values, where_in
 from catalog.store.dismissals import DUPLICATE_PAPERS, subject_of
 from catalog.store.naming import create_named
-from catalog.store.saving import save_papers
+from catalog.store.saving import saving_papers
 from catalog.store.ties import add_credits, add_projects
 from catalog.store.writing import Writer
 
@@ -24,10 +24,10 @@ def apply_plan(writer: Writer, plan: Plan) -> None:
     for work in plan.works:
         work.origins = {name: source_ids.get(origin, origin) for name, origin in work.origins.items()}
     writer.delete(Tombstone, plan.lifted)
-    save_papers(writer, plan.works)
-    _save_received(writer, [row for row in plan.rows if row.is_received], source_ids)
-    _save_containers(writer, [row for row in plan.rows if row.outcome == Outcome.CONTAINER and row.record])
-    _save_relations(plan.works)
+    with saving_papers(writer, plan.works):
+        _save_received(writer, [row for row in plan.rows if row.is_received], source_ids)
+        _save_containers(writer, [row for row in plan.rows if row.outcome == Outcome.CONTAINER and row.record])
+        _save_relations(plan.works)
     _save_tags(writer, plan.works)
     for row in plan.rows:
         if row.action == Action.DIFFERENT and row.candidate and row.work and row.work is not row.candidate:
@@ -60,18 +60,19 @@ def _save_received(writer: Writer, rows: Sequence[Row], source_ids: dict[int | s
     was_merged = dict(where_in(superseded, "id", [row.supersedes for row in rows if row.supersedes]))
     for chunk in chunks(was_merged):
         Received.objects.filter(pk__in=chunk).delete()
-    insert(
+    insert_values(
         Received,
+        ("paper_id", "source_id", "key", "fingerprint", "record", "text", "was_merged"),
         (
-            {
-                "paper_id": _id(row.work),
-                "source_id": source_ids[row.source.id],
-                "key": row.reading.key[:200],
-                "fingerprint": row.fingerprint,
-                "record": row.record_json,
-                "text": row.reading.text.replace("\0", ""),
-                "was_merged": was_merged.get(row.supersedes or 0, False),
-            }
+            (
+                _id(row.work),
+                source_ids[row.source.id],
+                row.reading.key[:200],
+                row.fingerprint,
+                row.record_json,
+                row.reading.text.replace("\0", ""),
+                was_merged.get(row.supersedes or 0, False),
+            )
             for row in rows
         ),
     )
@@ -104,8 +105,6 @@ def _save_tags(writer: Writer, works: Sequence[Work]) -> None:
     if names:
         ids = project_ids()
         new = {key: name for key, name in names.items() if key not in ids}
-        ids |= zip(
-            new, create_named(writer, Project, [*new.values()], ({"name": n} for n in new.values())), strict=True
-        )
+        ids |= zip(new, create_named(writer, Project, new.values()), strict=True)
         add_projects(writer, [(paper, ids[key]) for key, papers in papers_by_project.items() for paper in papers])
     add_credits(writer, [(_id(work), member) for work in works for member in work.new_credits])

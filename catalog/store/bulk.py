@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import chain, groupby, islice
-from operator import itemgetter
 from typing import Any, TypeVar
 
 from django.db import connection, models
@@ -15,7 +14,7 @@ Row = dict[str, Any]
 
 # Both are below either database's limit on the parameters of one statement.
 CHUNK = 2000
-_MAX_PARAMETERS = 32_000
+_MAX_PARAMETERS = 8000
 
 
 def chunks(items: Iterable[T], size: int = CHUNK) -> Iterator[list[T]]:
@@ -56,19 +55,23 @@ def large_cache() -> Iterator[None]:
 
 
 def insert(model: type[models.Model], rows: Iterable[Mapping[str, Any]]) -> None:
+    """`insert_values` for rows that all name the same columns."""
+    if rows := list(rows):
+        names = [field.attname for field in columns(model) if field.attname in rows[0]]
+        insert_values(model, names, ([row[name] for name in names] for row in rows))
+
+
+def insert_values(model: type[models.Model], names: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     """`bulk_create` without model instances, which would take most of a large import's time.
 
-    Rows hold plain text, numbers, booleans and JSON, all under the same column names. Other columns get their defaults.
+    Rows hold plain text, numbers, booleans and JSON. The columns that are not named get their defaults.
     """
-    rows = iter(rows)
-    if (first := next(rows, None)) is None:
-        return
-    given = [field for field in columns(model) if field.attname in first]
-    values_of = itemgetter(*(field.attname for field in given))
+    by_name = {field.attname: field for field in columns(model)}
+    given = [by_name[name] for name in names]
     converters = {index: convert for index, field in enumerate(given) if (convert := _converter(field))}
 
-    def parameters(chunk: list[Mapping[str, Any]]) -> list[Any]:
-        values = [*chain.from_iterable(map(values_of, chunk))]
+    def parameters(chunk: list[Sequence[Any]]) -> list[Any]:
+        values = [*chain.from_iterable(chunk)]
         for index, convert in converters.items():
             values[index :: len(given)] = map(convert, values[index :: len(given)])
         return values
@@ -76,7 +79,7 @@ def insert(model: type[models.Model], rows: Iterable[Mapping[str, Any]]) -> None
     with connection.cursor() as cursor:
         # SQLite sets up checks and a journal for each statement, so one statement takes many rows.
         most = min(CHUNK, _MAX_PARAMETERS // len(given))
-        for size, of_that_size in groupby(chunks(chain([first], rows), most), len):
+        for size, of_that_size in groupby(chunks(rows, most), len):
             cursor.executemany(_insertion(model, given, size), map(parameters, of_that_size))  # type: ignore[arg-type]
 
 

@@ -3,17 +3,21 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from operator import attrgetter
 
 from catalog.bibliography.names import Name
 from catalog.models import Author, Authorship
 from catalog.runtime.cores import meanwhile
 
-from .bulk import Row, chunks, insert, where_in
-from .naming import create_named
+from .bulk import chunks, insert_values, where_in
+from .naming import create_with_slugs
 from .people import Credits, Links, link_people, roster_for
-from .roster import replaced_names
+from .roster import AUTHOR_COLUMNS, NAME_PARTS, News, replaced_names
 from .updates import PaperUpdate
 from .writing import Writer
+
+_PRINTED = (*NAME_PARTS, "equal_contribution")
+_printed = attrgetter(*_PRINTED)
 
 
 @contextmanager
@@ -32,8 +36,9 @@ def saving_bylines(writer: Writer, updates: Sequence[PaperUpdate]) -> Iterator[N
     for chunk in chunks(stored):
         Authorship.objects.filter(paper_id__in=chunk).delete()
     replaced = replaced_names()
-    insert(
+    insert_values(
         Authorship,
+        ("paper_id", "author_id", "role", "position", "is_inferred", *_PRINTED),
         (
             row
             for update, byline, people in zip(updates, bylines, links.bylines, strict=True)
@@ -42,15 +47,15 @@ def saving_bylines(writer: Writer, updates: Sequence[PaperUpdate]) -> Iterator[N
     )
 
 
-def _save_authors(writer: Writer, authors: dict[int, tuple[str, Row]]) -> dict[int, int]:
+def _save_authors(writer: Writer, authors: Sequence[News]) -> dict[int, int]:
     """Gives each new author's id by the one that stood in for it."""
-    changed = {id_: columns for id_, (_, columns) in authors.items() if id_ > 0}
-    writer.watch(Author, changed)
-    for id_, columns in changed.items():
-        Author.objects.filter(pk=id_).update(**columns)
-    new = {id_: author for id_, author in authors.items() if id_ < 0}
-    ids = create_named(writer, Author, [name for name, _ in new.values()], (columns for _, columns in new.values()))
-    return dict(zip(new, ids, strict=True))
+    changed = [author for author in authors if author.id > 0]
+    writer.watch(Author, [author.id for author in changed])
+    for author in changed:
+        Author.objects.filter(pk=author.id).update(**dict(zip(AUTHOR_COLUMNS, author.values, strict=True)))
+    new = [author for author in authors if author.id < 0]
+    ids = create_with_slugs(writer, Author, [one.slug_stem for one in new], AUTHOR_COLUMNS, [one.values for one in new])
+    return dict(zip((author.id for author in new), ids, strict=True))
 
 
 def _authorships(
@@ -59,32 +64,16 @@ def _authorships(
     people: list[tuple[int, bool]],
     new_ids: dict[int, int],
     replaced: dict[str, Name],
-) -> Iterator[Row]:
+) -> Iterator[tuple[object, ...]]:
     record, paper_id = update.record, update.saved_id
-    role = "author" if record.authors else "editor"
+    role = "author" if record.authors.names else "editor"
     if role == "author" or not people:
         # A containing volume's editors are linked to nobody, so a replaced name has to be replaced here.
-        for position, name in enumerate(record.editors):
-            yield _row(paper_id, None, "editor", position, replaced.get(name.key, name) if replaced else name)
+        for position, name in enumerate(record.editors.names):
+            shown = replaced.get(name.key, name) if replaced else name
+            yield paper_id, None, "editor", position, False, *_printed(shown)
     for position, (name, (person, is_inferred)) in enumerate(zip(record.creators.names, people, strict=True)):
-        yield _row(paper_id, new_ids.get(person, person), role, position, name, is_inferred)
+        yield paper_id, new_ids.get(person, person), role, position, is_inferred, *_printed(name)
     for row in earlier:
         if row.role == Authorship.Role.CREDITED and all(person != row.author_id for person, _ in people):
-            yield _row(paper_id, row.author_id, row.role, row.position, row.name)
-
-
-def _row(paper_id: int, author_id: int | None, role: str, position: int, name: Name, is_inferred: bool = False) -> Row:
-    """In one literal, without `name_columns`, since a large import makes tens of thousands."""
-    return {
-        "paper_id": paper_id,
-        "author_id": author_id,
-        "role": role,
-        "position": position,
-        "family": name.family,
-        "given": name.given,
-        "particle": name.particle,
-        "suffix": name.suffix,
-        "is_organisation": name.is_organisation,
-        "equal_contribution": name.equal_contribution,
-        "is_inferred": is_inferred,
-    }
+            yield paper_id, row.author_id, row.role, row.position, False, *_printed(row.name)

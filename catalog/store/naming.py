@@ -1,9 +1,10 @@
 """Slugs and citation keys: readable, unique, and never changed by an import once given."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import count, product
 from string import ascii_lowercase
+from typing import Any
 
 from anyascii import anyascii
 from django.apps import apps
@@ -13,7 +14,8 @@ from catalog.bibliography.folding import slug_of
 from catalog.bibliography.record import Record
 from catalog.models import Alias, Paper, PaperAlias
 
-from .bulk import Row, insert
+from .aggregates import Joined, ids_in
+from .bulk import insert_values
 from .writing import Writer
 
 MAX_KEY_CHARS = 180
@@ -31,12 +33,25 @@ def taken_slugs(model: type[Model]) -> set[str]:
     return taken
 
 
-def free_slugs(model: type[Model], names: Iterable[str]) -> list[str]:
+def slug_stem(name: str) -> str:
+    return slug_of(name, 70)
+
+
+def paper_slug_stem(record: Record) -> str:
+    """No author's name goes into a paper's address, since names can change and addresses must not."""
+    return f"{slug_of(record.title.as_plain())}-{record.year or ''}".strip("-")
+
+
+def free_slug(model: type[Model], name: str) -> str:
+    return _free_slugs(model, [slug_stem(name)])[0]
+
+
+def _free_slugs(model: type[Model], stems: Iterable[str]) -> list[str]:
     taken = taken_slugs(model)
     numbers: dict[str, int] = {}
     slugs = []
-    for name in names:
-        slug = stem = slug_of(name, 70) or model.__name__.lower()
+    for stem in stems:
+        slug = stem = stem or model.__name__.lower()
         while slug in taken:
             numbers[stem] = numbers.get(stem, 1) + 1
             slug = f"{stem}-{numbers[stem]}"
@@ -45,21 +60,24 @@ def free_slugs(model: type[Model], names: Iterable[str]) -> list[str]:
     return slugs
 
 
-def create_named(writer: Writer, model: type[Model], names: Sequence[str], rows: Iterable[Row]) -> list[int]:
-    """Insert the rows, each with a slug made from its name, and give their ids."""
-    if not names:
+def create_named(writer: Writer, model: type[Model], names: Collection[str]) -> list[int]:
+    """Things that have nothing but a name yet. Gives their ids."""
+    return create_with_slugs(writer, model, [*map(slug_stem, names)], ["name"], zip(names))
+
+
+def create_with_slugs(
+    writer: Writer, model: type[Model], stems: Sequence[str], columns: Sequence[str], rows: Iterable[Sequence[Any]]
+) -> list[int]:
+    """Insert the rows, each with a slug made from its stem, and give their ids."""
+    if not stems:
         return []
-    slugs = free_slugs(model, names)
+    slugs = _free_slugs(model, stems)
     latest = model._base_manager.aggregate(latest=Max("id"))["latest"] or 0
-    insert(model, (row | {"slug": slug} for row, slug in zip(rows, slugs, strict=True)))
-    ids = dict(model._base_manager.filter(pk__gt=latest).values_list("slug", "id"))
-    writer.created(model, ids.values())
-    return [ids[slug] for slug in slugs]
-
-
-def paper_slug_text(record: Record) -> str:
-    """No author's name goes into a paper's address, since names can change and addresses must not."""
-    return f"{slug_of(record.title.as_plain())} {record.year or ''}"
+    insert_values(model, ["slug", *columns], ((slug, *row) for slug, row in zip(slugs, rows, strict=True)))
+    # Writers take turns, and both databases number rows in the order in which they come.
+    ids = sorted(ids_in(model._base_manager.filter(pk__gt=latest).aggregate(ids=Joined("id"))["ids"]))
+    writer.created(model, ids)
+    return ids
 
 
 def clean_key(key: str) -> str:

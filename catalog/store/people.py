@@ -14,8 +14,7 @@ from msgspec import Struct
 from catalog.bibliography.names import Name
 from catalog.models import Authorship
 
-from .bulk import Row
-from .roster import Person, Roster, Spelling
+from .roster import News, Person, Roster, Spelling
 
 MAX_COAUTHORS_ASKED = 300  # Of a collaboration's thousands, the first will do.
 
@@ -49,7 +48,7 @@ class Links(Struct):
     """A new person's id is below zero."""
 
     bylines: list[list[tuple[int, bool]]]  # For each name: whose it is, and whether that is inferred.
-    authors: dict[int, tuple[str, Row]]  # As `Roster.news` gives them.
+    authors: list[News]
 
 
 def roster_for(bylines: Sequence[Credits]) -> Roster:

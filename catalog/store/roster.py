@@ -3,32 +3,38 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from operator import attrgetter
+from typing import Any
 
 from anyascii import anyascii
+from msgspec import Struct
 from msgspec.structs import replace
 
 from catalog.bibliography.names import Name
 from catalog.models import Alias, Author, AuthorAlias, Authorship
 
 from .bulk import Row, where_in
+from .naming import slug_stem
 
 NAME_PARTS = ("family", "given", "particle", "suffix", "is_organisation")
+_KEYS = ("name_key", "family_key", "sort_name")
+_OWN = (*NAME_PARTS, "orcid", "dblp_pid", "homonym")
+AUTHOR_COLUMNS = (*_OWN, *_KEYS)
+_own_values = attrgetter(*_OWN)
 _IDENTIFIERS = {"orcid": Alias.Kind.ORCID, "dblp_pid": Alias.Kind.DBLP}
 
 
 def name_columns(name: Name) -> Row:
-    return {
-        "family": name.family,
-        "given": name.given,
-        "particle": name.particle,
-        "suffix": name.suffix,
-        "is_organisation": name.is_organisation,
-    }
+    return {part: getattr(name, part) for part in NAME_PARTS}
 
 
 def author_columns(name: Name) -> Row:
+    return name_columns(name) | dict(zip(_KEYS, _keys(name), strict=True))
+
+
+def _keys(name: Name) -> tuple[str, str, str]:
     sort_name = anyascii(f"{name.family}, {name.given} {name.particle}").lower().strip(" '\"(")
-    return name_columns(name) | {"name_key": name.key, "family_key": name.family_key, "sort_name": sort_name[:300]}
+    return name.key, name.family_key, sort_name[:300]
 
 
 def numbered_key(name: Name) -> str:
@@ -40,6 +46,14 @@ def replaced_names() -> dict[str, Name]:
     """By the key of an old spelling: the name that is to be shown in its place."""
     aliases = AuthorAlias.objects.filter(kind=Alias.Kind.NAME, owner__replaces_printed_name=True)
     return {alias.value: alias.owner.name for alias in aliases.select_related("owner")}
+
+
+class News(Struct, array_like=True):
+    """A person who is new or has changed."""
+
+    id: int
+    slug_stem: str
+    values: tuple[Any, ...]  # Of AUTHOR_COLUMNS.
 
 
 @dataclass(slots=True, eq=False)
@@ -142,14 +156,12 @@ class Roster:
         if person.name.is_abbreviated and not person.is_curated and name.fullness > person.name.fullness:
             self._rename(person, replace(person.name, **name_columns(name)))
 
-    def news(self) -> dict[int, tuple[str, Row]]:
-        """By id: the name and the columns of each person who is new or has changed."""
-
-        def columns(name: Name) -> Row:
-            return author_columns(name) | {"orcid": name.orcid, "dblp_pid": name.dblp_pid, "homonym": name.homonym}
-
+    def news(self) -> list[News]:
         changed = [person for person in self.by_id.values() if person.is_changed]
-        return {person.id: (str(person.name), columns(person.name)) for person in changed + self._new}
+        return [
+            News(person.id, slug_stem(str(person.name)), _own_values(person.name) + _keys(person.name))
+            for person in changed + self._new
+        ]
 
     def _rename(self, person: Person, name: Name) -> None:
         person.name, person.is_changed = name, True

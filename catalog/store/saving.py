@@ -1,82 +1,91 @@
 """Records as Papers."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from operator import attrgetter
+from typing import Any
 
 from catalog.bibliography.record import TEXT_FIELDS, Record
 from catalog.bibliography.sameness import title_key
 from catalog.bibliography.series import series_of
 from catalog.models import Paper, PaperLink
 
-from .bulk import Row, chunks, insert
+from .bulk import chunks, insert
 from .bylines import saving_bylines
-from .naming import create_named, free_keys, paper_slug_text
+from .naming import create_with_slugs, free_keys, paper_slug_stem
 from .topics import topic_ids
 from .updates import MANUAL, PaperUpdate
-from .venues import Known, Venues
+from .venues import Venues
 from .writing import Writer
 
-_AS_THEY_ARE = (*TEXT_FIELDS, "container_is_derived", "selected", "crossref")
-_values_as_they_are = attrgetter(*_AS_THEY_ARE)
+# Each column, and where a Record holds its value.
+_COPIED = {name: name for name in (*TEXT_FIELDS, "container_is_derived", "selected", "crossref", "extras")} | {
+    "type": "type.value",
+    "status": "status.value",
+    "is_hidden": "hidden",
+    "title": "title.markup",
+    "abstract": "abstract.markup",
+    "author_order": "authors.order.value",
+    "editor_order": "editors.order.value",
+    "more_authors": "authors.and_others",
+    "more_editors": "editors.and_others",
+}
+_copied_values = attrgetter(*_COPIED.values())
+_COLUMNS = (*_COPIED, "title_text", "title_key", "year", "month", "day")
 
 
 def save_papers(writer: Writer, updates: Sequence[PaperUpdate]) -> None:
     """Write what differs, and find the people, venues and topics for it."""
+    with saving_papers(writer, updates):
+        pass
+
+
+@contextmanager
+def saving_papers(writer: Writer, updates: Sequence[PaperUpdate]) -> Iterator[None]:
+    """In the block every paper has its id, while its people are still being found."""
     writer.watch(Paper, [update.id for update in updates if update.id is not None])
     with saving_bylines(writer, [u for u in updates if u.chosen_people or u.changes("authors", "editors", "creators")]):
-        _save_columns(writer, updates)
+        old = [update for update in updates if update.id is not None]
+        venues = _link_venues(writer, updates)
+        _create(writer, [update for update in updates if update.id is None], venues)
+        _update(old, venues)
         _save_links([update for update in updates if update.changes("links")])
         _save_topics(writer, [update for update in updates if update.changes("keywords")])
+        yield
 
 
-def _save_columns(writer: Writer, updates: Sequence[PaperUpdate]) -> None:
-    new = [update for update in updates if update.id is None]
-    old = [update for update in updates if update.id is not None]
-    venues = _link_venues(writer, updates)
-
-    def row(update: PaperUpdate) -> Row:
-        values = paper_columns(update.record)
-        values["origins"] = update.origins
-        if update in venues or update.id is None:
-            values["venue_id"] = known.id if (known := venues.get(update)) else None
-        return values
-
-    records = [update.record for update in new]
+def _create(writer: Writer, updates: Sequence[PaperUpdate], venues: Mapping[PaperUpdate, int | None]) -> None:
+    if not updates:
+        return
+    records = [update.record for update in updates]
     rows = (
-        row(update) | {"key": key, "is_listed": not update.record.hidden}
-        for update, key in zip(new, free_keys(records) if new else (), strict=True)
+        (*_values(update.record), key, update.origins, venues.get(update), not update.record.hidden)
+        for update, key in zip(updates, free_keys(records), strict=True)
     )
-    for update, id_ in zip(new, create_named(writer, Paper, [*map(paper_slug_text, records)], rows), strict=True):
+    columns = (*_COLUMNS, "key", "origins", "venue_id", "is_listed")
+    ids = create_with_slugs(writer, Paper, [*map(paper_slug_stem, records)], columns, rows)
+    for update, id_ in zip(updates, ids, strict=True):
         update.id = id_
-    for update in old:
-        before = paper_columns(update.stored) if update.stored else {}
-        changed = {name: value for name, value in row(update).items() if name not in before or before[name] != value}
-        Paper.objects.filter(pk=update.saved_id).update(**changed)
 
 
-def paper_columns(record: Record) -> Row:
-    date = record.date
-    return dict(zip(_AS_THEY_ARE, _values_as_they_are(record), strict=True)) | {
-        "type": record.type.value,
-        "status": record.status.value,
-        "is_hidden": record.hidden,
-        "title": record.title.markup,
-        "title_text": record.title.as_plain(),
-        "title_key": title_key(record),
-        "abstract": record.abstract.markup,
-        "year": date and date.year,
-        "month": date and date.month,
-        "day": date and date.day,
-        "author_order": record.authors.order.value,
-        "editor_order": record.editors.order.value,
-        "more_authors": record.authors.and_others,
-        "more_editors": record.editors.and_others,
-        "extras": dict(record.extras),
-    }
+def _update(updates: Sequence[PaperUpdate], venues: Mapping[PaperUpdate, int | None]) -> None:
+    for update in updates:
+        before = dict(zip(_COLUMNS, _values(update.stored), strict=True)) if update.stored else {}
+        now = zip(_COLUMNS, _values(update.record), strict=True)
+        changed = {name: value for name, value in now if name not in before or before[name] != value}
+        if update in venues:
+            changed["venue_id"] = venues[update]
+        Paper.objects.filter(pk=update.saved_id).update(**changed, origins=update.origins)
 
 
-def _link_venues(writer: Writer, updates: Sequence[PaperUpdate]) -> dict[PaperUpdate, Known | None]:
+def _values(record: Record) -> tuple[Any, ...]:
+    date = (record.date.year, record.date.month, record.date.day) if record.date else (None, None, None)
+    return *_copied_values(record), record.title.as_plain(), title_key(record), *date
+
+
+def _link_venues(writer: Writer, updates: Sequence[PaperUpdate]) -> dict[PaperUpdate, int | None]:
+    """The venue's id for each paper whose venue may have changed."""
     moved = [u for u in updates if u.relinks_venue or u.changes("container", "type", "issn")]
     moved = [update for update in moved if update.origins.get("venue") != MANUAL]
     if not moved:
@@ -85,14 +94,17 @@ def _link_venues(writer: Writer, updates: Sequence[PaperUpdate]) -> dict[PaperUp
     series = {update: series_of(update.record) for update in moved}
     # A title with both name and acronym goes first, since it unites those that have only one.
     # Among those the commonest goes first, and names the venue.
-    uses = Counter(one.words for one in series.values() if one)
+    papers = Counter(filter(None, series.values()))
+    uses = Counter[tuple[str, ...]]()
+    for one, count in papers.items():
+        uses[one.words] += count
     ordered = sorted(
-        dict.fromkeys(filter(None, series.values())),
+        papers,
         key=lambda one: (not one.words, not one.acronym, "." in one.name, -uses[one.words]),
     )
     linked = {one: venues.link(one) for one in ordered}
     venues.save(writer)
-    return {update: linked[one] if one else None for update, one in series.items()}
+    return {update: linked[one].id if one else None for update, one in series.items()}
 
 
 def _save_links(updates: Sequence[PaperUpdate]) -> None:

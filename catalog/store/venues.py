@@ -8,7 +8,7 @@ from catalog.bibliography.series import Series, VenueKind, abbreviates
 from catalog.models import Alias, Venue, VenueAlias
 
 from .bulk import insert
-from .naming import create_named
+from .naming import create_with_slugs, slug_stem
 from .writing import Writer
 
 Key = tuple[str, str]  # An alias's kind and value.
@@ -81,18 +81,10 @@ class Venues:
         """Afterwards every linked venue has an id."""
         writer.watch(Venue, [venue.id for venue in self._all if venue.id and (venue.is_changed or venue.new_keys)])
         new = [venue for venue in self._all if venue.id is None]
-        rows = [
-            {
-                "kind": v.kind,
-                "name": v.name,
-                "short_name": v.short_name,
-                "is_refereed": v.kind != VenueKind.PREPRINT_SERVER,
-            }
-            for v in new
-        ]
-        for venue, id_ in zip(
-            new, create_named(writer, Venue, [v.short_name or v.name for v in new], rows), strict=True
-        ):
+        stems = [slug_stem(venue.short_name or venue.name) for venue in new]
+        rows = [(v.kind, v.name, v.short_name, v.kind != VenueKind.PREPRINT_SERVER) for v in new]
+        ids = create_with_slugs(writer, Venue, stems, ["kind", "name", "short_name", "is_refereed"], rows)
+        for venue, id_ in zip(new, ids, strict=True):
             venue.id, venue.is_changed = id_, venue.parent is not None
         for venue in self._all:
             if venue.id and venue.is_changed:
