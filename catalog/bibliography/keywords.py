@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from .folding import fold_latin, tidy
 from .name_parsing import split_outside_braces
@@ -21,6 +22,7 @@ def split_keywords(text: str, *, by_space: bool = False) -> list[str]:
     return [tidy(part.replace("{", "").replace("}", "")).strip(",;") for part in parts]
 
 
+@lru_cache(maxsize=16384)
 def keyword_key(keyword: str) -> str:
     """Spellings that differ in case, accents, hyphens or underscores are one topic. `C` and `C++` are two."""
     return re.sub(r"[\s_-]+", " ", fold_latin(keyword)).strip(" .")

@@ -4,9 +4,6 @@ import html
 import re
 from functools import lru_cache
 
-import nh3
-from latex2mathml.converter import convert
-
 from .formula_syntax import is_well_formed
 from .symbols import ACCENTS, symbol
 
@@ -73,6 +70,9 @@ def formula_as_text(tex: str) -> str:
 
 @lru_cache(maxsize=4096)
 def formula_as_mathml(tex: str) -> str:
+    import nh3  # These take a while to load, and only pages need them.
+    from latex2mathml.converter import convert
+
     try:
         mathml = convert(tex)
     except Exception:  # noqa: BLE001 - latex2mathml's errors share no base class, and include bare StopIteration.

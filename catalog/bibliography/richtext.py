@@ -43,7 +43,7 @@ def escape(text: str) -> str:
 
 
 def _unescape(markup: str) -> str:
-    return markup.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+    return markup.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&") if "&" in markup else markup
 
 
 def decode_entities(text: str) -> str:
@@ -162,8 +162,9 @@ class RichText(Struct, frozen=True):
                 yield Run(_unescape(tex or words), frozenset([*opened, "math"] if tex else opened))
 
     def as_plain(self) -> str:
-        if "<keep>" in self.markup and not self.is_formatted:
-            return _unescape(self.markup.replace("<keep>", "").replace("</keep>", ""))
+        unmarked = self.markup.replace("<keep>", "").replace("</keep>", "") if "<" in self.markup else self.markup
+        if "<" not in unmarked:
+            return _unescape(unmarked)
         if "<sup>" in self.markup:  # 10<sup>5</sup> is not 105.
             raised = _POWER.sub(lambda match: match[1].translate(_SUPERSCRIPTS), self.markup)
             return type(self)(raised).render(str, formula_as_text, {})

@@ -1,11 +1,18 @@
 """Every format. A file is in the first one that recognises it, so the stricter tests come first."""
 
 from functools import partial
+from pkgutil import resolve_name
 
-from . import bibtex, csl, d2r, dblp_xml, endnote, medline, puma, ris
-from .contract import Format, one_by_one
-from .rdf import syntaxes as rdf
+from . import bibtex, csl, dblp_xml, endnote, medline, puma, ris
+from .contract import Format, Reader, one_by_one
+from .rdf import recognition as rdf
 from .sheets import csv_text, xlsx
+
+
+def _on_demand(function: str) -> Reader:
+    """For a reader whose libraries take a while to load."""
+    return one_by_one(lambda document: resolve_name(f"{__package__}.{function}")(document))
+
 
 FORMATS = (
     Format(
@@ -24,7 +31,7 @@ FORMATS = (
         extension="rdf",
         media_type="application/rdf+xml",
         recognises=rdf.recognises_rdfxml,
-        read=one_by_one(rdf.read_rdfxml),
+        read=_on_demand("rdf.syntaxes:read_rdfxml"),
     ),
     Format(
         name="ntriples",
@@ -32,7 +39,7 @@ FORMATS = (
         extension="nt",
         media_type="application/n-triples",
         recognises=rdf.recognises_ntriples,
-        read=one_by_one(rdf.read_turtle),
+        read=_on_demand("rdf.syntaxes:read_turtle"),
     ),
     Format(
         name="turtle",
@@ -40,7 +47,7 @@ FORMATS = (
         extension="ttl",
         media_type="text/turtle",
         recognises=rdf.recognises_turtle,
-        read=one_by_one(rdf.read_turtle),
+        read=_on_demand("rdf.syntaxes:read_turtle"),
     ),
     Format(
         name="jsonld",
@@ -48,7 +55,7 @@ FORMATS = (
         extension="jsonld",
         media_type="application/ld+json",
         recognises=rdf.recognises_jsonld,
-        read=one_by_one(rdf.read_jsonld),
+        read=_on_demand("rdf.syntaxes:read_jsonld"),
     ),
     Format(
         name="csl-json",
@@ -79,7 +86,7 @@ FORMATS = (
         read=one_by_one(endnote.read),
         write=endnote.write,
     ),
-    Format(name="d2r", label="D2R pages", recognises=d2r.recognises, read=one_by_one(d2r.read)),
+    Format(name="d2r", label="D2R pages", recognises=rdf.recognises_d2r, read=_on_demand("d2r:read")),
     Format(
         name="csv",
         label="CSV",

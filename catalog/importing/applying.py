@@ -21,8 +21,7 @@ from .tagging import project_ids
 
 def apply_plan(writer: Writer, plan: Plan) -> None:
     source_ids = _save_sources(writer, plan)
-    for work in plan.works:
-        work.origins = {name: source_ids.get(origin, origin) for name, origin in work.origins.items()}
+    _name_saved_sources(plan.works, source_ids)
     writer.delete(Tombstone, plan.lifted)
     with saving_papers(writer, plan.works):
         _save_received(writer, [row for row in plan.rows if row.is_received], source_ids)
@@ -52,6 +51,17 @@ def _save_sources(writer: Writer, plan: Plan) -> dict[int | str, int]:
             planned.source.rules = rules.to_json()
             writer.save(planned.source)
     return {planned.id: planned.source.pk for planned in plan.sources}
+
+
+def _name_saved_sources(works: Sequence[Work], source_ids: dict[int | str, int]) -> None:
+    """Once for the origins that many papers share."""
+    shared = {id(work.origins): work.origins for work in works}
+    saved = {
+        identity: {name: source_ids.get(origin, origin) for name, origin in origins.items()}
+        for identity, origins in shared.items()
+    }
+    for work in works:
+        work.origins = saved[id(work.origins)]
 
 
 def _save_received(writer: Writer, rows: Sequence[Row], source_ids: dict[int | str, int]) -> None:

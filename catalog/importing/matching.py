@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from msgspec import Struct
 from rapidfuzz import fuzz, process
 
 from catalog.bibliography import sameness
@@ -26,12 +27,22 @@ class Work(PaperUpdate):
     new_credits: set[int] = field(default_factory=set)
 
 
+class _Marks(Struct):
+    """What a record is filed and sought under."""
+
+    record: Record
+    title: str
+    identifiers: list[sameness.Identifier]
+    families: list[str]
+
+
 class Works:
     """Works in blocks that share an identifier, a key, a title, or a first author and a title or year."""
 
     def __init__(self) -> None:
         self._blocks: dict[Hashable, list[Work]] = {}
         self._titles: dict[Work, str] = {}
+        self._latest: _Marks | None = None
 
     def __iter__(self) -> Iterator[Work]:
         return iter(self._titles)
@@ -39,31 +50,40 @@ class Works:
     def add(self, work: Work) -> None:
         """Again after its record has changed."""
         record = work.record
-        self._titles[work] = title = sameness.title_key(record)
-        keys: list[Hashable] = [*sameness.identifiers_of(record), ("key", record.key.lower()), ("title", title)]
-        for family in sameness.first_families(record) or ("",):
-            keys += [("first", family, title), ("year", family, record.year)]
+        marks = self._marks(record)
+        self._titles[work] = marks.title
+        keys: list[Hashable] = [*marks.identifiers, ("key", record.key.lower()), ("title", marks.title)]
+        for family in marks.families or ("",):
+            keys += [("first", family, marks.title), ("year", family, record.year)]
         for key in keys:
-            block = self._blocks.setdefault(key, [])
-            if work not in block:
+            if (block := self._blocks.get(key)) is None:
+                self._blocks[key] = [work]
+            elif work not in block:
                 block.append(work)
                 del block[:-BLOCK_LIMIT]
+
+    def _marks(self, record: Record) -> _Marks:
+        """Each record is sought, doubted and then added, so the latest are kept."""
+        if self._latest is None or self._latest.record is not record:
+            families = sorted(sameness.first_families(record))
+            self._latest = _Marks(record, sameness.title_key(record), sameness.identifiers_of(record), families)
+        return self._latest
 
     def with_key(self, key: str) -> Sequence[Work]:
         return self._blocks.get(("key", key.lower()), ()) if key else ()
 
     def with_title(self, record: Record) -> list[Work]:
         """And first author."""
-        title = sameness.title_key(record)
-        if ("title", title) not in self._blocks:
+        marks = self._marks(record)
+        if ("title", marks.title) not in self._blocks:
             return []
-        keys = [("first", family, title) for family in sorted(sameness.first_families(record)) or [""]]
+        keys = [("first", family, marks.title) for family in marks.families or [""]]
         return list(dict.fromkeys(work for key in keys for work in self._blocks.get(key, ())))
 
     def same(self, record: Record) -> Work | None:
         if not self._blocks:
             return None
-        title = sameness.title_key(record)
+        title = self._marks(record).title
         # An export of this catalogue bears its keys. That tells apart papers which are alike in all else.
         for work in self.with_key(record.key):
             if (
@@ -93,10 +113,11 @@ class Works:
         return [work for work in dict.fromkeys(candidates) if sameness.are_versions(record, work.record)]
 
     def _with_identifier(self, record: Record) -> list[Work]:
-        return [work for identifier in sameness.identifiers_of(record) for work in self._blocks.get(identifier, ())]
+        return [work for identifier in self._marks(record).identifiers for work in self._blocks.get(identifier, ())]
 
     def _doubts(self, record: Record) -> Iterator[tuple[Work, str]]:
-        title, families = sameness.title_key(record), sameness.first_families(record)
+        marks = self._marks(record)
+        title, families = marks.title, set(marks.families)
         for work in self._blocks.get(("title", title), ()):
             against = sameness.conflicts(record, work.record)
             if families & sameness.first_families(work.record) or not (families or work.record.creators):
@@ -107,7 +128,7 @@ class Works:
         for work in self._with_identifier(record):
             if families & sameness.first_families(work.record) and not sameness.conflicts(record, work.record):
                 yield work, "their titles differ"
-        for family in sorted(families):
+        for family in marks.families:
             if not (block := self._blocks.get(("year", family, record.year))):
                 continue
             titles = [None if (other := self._titles[work]) == title else other for work in block]

@@ -6,6 +6,7 @@ two sources that disagree do not take turns. A better form of the same value is 
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import compress
 from operator import attrgetter
 from typing import Any, TypeVar
@@ -41,14 +42,20 @@ class Merged:
 
 
 def origins_of(record: Record, source: int | str) -> Origins:
-    return dict.fromkeys(compress(FIELDS, _values_of(record)), source)
+    return _all_from(source, tuple(compress(FIELDS, _values_of(record))))
+
+
+@lru_cache(maxsize=4096)
+def _all_from(source: int | str, names: tuple[str, ...]) -> Origins:
+    """Shared, since most records of a file fill the same fields."""
+    return dict.fromkeys(names, source)
 
 
 def merge(
     current: Record, origins: Origins, offered: Record, previous: Record | None, source: int, *, prefer: bool = False
 ) -> Merged:
     """`previous` is what this source said last time. With `prefer`, it wins over other sources."""
-    merged = Merged(current, dict(origins))
+    merged = Merged(current, origins)
     taken: dict[str, Any] = {}
     for name in FIELDS:
         ours, theirs = getattr(current, name), getattr(offered, name)
@@ -60,9 +67,10 @@ def merge(
         if origins.get(name) == MANUAL:
             merged.held += [name] if value != ours or _is_dispute(name, current, offered) else []
         elif value != ours:
-            taken[name], merged.origins[name] = value, source
+            taken[name] = value
         elif before != theirs and _is_dispute(name, current, offered):
             merged.disputed.append(name)
+    merged.origins = {**origins, **dict.fromkeys(taken, source)}
     if "container" in taken:
         taken["container_is_derived"] = offered.container_is_derived
     merged.record = replace(current, **taken) if taken else current

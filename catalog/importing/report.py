@@ -90,7 +90,7 @@ def _glance(record: Record, work: Work | None) -> dict[str, Any]:
         "paper": work and work.id,
         "title": record.title.as_plain()[:MAX_SHOWN_CHARS],
         "byline": ", ".join(map(str, names[:6])) + (" et al." if len(names) > 6 else ""),
-        "details": ", ".join(str(detail)[:200] for detail in details if detail),
+        "details": ", ".join([str(detail)[:200] for detail in details if detail]),
         "type": record.type.value,
         "doi": record.doi,
     }
@@ -105,12 +105,9 @@ def _differences(old: Record, new: Record, names: "tuple[str, ...] | list[str]")
 
 
 def _unused_fields(plan: Plan) -> list[dict[str, Any]]:
-    counts: Counter[str] = Counter()
-    examples: dict[str, Record] = {}
-    for row in plan.rows:
-        if row.record and row.outcome != Outcome.CONTAINER:
-            counts.update(name for name in row.record.extras if name not in ALWAYS_PUBLIC_FIELDS)
-            examples |= dict.fromkeys(row.record.extras.keys() - examples.keys(), row.record)
+    records = [row.record for row in plan.rows if row.record and row.outcome != Outcome.CONTAINER]
+    counts = Counter(name for record in records for name in record.extras if name not in ALWAYS_PUBLIC_FIELDS)
+    examples = {name: record for record in reversed(records) for name in record.extras}
     return [
         {"name": name, "count": count, "example": ", ".join(field_values(examples[name], name))[:80]}
         for name, count in counts.most_common(100)

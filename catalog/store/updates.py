@@ -1,10 +1,11 @@
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from catalog.bibliography.record import Record
 
 MANUAL = "manual"  # In `Paper.origins`, in place of a source's id.
 
-Origins = dict[str, int | str]
+Origins = Mapping[str, int | str]
 
 
 @dataclass(slots=True, eq=False)

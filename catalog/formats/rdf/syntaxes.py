@@ -15,37 +15,16 @@ from catalog.bibliography.limits import MAX_EXPANDED_CHARS, MAX_NESTING, MAX_VAL
 
 from ..contract import Document, Reading, UnreadableFileError, failure
 from ..json_text import parse_json
-from ..xml_text import parse_xml, root_name
+from ..xml_text import parse_xml
 from .reading import read_graph
 from .things import new_graph
 
 _MAX_MISTAKES = 100
 _NO_BASE = "relative:/"  # Relative addresses need a base, and this one can never become a link.
-_COMMENTS = r"(?:\s++|#[^\n]*+)*+"
-_SUBJECT = r"(?:<[^\s<>]*+>|_:\S++)"
-_N_TRIPLES = re.compile(rf"{_COMMENTS}{_SUBJECT}[ \t]+<\w+:[^\s<>]*+>[ \t]+[<\"_][^\n]*\.[ \t]*(?:\n|$)")
-_TURTLE = re.compile(rf"{_COMMENTS}(?:@?(?i:prefix)\s+[\w.-]*:\s*<|@?(?i:base)\s+<|{_SUBJECT}\s+(?:a\s+<|<https?:))")
-_JSON_LD_KEY = re.compile(r'"@(?:context|id|graph|type)"\s*:')
 _STRING = r"QQQ(?:[^Q\\]++|\\.|Q(?!QQ))*+(?:QQQ)?|Q(?:[^Q\\\n]++|\\.)*+Q?"
 _STRINGS = "|".join(_STRING.replace("Q", quote) for quote in "\"'")
 _TURTLE_TOKEN = re.compile(rf"{_STRINGS}|#[^\n]*+|\\.|(<<|[\[(]|\{{\|)|(>>|[\])]|\|\}})|<[^\s<>]*+>?", re.DOTALL)
 _UNSAFE_IN_IRI = re.compile(r'[<>" {}|\\^`]')
-
-
-def recognises_turtle(document: Document) -> bool:
-    return bool(_TURTLE.match(document.text))
-
-
-def recognises_ntriples(document: Document) -> bool:
-    return bool(_N_TRIPLES.match(document.text))
-
-
-def recognises_rdfxml(document: Document) -> bool:
-    return root_name(document.text).rpartition(":")[2] == "RDF"
-
-
-def recognises_jsonld(document: Document) -> bool:
-    return document.text.lstrip()[:1] in ("[", "{") and bool(_JSON_LD_KEY.search(document.text))
 
 
 def read_turtle(document: Document) -> list[Reading]:

@@ -2,8 +2,7 @@
 
 from collections import defaultdict
 
-from django.db.models import Case, F, Max, Q, TextField, Value, When
-from django.db.models.functions import Concat
+from django.db.models import Case, F, Func, Max, Q, TextField, When
 
 from catalog.bibliography.names import Name
 from catalog.models import Alias, AuthorAlias, Authorship
@@ -18,9 +17,10 @@ _PARTS = ("given", "particle", "family")
 _AS_PRINTED = Q(author__replaces_printed_name=False)
 
 
-def _name(of: str = "") -> Concat:
-    given, particle, family = (of + part for part in _PARTS)
-    return Concat(given, Value(_BETWEEN_PARTS), particle, Value(_BETWEEN_PARTS), family, output_field=TextField())
+def _name(of: str = "") -> Func:
+    """Not with Concat, which looks for NULL in each part."""
+    parts = (of + part for part in _PARTS)
+    return Func(*parts, template="%(expressions)s", arg_joiner=f" || '{_BETWEEN_PARTS}' || ", output_field=TextField())
 
 
 _PRINTED_OTHERWISE = _AS_PRINTED & ~Q(**{part: F(f"author__{part}") for part in _PARTS})
