@@ -64,8 +64,12 @@ def parse_byline(text: str, *, typed: bool = False, note: Callable[[str], None] 
 
 
 def plain_byline(text: str) -> Byline | None:
+    return plain_names(" ".join(text.split()).split(" and "))
+
+
+def plain_names(texts: Iterable[str]) -> Byline | None:
     """Where every name is as plain as `Marsland, Ilka M.`, as in most entries, none of the rules is needed."""
-    names = tuple(map(_plain_name, " ".join(text.split()).split(" and ")))
+    names = tuple(map(_plain_name, texts))
     return Byline(names) if all(names) else None  # type: ignore[arg-type]
 
 

@@ -1,7 +1,8 @@
 """Carrying out a Plan."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from catalog.bibliography.keywords import keyword_key
 from catalog.models import Container, Dismissal, Paper, Project, Received, Tombstone
@@ -19,7 +20,9 @@ from .rules import handle_of
 from .tagging import project_ids
 
 
-def apply_plan(writer: Writer, plan: Plan) -> None:
+@contextmanager
+def applying(writer: Writer, plan: Plan) -> Iterator[None]:
+    """In the block every work has its id, while its people are still being found."""
     source_ids = _save_sources(writer, plan)
     _name_saved_sources(plan.works, source_ids)
     writer.delete(Tombstone, plan.lifted)
@@ -27,6 +30,7 @@ def apply_plan(writer: Writer, plan: Plan) -> None:
         _save_received(writer, [row for row in plan.rows if row.is_received], source_ids)
         _save_containers(writer, [row for row in plan.rows if row.outcome == Outcome.CONTAINER and row.record])
         _save_relations(plan.works)
+        yield
     _save_tags(writer, plan.works)
     for row in plan.rows:
         if row.action == Action.DIFFERENT and row.candidate and row.work and row.work is not row.candidate:

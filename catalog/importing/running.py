@@ -13,7 +13,7 @@ from catalog.models import ChangeSet, ImportJob, User
 from catalog.runtime.garbage import without_collecting
 from catalog.store.writing import CatalogueChangedError, Writer, writing
 
-from .applying import apply_plan
+from .applying import applying
 from .choices import Choices
 from .inputs import Inputs, store_inputs
 from .plan import Batch, Plan
@@ -75,17 +75,15 @@ def _commit_holding_lock(job: ImportJob, batches: Sequence[Batch], choices: Choi
 
 
 def _write(writer: Writer, job: ImportJob, plan: Plan) -> Report:
-    report = report_of(plan)
-    apply_plan(writer, plan)
-    for row, printed in zip(plan.rows, report.records, strict=True):
-        printed["paper"] = row.work and row.work.id
     names = [source.source.name for source in plan.sources]
     listed = ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
-    writer.change_set.summary = f"Imported {'the examples' if job.is_examples else listed}: {report.summary}"
-    report.id = writer.change_set.pk
-    # In the same transaction, so that a job is applied exactly when the catalogue has changed.
-    job.state, job.change_set, job.report = ImportJob.State.APPLIED, writer.change_set, report.to_json()
-    job.save()
+    with applying(writer, plan):
+        report = report_of(plan)
+        writer.change_set.summary = f"Imported {'the examples' if job.is_examples else listed}: {report.summary}"
+        report.id = writer.change_set.pk
+        # In the same transaction, so that a job is applied exactly when the catalogue has changed.
+        job.state, job.change_set, job.report = ImportJob.State.APPLIED, writer.change_set, report.to_json()
+        job.save()
     return report
 
 

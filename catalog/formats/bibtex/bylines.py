@@ -17,6 +17,7 @@ from catalog.bibliography.name_parsing import (
     parse_name,
     person,
     plain_byline,
+    plain_names,
     split_outside_braces,
 )
 from catalog.bibliography.names import Byline, Name
@@ -33,7 +34,7 @@ def read_byline(role: str, fields: dict[str, str], latex: LatexReader, note: Cal
     tex = fields.pop(role, "")
     if not tex:
         return Byline()
-    byline = plain_byline(tex) or _byline(role, tex, latex, note)
+    byline = ("{" not in tex and plain_byline(tex)) or _byline(role, tex, latex, note)
     changes: list[tuple[int, str, object]] = []
     if "\\orcid" in tex and len(parts := split_outside_braces(tex, AND)) == len(byline) + byline.and_others:
         found = enumerate(map(_ORCID_COMMAND.search, parts))
@@ -42,11 +43,13 @@ def read_byline(role: str, fields: dict[str, str], latex: LatexReader, note: Cal
         changes += _web_of_science_orcids(latex.plain(fields["orcid-numbers"]), byline)
     if "+an" in " ".join(fields):
         changes += _annotations(role, fields)
+    if not changes:
+        return byline
     names = list(byline.names)
     for index, part, changed in changes:
         if 0 <= index < len(names):
             names[index] = replace(names[index], **{part: changed})
-    return replace(byline, names=tuple(names)) if changes else byline
+    return replace(byline, names=tuple(names))
 
 
 def _byline(role: str, tex: str, latex: LatexReader, note: Callable[[str], None]) -> Byline:
@@ -54,7 +57,8 @@ def _byline(role: str, tex: str, latex: LatexReader, note: Callable[[str], None]
     if len(parts) == 1 and (inner := _list_in_braces(parts[0])):
         note(f"The second pair of braces round the whole {role} field was ignored, since it holds a list of people.")
         parts = inner
-    return byline_from_parts([_decoded(part, latex) for part in parts], note=note)
+    texts = [_decoded(part, latex) for part in parts]
+    return plain_names(texts) or byline_from_parts(texts, note=note)
 
 
 def _list_in_braces(tex: str) -> list[str]:

@@ -72,8 +72,8 @@ class Strings:
 
     def _definition(self, name: str, place: Place) -> _Definition | None:
         definitions = self._definitions.get(name)
-        if not definitions:
-            return None
+        if not definitions or len(definitions) == 1:
+            return definitions[0] if definitions else None
         index = bisect_left(definitions, place, key=lambda definition: definition.place)
         nearby = definitions[max(index - 1, 0) : index + 1]
         return next((definition for definition in nearby if definition.place[0] == place[0]), definitions[-1])
