@@ -5,6 +5,7 @@ from datetime import date
 from functools import cached_property
 from typing import Any
 
+from django.db.models import Exists, OuterRef
 from django.utils.formats import date_format
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext_lazy as _
@@ -12,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from catalog.bibliography.names import Order
 from catalog.bibliography.record import PaperType
 from catalog.formats.table import WRITABLE
-from catalog.models import Author, Authorship, Paper, Project, SiteSettings, Topic, Venue
+from catalog.models import Attachment, Author, Authorship, Paper, Project, SiteSettings, Topic, Venue
 from catalog.models.papers import PAPER_TYPES
 from catalog.store.prepared import IDS, VALUE, prepared, prepared_things
 from catalog.store.records import public_record
@@ -51,10 +52,17 @@ _projects = prepared(
         .values_list("slug", "name", "funder", "grant_number", "homepage")
     )
 )
-_venue = prepared_things(lambda: Venue.objects.filter(pk__in=IDS), "slug", "name", "short_name")
+_surroundings = prepared(
+    lambda: Paper.objects.filter(pk__in=IDS).values_list(
+        Exists(Attachment.objects.filter(paper=OuterRef("pk"))),
+        Exists(Paper.projects.through.objects.filter(paper=OuterRef("pk"))),
+        Exists(Paper.objects.filter(published_version=OuterRef("pk"))),
+        *("venue__slug", "venue__name", "venue__short_name"),
+    )
+)
 _paper = prepared_things(
     lambda: Paper.objects.public().filter(slug=VALUE),
-    *("slug", "status", "title_text", "year", "venue", "published_version"),  # The rest comes as a Record.
+    *("slug", "status", "title_text", "year", "published_version"),  # The rest comes as a Record.
 )
 
 
@@ -69,6 +77,9 @@ class PaperDetails:
         self.url = url_pattern("paper").format(paper.slug)
         self.record = public_record(paper.pk, site)
         self._bylines = BylineWriter(Query())
+        # Most papers have none of the three, and one query says so.
+        self._has_files, self._has_projects, self._has_preprints, slug, name, short_name = _surroundings([paper.pk])[0]
+        self.venue = slug and Venue(slug=slug, name=name, short_name=short_name)
 
     @property
     def title(self) -> SafeString:
@@ -129,7 +140,7 @@ class PaperDetails:
 
     @cached_property
     def files(self) -> list[Outlink]:
-        return public_files([self.paper.pk])[self.paper.pk]
+        return public_files([self.paper.pk])[self.paper.pk] if self._has_files else []
 
     @cached_property
     def links(self) -> list[Outlink]:
@@ -144,22 +155,18 @@ class PaperDetails:
         ]
 
     @cached_property
-    def venue(self) -> Venue | None:
-        return next(iter(_venue(filter(None, [self.paper.venue_id]))), None)
-
-    @cached_property
     def topics(self) -> list[tuple[Any, ...]]:
-        return sorted(_topics([self.paper.pk]), key=lambda topic: topic[2].casefold())
+        return sorted(_topics([self.paper.pk]) if self.record.keywords else (), key=lambda topic: topic[2].casefold())
 
     @cached_property
     def projects(self) -> list[tuple[Any, ...]]:
-        return _projects([self.paper.pk])
+        return _projects([self.paper.pk]) if self._has_projects else []
 
     @cached_property
     def versions(self) -> list[Mention]:
-        return other_versions(self.paper)
+        return other_versions(self.paper) if self._has_preprints or self.paper.published_version_id else []
 
-    @property
+    @cached_property
     def published_version(self) -> Mention | None:
         return next((other for other in self.versions if other.id == self.paper.published_version_id), None)
 

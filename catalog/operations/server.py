@@ -2,13 +2,17 @@
 
 import gc
 import socket
+from wsgiref.util import setup_testing_defaults
 
 from django.conf import settings
 from django.core.files.storage import storages
+from django.core.handlers.wsgi import WSGIHandler
 from django.core.management import CommandError
 from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
 from waitress.server import BaseWSGIServer, MultiSocketServer, create_server
+
+from catalog.models import Paper
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -21,10 +25,24 @@ def listen(host: str, port: int) -> socket.socket:
         ) from error
 
 
+def _scheme() -> str:
+    """Behind a proxy that names no scheme, a redirect to https would never end."""
+    return "https" if settings.SECURE_SSL_REDIRECT else "http"
+
+
+def _rehearse(application: WSGIHandler) -> None:
+    """A page's first rendering compiles its templates and queries. The first visitor need not wait for that."""
+    for path in ["/", *(f"/papers/{slug}/" for slug in Paper.objects.listed().values_list("slug", flat=True)[:1])]:
+        environ = {"PATH_INFO": path, "wsgi.url_scheme": _scheme()}
+        setup_testing_defaults(environ)
+        application(environ, lambda *_: None).close()  # type: ignore[arg-type]
+
+
 def web_server(listener: socket.socket) -> BaseWSGIServer | MultiSocketServer:
     get_resolver().check()  # Imports the views now, so that the first visitor does not wait for it.
     storages["default"]  # A storage that cannot be set up fails now, and not at the first upload.
     application = get_wsgi_application()
+    _rehearse(application)
     gc.freeze()  # What start-up made stays for good, so no request need pause while it is searched for garbage.
     return create_server(
         application,
@@ -34,8 +52,7 @@ def web_server(listener: socket.socket) -> BaseWSGIServer | MultiSocketServer:
         asyncore_use_poll=True,  # select() fails past 1,024 open files.
         ident="Pubshelf",
         url_prefix=settings.FORCE_SCRIPT_NAME or "",
-        # Behind a proxy that names no scheme, a redirect to https would never end.
-        url_scheme="https" if settings.SECURE_SSL_REDIRECT else "http",
+        url_scheme=_scheme(),
         trusted_proxy=settings.TRUSTED_PROXY,
         trusted_proxy_headers={"x-forwarded-for", "x-forwarded-proto"},
         # Up to here, an upload that is too large gets a page of ours that says so.

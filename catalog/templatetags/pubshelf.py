@@ -11,6 +11,7 @@ from catalog.browsing.charts import Bar
 from catalog.browsing.facets import Choice
 from catalog.browsing.metadata import Signpost
 from catalog.browsing.outlinks import Outlink
+from catalog.browsing.related import Mention
 from catalog.models import Paper, SiteSettings
 
 register = template.Library()
@@ -53,12 +54,12 @@ def thousands(number: int) -> str:
     return f"{number:,}"
 
 
-# The filters below write what a page repeats hundreds of times. A template's loop would take ten times as long.
+# The filters below write what a page repeats many times. A template's loop would take ten times as long.
 
 
 @register.filter
 def links(outlinks: Iterable[Outlink]) -> SafeString:
-    return _joined(f'<a href="{escape(url)}">{escape(label)}</a> ' for label, url in outlinks)
+    return _joined(f"{_link(url, escape(label))} " for label, url in outlinks)
 
 
 @register.filter
@@ -86,6 +87,21 @@ def bars(of_chart: Iterable[Bar], targets: str = "") -> SafeString:
 
 
 @register.filter
+def definitions(facts: Iterable[tuple[object, str, str]]) -> SafeString:
+    """From labels, values and maybe addresses."""
+    return _joined(
+        f"<dt>{escape(str(label))}</dt><dd>{_link(url, escape(value)) if url else escape(value)}</dd>"
+        for label, value, url in facts
+    )
+
+
+@register.filter
+def mention_list(mentions: Iterable[Mention]) -> SafeString:
+    items = (f"<li>{_link(one.url, one.title)} <span>{escape(one.source)}</span></li>" for one in mentions)
+    return _joined(['<ul class="mentions">', *items, "</ul>"])
+
+
+@register.filter
 def citation_tags(tags: Iterable[tuple[str, str]]) -> SafeString:
     return _joined(f'<meta name="citation_{name}" content="{escape(value)}">\n' for name, value in tags)
 
@@ -110,6 +126,10 @@ def list_exports(address: ListAddress) -> SafeString:
 def paper_exports(paper: Paper) -> SafeString:
     exports = _exports(_FOR_PAPERS, ListAddress(url_pattern("paper-export", "{}", "bib").format(paper.slug)))
     return _joined(f'<li><a href="{url}" rel="nofollow">{label}</a></li>' for label, _, url in exports)
+
+
+def _link(url: str, html: str) -> str:
+    return f'<a href="{escape(url)}">{html}</a>'
 
 
 def _joined(pieces: Iterable[str]) -> SafeString:
