@@ -17,7 +17,8 @@ _LENT = """editors date venue_abbreviation series volume number edition publishe
 
 def stored_containers(keys: Iterable[str]) -> dict[str, Record]:
     """By key in lower case."""
-    rows = where_in(Container.objects.values_list("key", "record"), "key", {key.lower() for key in keys})
+    stored = {key.lower() for key in keys}.intersection(Container.objects.values_list("key", flat=True))
+    rows = where_in(Container.objects.values_list("key", "record"), "key", stored)
     return {key: record_from_json(record) for key, record in rows}
 
 

@@ -37,8 +37,9 @@ class Known:
         ids |= _candidates([row for row in rows if row.record and row.fingerprint not in seen])
         merged = set(Received.objects.filter(was_merged=True).values_list("paper_id", flat=True))
         ids |= merged
-        orphans = Paper.objects.exclude(crossref="").annotate(parent=Lower("crossref")).values_list("id", flat=True)
-        ids.update(where_in(orphans, "parent", {row.reading.key.lower() for row in rows}))
+        keys = {row.reading.key.lower() for row in rows}
+        orphans = Paper.objects.exclude(crossref="").values_list("id", "crossref")
+        ids.update(id_ for id_, parent in orphans if parent.lower() in keys)
 
         self.works = Works()
         self.by_id: dict[int, Work] = {}

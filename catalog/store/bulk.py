@@ -26,10 +26,24 @@ def chunks(items: Iterable[T], size: int = CHUNK) -> Iterator[list[T]]:
 def where_in(rows: "models.QuerySet[Any, T]", field: str, values: Iterable[object]) -> Iterator[T]:
     """The rows whose field has one of any number of values."""
     for chunk in chunks(values):
-        yield from rows.filter(**{f"{field}__in": among(chunk)})
+        yield from rows.filter(**{f"{field}__in": _among(chunk)})
 
 
-def among(values: Sequence[object]) -> RawSQL:
+def selections(field: str, ids: Iterable[int]) -> Iterator[models.Q]:
+    """Conditions that between them select any number of ids."""
+    for chunk in chunks(sorted(ids), _MAX_PARAMETERS):
+        if is_run(chunk):
+            yield models.Q(**{f"{field}__gte": chunk[0], f"{field}__lte": chunk[-1]})
+        else:
+            yield models.Q(**{f"{field}__in": _among(chunk)})
+
+
+def is_run(ids: list[int]) -> bool:
+    """As the ids of an import's new rows are. A database reads a range far sooner than it looks up each."""
+    return bool(ids) and ids[-1] - ids[0] == len(ids) - 1 and ids == [*range(ids[0], ids[-1] + 1)]
+
+
+def _among(values: Sequence[object]) -> RawSQL:
     """Plain texts or numbers for an `__in` lookup, which would otherwise inspect each of them."""
     return RawSQL(",".join(["%s"] * len(values)), values)
 

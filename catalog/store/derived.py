@@ -11,7 +11,7 @@ from catalog.models import Author, Authorship, Change, Paper, Project, Topic, Ve
 
 from . import search
 from .aggregates import Joined, ids_in
-from .bulk import among, chunks, where_in
+from .bulk import selections, where_in
 from .snapshots import State
 
 Things = dict[type[Model], set[int]]
@@ -69,14 +69,14 @@ def refresh(changes: Iterable[Change], created: Mapping[type[Model], set[int]], 
     versions = Paper.objects.exclude(published_version=None).values_list("id", "published_version_id")
     related = {id_ for pair in versions if papers.intersection(pair) for id_ in pair if id_}
     related |= {state["published_version_id"] for state in before if state["published_version_id"]}
-    for chunk in chunks(papers | related):
-        has_successor = Exists(Paper.objects.public().filter(pk=OuterRef("published_version_id")))
-        is_listed = Q(is_hidden=False) & ~has_successor
-        Paper.objects.filter(pk__in=among(chunk)).exclude(is_listed=is_listed).update(is_listed=is_listed)
-    for chunk in chunks(papers - created.get(Paper, set())):
-        Paper.objects.filter(pk__in=among(chunk)).update(updated_at=timezone.now())
+    has_successor = Exists(Paper.objects.public().filter(pk=OuterRef("published_version_id")))
+    is_listed = Q(is_hidden=False) & ~has_successor
+    for these in selections("id", papers | related):
+        Paper.objects.filter(these).exclude(is_listed=is_listed).update(is_listed=is_listed)
+    for these in selections("id", papers - created.get(Paper, set())):
+        Paper.objects.filter(these).update(updated_at=timezone.now())
     for model, (table, column, paper) in _TIES.items():
-        tied = [table._base_manager.filter(**{f"{paper}__in": among(chunk)}) for chunk in chunks(papers | related)]
+        tied = [table._base_manager.filter(these) for these in selections(paper, papers | related)]
         current = ids_in(*(rows.aggregate(ids=Joined(column))["ids"] for rows in tied))
         _count(model, things[model].union(current, created.get(model, ())))
     search.refresh_index(papers | related | renamed)
@@ -102,5 +102,5 @@ def _count(model: type[Model], ids: set[int]) -> None:
         values["has_public_paper"] = Exists(_ties(model, is_hidden=False))
     if model is Venue:
         values["has_public_paper"] |= Exists(Paper.objects.public().filter(venue__parent=OuterRef("pk")))
-    for chunk in chunks(ids | parents_of(model, ids)):
-        model._base_manager.filter(pk__in=among(chunk)).update(**values)
+    for these in selections("id", ids | parents_of(model, ids)):
+        model._base_manager.filter(these).update(**values)

@@ -9,11 +9,13 @@ from django.db import DEFAULT_DB_ALIAS, connection
 from django.db.models import Model, QuerySet
 from django.db.models.expressions import RawSQL
 
+from .bulk import is_run
+
 Rows = list[tuple[Any, ...]]
 Thing = TypeVar("Thing", bound=Model)
 
-_IDS_PLACE, _IDS, _VALUE = "/* ids */ %s", object(), object()
-IDS, VALUE = RawSQL(_IDS_PLACE, [_IDS]), RawSQL("%s", [_VALUE])
+_IDS_PLACE, _IDS, _VALUE = "IN (/* ids */ %s)", object(), object()
+IDS, VALUE = RawSQL("/* ids */ %s", [_IDS]), RawSQL("%s", [_VALUE])
 _FEW = 30  # Up to here ids are parameters, so that SQLite finds the statement among those that it has compiled.
 
 
@@ -30,9 +32,9 @@ def prepared(query: "Callable[[], QuerySet[Any, Any]]") -> Callable[..., Rows]:
         ids = list(ids)
         if _IDS_PLACE in sql and not ids:
             return []
-        listed, bound = (",".join(["%s"] * len(ids)), ids) if len(ids) <= _FEW else (id_list(ids), [])
+        test, bound = (f"IN ({','.join(['%s'] * len(ids))})", ids) if len(ids) <= _FEW else (id_test(ids), [])
         values = [each for one in params for each in (bound if one is _IDS else [value if one is _VALUE else one])]
-        return fetch(sql.replace(_IDS_PLACE, listed), values)
+        return fetch(sql.replace(_IDS_PLACE, test), values)
 
     return rows
 
@@ -43,6 +45,11 @@ def prepared_things(query: Callable[[], QuerySet[Thing]], *fields: str) -> Calla
     columns = [field.attname for field in model._meta.concrete_fields if field.primary_key or field.name in fields]
     rows = prepared(lambda: query().values_list(*columns))
     return lambda *ids, **value: [model.from_db(DEFAULT_DB_ALIAS, columns, row) for row in rows(*ids, **value)]
+
+
+def id_test(ids: list[int]) -> str:
+    """The SQL that is to follow a column's name."""
+    return f"BETWEEN {ids[0]:d} AND {ids[-1]:d}" if is_run(ids) else f"IN ({id_list(ids)})"
 
 
 def id_list(ids: Iterable[int]) -> str:

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from django.db import connection
 
-from catalog.store.prepared import id_list
+from catalog.store.prepared import id_test
 
 from .query import Part, Term
 
@@ -29,7 +29,7 @@ class Backend(Protocol):
 class Sqlite:
     def replace(self, ids: list[int], entries: list[Entry]) -> None:
         with connection.cursor() as cursor:
-            cursor.execute(f"DELETE FROM catalog_search WHERE rowid IN ({id_list(ids)})")
+            cursor.execute(f"DELETE FROM catalog_search WHERE rowid {id_test(ids)}")
             cursor.executemany(
                 "INSERT INTO catalog_search (rowid, title, venue, author, rest) VALUES (%s, %s, %s, %s, %s)", entries
             )

@@ -68,7 +68,7 @@ def _entries(ids: list[int]) -> list[Entry]:
         (id_, *values[len(_KEYS) * (id_ in with_replaced_name) :])
         for id_, *values in [*_identifiers(ids), *_identifiers_of_preprints(ids)]
     )
-    others = _gathered([*_earlier_keys(set(ids) - with_replaced_name), *_topics(ids)])
+    others = _gathered([*_earlier_keys([id_ for id_ in ids if id_ not in with_replaced_name]), *_topics(ids)])
     return [
         (
             id_,
