@@ -23,6 +23,8 @@ class Pubshelf(ManagementUtility):
     def fetch_command(self, subcommand: str) -> BaseCommand:
         self._insist_on_settings()
         command = super().fetch_command(subcommand)
+        gc.freeze()  # What start-up made stays for good.
+        gc.enable()
         wants_help = self.argv[1] == "help" or {"-h", "--help"}.intersection(self.argv)
         # Pubshelf's own commands open the catalogue themselves, since some of them may create it.
         if get_commands()[subcommand] != "catalog" and subcommand not in _NEED_NO_CATALOGUE and not wants_help:
@@ -47,7 +49,8 @@ class Pubshelf(ManagementUtility):
 
 
 def main() -> None:
-    gc.set_threshold(20_000)  # Start-up and a page make thousands of objects, and hardly any garbage.
+    gc.disable()  # Until the command is loaded.
+    gc.set_threshold(20_000)  # A page makes thousands of objects, and hardly any garbage.
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A terminal without accents must not end an import's report.

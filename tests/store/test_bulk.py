@@ -1,0 +1,26 @@
+import pytest
+
+from catalog.models import Paper
+from catalog.store import bulk
+from catalog.store.prepared import IDS, prepared
+from tests.shelf import numbered_papers
+
+_ids_among = prepared(lambda: Paper.objects.filter(pk__in=IDS).values_list("id"))
+
+
+@pytest.mark.parametrize(
+    "choose",
+    [
+        pytest.param(lambda ids: ids[3:50], id="a run"),
+        pytest.param(lambda ids: ids[3:20] + ids[21:50], id="a gap"),
+        pytest.param(lambda ids: [*ids[3:20], ids[55], *ids[21:50]], id="a stranger in the gap"),
+        pytest.param(lambda ids: [*ids[3:20], ids[19], *ids[21:50]], id="a repeat in the gap"),
+        pytest.param(lambda ids: [], id="none"),
+    ],
+)
+def test_just_the_ids_asked_for_are_selected(add_bibtex, monkeypatch, choose):
+    add_bibtex(numbered_papers(60), "many.bib")
+    asked = choose(sorted(Paper.objects.values_list("id", flat=True)))
+    assert {id_ for (id_,) in _ids_among(asked)} == set(asked)
+    monkeypatch.setattr(bulk, "_MAX_PARAMETERS", 10)
+    assert {one.pk for these in bulk.selections("id", asked) for one in Paper.objects.filter(these)} == set(asked)
