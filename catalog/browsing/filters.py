@@ -147,6 +147,10 @@ class PaperFilter(django_filters.FilterSet):  # type: ignore[misc]
         asked: str = self.chosen.get("group", ["year" if self.sorting in ("date", "oldest") else "none"])[-1]
         return asked
 
+    @property
+    def is_ranked(self) -> bool:
+        return self.sorting == "relevance" and self.grouping == "none"
+
     @cached_property
     def asked(self) -> dict[str, Q]:
         chosen, authors = self.chosen, self.chosen.get("author", [])
@@ -164,6 +168,10 @@ class PaperFilter(django_filters.FilterSet):  # type: ignore[misc]
 
     def filter_queryset(self, queryset: QuerySet[Paper]) -> QuerySet[Paper]:
         return self.without().order_by(*self._order())
+
+    def best_matches(self, count: int) -> list[int]:
+        """The ids that `qs` starts with, where it `is_ranked`."""
+        return search.best_matches(self.without().order_by("-sort_date", "id"), self.search_text, count)
 
     def _order(self) -> list[Any]:
         """It ends in the id, so that no paper changes pages between two requests."""

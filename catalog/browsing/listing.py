@@ -1,6 +1,6 @@
 """A filtered list of papers, with all that a page shows around it. Each part is worked out when it is asked for."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from catalog.models import Author, Authorship, Paper, Venue
 from catalog.store import search
 from catalog.store.prepared import IDS, prepared
+from catalog.store.shortlists import short_list_limit
 
 from .addresses import ListAddress, as_parameter
 from .charts import YearChart, histogram
@@ -20,6 +21,7 @@ from .filters import GROUPS, NARROWING, SORTS, PaperFilter
 from .paging import Paging
 
 PAGE_SIZE = 20
+EARLY_ROWS = 10 * PAGE_SIZE  # Of a long list of matches, these are found without rating all the others.
 MAX_WAYS_OUT = 6
 
 
@@ -89,9 +91,15 @@ class Listing:
 
     @cached_property
     def entries(self) -> list[Entry]:
+        return list(self.entry_maker(self.filter.grouping).entries(self._ids_on_page())) if self.total else []
+
+    def _ids_on_page(self) -> Iterable[int]:
+        rows = self.paging.rows
+        if self.filter.is_ranked and rows.stop <= EARLY_ROWS and not self.subject and self.total > short_list_limit():
+            return self.filter.best_matches(rows.stop)[rows]
         papers = self.filter.qs.exclude(pk__in=self._edited_ids) if self._edited_ids else self.filter.qs
-        ids = papers.values_list("id", flat=True)[self.paging.rows] if self.total else []
-        return list(self.entry_maker(self.filter.grouping).entries(ids))
+        ids: Iterable[int] = papers.values_list("id", flat=True)[rows]
+        return ids
 
     @cached_property
     def edited_volumes(self) -> list[Entry]:

@@ -1,12 +1,13 @@
 """Full-text search, on SQLite's FTS5 or PostgreSQL's tsvector."""
 
-from .finding import matches, matching, relevance, respelled
+from .finding import best_matches, matches, matching, relevance, respelled
 from .indexing import refresh_index
 from .query import Part, Query, parse_query
 
 __all__ = [
     "Part",
     "Query",
+    "best_matches",
     "matches",
     "matching",
     "parse_query",

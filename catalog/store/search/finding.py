@@ -1,8 +1,9 @@
 """Queries on the index. They only ever narrow or order the papers that they are given."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from django.db.models import Case, Expression, F, Q, QuerySet, When
 from django.db.models.expressions import RawSQL
@@ -38,21 +39,34 @@ def matches(text: str) -> Q:
 
 
 def relevance(text: str) -> Expression:
-    """Higher for a better match. It goes by where and how the words are found, which both databases agree on."""
-    terms = parse_query(text).terms
-    if not terms:
-        return F("id") * 0  # ORDER BY would take a bare number for that of a column.
+    """Higher for a better match."""
+    tiers = [When(tier, then=-rank) for rank, tier in enumerate(_tiers(text, _has))]
+    return Case(*tiers, default=-len(tiers)) if tiers else F("id") * 0  # ORDER BY takes a bare number for a column's.
+
+
+def best_matches(papers: QuerySet[Paper], text: str, count: int) -> list[int]:
+    """The first ids by `relevance`, and then in the papers' own order. It stops before it has rated them all."""
+    ids: list[int] = []
+    for tier in chain(_tiers(text, _found), [Q()]):
+        ids += papers.filter(tier).exclude(pk__in=ids).values_list("id", flat=True)[: count - len(ids)]
+        if len(ids) == count:
+            break
+    return ids
+
+
+def _tiers(text: str, having: Callable[[Sequence[Term]], Q]) -> Iterator[Q]:
+    """Best first. They go by where and how the words are found, which both databases agree on."""
+    if not (terms := parse_query(text).terms):
+        return
     whole = [replace(term, is_prefix=False) for term in terms]
-    as_title = Term(tuple(word for term in terms for word in term.words), parts=(Part.TITLE,))
+    as_title = [Term(tuple(word for term in terms for word in term.words), parts=(Part.TITLE,))]
     key = title_key(Record(title=RichText.from_plain(text[:MAX_QUERY_CHARS])))
-    in_title = When(_has([as_title]), then=Case(When(pk__in=Paper.objects.filter(title_key=key), then=6), default=5))
-    tiers = [
-        _within(whole, Part.TITLE, Part.AUTHOR),
-        _within(terms, Part.TITLE, Part.AUTHOR),
-        _within(whole, Part.TITLE, Part.AUTHOR, Part.VENUE),
-        whole,
-    ]
-    return Case(in_title, *(When(_has(tier), then=4 - rank) for rank, tier in enumerate(tiers)), default=0)
+    yield Q(pk__in=Paper.objects.filter(title_key=key)) & _has(as_title)
+    yield having(as_title)
+    yield having(_within(whole, Part.TITLE, Part.AUTHOR))
+    yield having(_within(terms, Part.TITLE, Part.AUTHOR))
+    yield having(_within(whole, Part.TITLE, Part.AUTHOR, Part.VENUE))
+    yield having(whole)
 
 
 def respelled(papers: QuerySet[Paper], text: str) -> str:
