@@ -91,12 +91,13 @@
     const { target } = event;
     closeMenus(target.closest(".menu"));
     if (target === dialog && !isOver(dialog, event)) dialog.close();
-    const control = target.closest("[data-panel], [data-dialog], [data-copy]");
+    const control = target.closest("[data-panel], [data-dialog], [data-copy], .histogram a");
     if (!control || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     if ("copy" in control.dataset) copy(control);
     else if ("panel" in control.dataset) togglePanel(control);
-    else openDialog(control);
+    else if ("dialog" in control.dataset) openDialog(control);
+    else htmx.ajax("GET", control.getAttribute("href"), { source: control }); // hx-boost passes over SVG's links.
   });
 
   function isOver(element, { clientX, clientY }) {

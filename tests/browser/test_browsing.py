@@ -60,8 +60,12 @@ def test_long_facets_the_period_and_the_histogram(page, site):
     page.get_by_label("From", exact=True).fill("2021-02")
     page.keyboard.press("Enter")
     expect(page).to_have_url(f"{site}/?author=tobit-grunewald&from=2021-02")
+    page.evaluate("window.isSamePage = true")
     page.locator(".histogram a").last.click()
     expect(titles(page)).to_have_text(["Knots for Kites"])
+    expect(page).to_have_url(re.compile(r"&year=\d{4}$"))
+    expect(page.locator("#total")).to_have_text("1 paper")
+    assert page.evaluate("window.isSamePage")
 
 
 def test_the_keyboard_alone_opens_and_copies(new_page, site):
