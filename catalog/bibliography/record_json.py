@@ -49,4 +49,4 @@ def record_from_json(text: str) -> Record:
 
 def fingerprint(record_json: str) -> str:
     """Of the values and not the source text, so that reformatting a file changes nothing."""
-    return hashlib.sha256(record_json.encode()).hexdigest()[:32]
+    return hashlib.blake2b(record_json.encode(), digest_size=16).hexdigest()

@@ -11,12 +11,16 @@ from tests.processes import EXAMPLES, Installation
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/backup.zip"))
 
 LOOK = """
+from catalog.bibliography.record_json import fingerprint, record_from_json, record_to_json
 from catalog.store.undoing import undo
 
 assert User.objects.get(username="keeper").check_password("the fixture's password")
 paper = Paper.objects.get(key="conf/europar/DietrichSGS14")
 assert paper.award == "Best paper"
 assert paper.attachments.get().file.read() == b"%PDF-1.4 slides"
+# Or a file that is imported again would not be known by its records.
+for received in Received.objects.all():
+    assert fingerprint(record_to_json(record_from_json(received.record))) == received.fingerprint
 undo(ChangeSet.objects.get(summary="Deleted a note").pk)
 """
 
