@@ -1,6 +1,7 @@
 """The web server of `pubshelf serve`."""
 
 import gc
+import logging
 import socket
 from wsgiref.util import setup_testing_defaults
 
@@ -13,6 +14,8 @@ from django.urls import get_resolver
 from waitress.server import BaseWSGIServer, MultiSocketServer, create_server
 
 from catalog.models import Paper
+
+logger = logging.getLogger(__name__)
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -35,7 +38,10 @@ def _rehearse(application: WSGIHandler) -> None:
     for path in ["/", *(f"/papers/{slug}/" for slug in Paper.objects.listed().values_list("slug", flat=True)[:1])]:
         environ = {"PATH_INFO": path, "wsgi.url_scheme": _scheme()}
         setup_testing_defaults(environ)
-        application(environ, lambda *_: None).close()  # type: ignore[arg-type]
+        try:
+            application(environ, lambda *_: None).close()  # type: ignore[arg-type]
+        except Exception as error:  # noqa: BLE001 - A group's own template may break even the error page.
+            logger.error("The page %s cannot be shown: %r", path, error)
 
 
 def web_server(listener: socket.socket) -> BaseWSGIServer | MultiSocketServer:

@@ -43,14 +43,23 @@ def _supervise(is_over: threading.Event) -> None:
     pause = 0
     while not is_over.wait(pause):
         started = time.monotonic()
-        # In a session of its own, Ctrl-C reaches only the server.
-        with subprocess.Popen(
-            [*program, "worker", "--supervised"], stdin=subprocess.PIPE, start_new_session=True
-        ) as worker:
-            while worker.poll() is None:
-                if is_over.wait(0.2):
-                    worker.kill()  # All its writes are transactions, so there is nothing to wait for.
-                    return
+        outcome = _run([*program, "worker", "--supervised"], is_over)
         ran_well = time.monotonic() - started > _LONGEST_PAUSE_SECONDS
         pause = 1 if ran_well else min(2 * pause + 1, _LONGEST_PAUSE_SECONDS)
-        logger.warning("The worker ended with status %s. It starts again in %s s.", worker.returncode, pause)
+        if not is_over.is_set():
+            logger.warning("The worker %s. It starts again in %s s.", outcome, pause)
+
+
+def _run(command: list[str], is_over: threading.Event) -> str:
+    """Says what became of it."""
+    try:
+        # In a session of its own, Ctrl-C reaches only the server.
+        worker = subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)
+    except OSError as error:
+        return f"could not be started: {error}"
+    with worker:
+        while worker.poll() is None:
+            if is_over.wait(0.2):
+                worker.kill()  # All its writes are transactions, so there is nothing to wait for.
+                break
+    return f"ended with status {worker.returncode}"

@@ -7,6 +7,7 @@ from contextlib import closing
 import pytest
 from filelock import FileLock, Timeout
 
+from catalog.operations import supervisor
 from tests.processes import Installation, wait_until
 
 ENQUEUE = "from catalog.operations.schedule import daily_backup; daily_backup.enqueue()"
@@ -37,6 +38,21 @@ def test_a_first_start_has_examples_and_a_link_and_stops_cleanly(tmp_path):
         assert server.process.wait(20) == 0
     assert not is_working(shelf)
     assert "Traceback" not in server.log
+
+
+def test_a_broken_template_of_the_group_is_named_and_the_admin_works(shelf):
+    (shelf.data / "templates/site").mkdir(parents=True)
+    (shelf.data / "templates/site/header.html").write_text("{% if %}")
+    with shelf.serving() as server:
+        assert "The page / cannot be shown: TemplateSyntaxError" in server.log and "Traceback" not in server.log
+        assert server.get("/admin/login/").status_code == 200
+
+
+def test_a_worker_that_cannot_start_is_tried_again(monkeypatch, tmp_path, caplog):
+    monkeypatch.setattr(supervisor, "get_child_arguments", lambda: [str(tmp_path / "missing"), "serve"])
+    monkeypatch.setattr("sys.argv", ["pubshelf", "serve"])
+    with supervisor.supervised_worker():
+        wait_until(lambda: caplog.text.count("could not be started") > 1)
 
 
 def test_the_worker_is_restarted_and_ends_with_a_killed_server(shelf):
