@@ -27,6 +27,7 @@ _WEB_PAGE = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _UPLOAD_INSTEAD = "Download the file in a browser, and upload it here."
+_THROUGH_PROXY = " through the proxy in PUBSHELF_OUTGOING_PROXY"
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,7 +90,7 @@ class Client:
             try:
                 reply = self._from_any(hosts, url, headers, deadline)
             except (httpx.RequestError, httpx.InvalidURL) as error:
-                trouble = _trouble(error)
+                trouble = _trouble(error) + (_THROUGH_PROXY if self.settings.proxy_url else "")
             else:
                 self._pacer.hold(_server(url), announced_pause(reply.headers))
                 if reply.status not in _WORTH_RETRYING:
@@ -117,8 +118,10 @@ class Client:
                 "GET",
                 url.copy_with(host=host),
                 headers={"Host": url.netloc.decode(), **self._headers, **headers},
-                extensions={"sni_hostname": url.raw_host.decode(), "timeout": timeout.as_dict(), "trace": trace},
+                extensions={"timeout": timeout.as_dict(), "trace": trace},
             )
+            if not self.settings.proxy_url:  # Or a proxy's own certificate would be held against this name.
+                request.extensions["sni_hostname"] = url.raw_host.decode()
             with closing(self._transport.handle_request(request)) as response:
                 data = self._body(response, url.host) if response.is_success else b""
         return Reply(response.status_code, response.headers, data)
@@ -173,7 +176,9 @@ def _server(url: httpx.URL) -> str:
 def _trouble(error: Exception) -> str:
     if isinstance(error, httpx.TimeoutException):
         return "did not answer in time"
-    if isinstance(error, httpx.ConnectError | httpx.ProxyError):
+    if isinstance(error, httpx.ProxyError):
+        return f"could not be reached (HTTP {error})"
+    if isinstance(error, httpx.ConnectError):
         return "has a certificate that cannot be trusted" if "CERTIFICATE" in str(error) else "could not be reached"
     return "sent a reply that was cut off or damaged"
 
@@ -185,6 +190,8 @@ def _refuse_useless(reply: Reply, host: str) -> None:
         raise NotFoundError(f"{host} has no data for it in a form that Pubshelf reads (HTTP {reply.status}).")
     if reply.status in (401, 403):
         raise ServiceError(f"{host} does not let Pubshelf in (HTTP {reply.status}). {_UPLOAD_INSTEAD}")
+    if reply.status == 407:
+        raise ServiceError(f"{host} could not be reached (HTTP 407){_THROUGH_PROXY}. Check its name and password.")
     if reply.status not in (200, 203, 304):
         kind = BadRequestError if reply.status == 400 else ServiceError
         raise kind(f"{host} refused the request (HTTP {reply.status}). Check the address in a browser.")

@@ -65,14 +65,16 @@ class _Handler(BaseHTTPRequestHandler):
 class MockServer:
     """Whatever has not been given an answer is a 404."""
 
-    def __init__(self):
+    def __init__(self, tls=None):
         self.requests = []
         self.stopping = threading.Event()
         self._routes = {}
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.mock = self
         self.host = f"127.0.0.1:{self._server.server_port}"
-        self.url = f"http://{self.host}"
+        self.url = f"http{'s' if tls else ''}://{self.host}"
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
 
     def __enter__(self):
         threading.Thread(target=self._server.serve_forever, args=[0.01], daemon=True).start()

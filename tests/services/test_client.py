@@ -1,5 +1,8 @@
 import gzip
+import shutil
 import socket
+import ssl
+import subprocess
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
 from ipaddress import ip_address
@@ -99,6 +102,28 @@ def test_a_proxy_is_asked_by_name(server):
         proxy.on("/a", Answer("through"))
         assert get(Client(server.settings(proxy_url=proxy.url)), f"{server.url}/a", is_typed=True) == b"through"
     assert server.requests == []
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl")
+def test_a_proxy_shows_a_certificate_for_its_own_name(server, tmp_path, monkeypatch):
+    make = "openssl req -x509 -newkey rsa:2048 -nodes -keyout key -out cert -subj /CN=proxy -addext"
+    subprocess.run([*make.split(), "subjectAltName=IP:127.0.0.1"], cwd=tmp_path, check=True, capture_output=True)
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "cert"))
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(tmp_path / "cert", tmp_path / "key")
+    with MockServer(tls) as proxy:
+        proxy.on("/a", Answer("through"))
+        address = f"{server.url}/a".replace("127.0.0.1", "localhost")
+        assert get(Client(server.settings(proxy_url=proxy.url)), address) == b"through"
+
+
+def test_a_proxy_that_refuses_or_is_down_is_named(server):
+    with MockServer() as proxy:
+        proxy.on("/a", Answer(status=407))
+        with pytest.raises(ServiceError, match=r"HTTP 407.*PUBSHELF_OUTGOING_PROXY"):
+            get(Client(server.settings(proxy_url=proxy.url)), f"{server.url}/a")
+    with pytest.raises(UnavailableError, match="could not be reached through the proxy"):
+        get(Client(server.settings(proxy_url=proxy.url)), f"{server.url}/a")
 
 
 @pytest.mark.parametrize(
