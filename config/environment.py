@@ -10,6 +10,7 @@ from urllib.parse import SplitResult, unquote, urlsplit
 
 import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
+from django.core.mail.message import sanitize_address
 
 _SQLITE_PRAGMAS = {
     "page_size": 8192,  # Of a new database. Most records then fit a page.
@@ -69,10 +70,30 @@ def url(name: str, *schemes: str) -> SplitResult:
         is_good = False
     if text(name) and not is_good:
         starts = " or ".join(f"{scheme}://" for scheme in schemes)
-        raise ImproperlyConfigured(f"{name} must start with {starts} and a host, and have no ? or # in it.")
+        raise ImproperlyConfigured(
+            f"{name} must start with {starts} and a host, and have no ? or # in it. In a password, write / as %2F."
+        )
     if not unquote(parts.path).isascii() or " " in parts.path:
         raise ImproperlyConfigured(f"The path in {name} must be ASCII, with any space written as %20.")
     return parts
+
+
+def mail_url(name: str) -> SplitResult:
+    parts = url(name, "smtp", "smtp+starttls", "smtps")
+    if not unquote(parts.netloc.rpartition("@")[0]).isascii():  # Python's smtplib can send nothing else.
+        raise ImproperlyConfigured(f"The name and password in {name} must be ASCII.")
+    return parts
+
+
+def sender(name: str, default: str) -> str:
+    if not (value := text(name)):
+        return default
+    try:
+        sanitize_address(value, "utf-8")
+    except ValueError:
+        advice = 'pubs@example.edu or "Tide Lab, Publications" <pubs@example.edu>'
+        raise ImproperlyConfigured(f"{name} must be one address such as {advice}, not {value!r}.") from None
+    return value
 
 
 def database(name: str, sqlite_file: Path, lock_seconds: int) -> dict[str, Any]:

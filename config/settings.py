@@ -176,13 +176,13 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_UPLOAD_BYTES  # Pasted text is an import too.
 DATA_UPLOAD_MAX_NUMBER_FILES = 1000
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 50_000  # A physics paper's form has thousands of authors.
 
-_mail = environment.url("PUBSHELF_MAIL_URL", "smtp", "smtp+starttls", "smtps")
+_mail = environment.mail_url("PUBSHELF_MAIL_URL")
 EMAIL_HOST = _mail.hostname or ""  # Empty where mail is not configured.
 EMAIL_USE_TLS, EMAIL_USE_SSL = _mail.scheme == "smtp+starttls", _mail.scheme == "smtps"
 EMAIL_PORT = _mail.port or (587 if EMAIL_USE_TLS else 465 if EMAIL_USE_SSL else 25)
 EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = unquote(_mail.username or ""), unquote(_mail.password or "")
 EMAIL_TIMEOUT = 30
-DEFAULT_FROM_EMAIL = environment.text("PUBSHELF_MAIL_FROM", f"pubshelf@{_base.hostname or 'localhost'}")
+DEFAULT_FROM_EMAIL = environment.sender("PUBSHELF_MAIL_FROM", f"pubshelf@{_base.hostname or 'localhost'}")
 
 _service_urls = {
     "doi_url": "PUBSHELF_DOI_URL",

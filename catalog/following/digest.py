@@ -41,6 +41,6 @@ def send_digest(inbox_url: str) -> None:
 def _send(subject: str, body: str, address: str) -> int:
     try:
         return send_mail(subject, body, None, [address])
-    except OSError as error:  # The errors of SMTP are among these.
+    except (OSError, ValueError) as error:  # Those of SMTP, and of an address that cannot be written.
         logger.warning("The digest could not be sent to %s: %s", address, error)
         return 0
