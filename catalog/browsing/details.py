@@ -62,7 +62,7 @@ _surroundings = prepared(
 )
 _paper = prepared_things(
     lambda: Paper.objects.public().filter(slug=VALUE),
-    *("slug", "status", "title_text", "year", "published_version"),  # The rest comes as a Record.
+    *("slug", "status", "title_text", "year", "venue", "published_version"),  # The rest comes as a Record.
 )
 
 
@@ -77,9 +77,9 @@ class PaperDetails:
         self.url = url_pattern("paper").format(paper.slug)
         self.record = public_record(paper.pk, site)
         self._bylines = BylineWriter(Query())
-        # Most papers have none of the three, and one query says so.
+        # Most papers have no files, projects or preprints. One query says so, in place of three.
         self._has_files, self._has_projects, self._has_preprints, slug, name, short_name = _surroundings([paper.pk])[0]
-        self.venue = slug and Venue(slug=slug, name=name, short_name=short_name)
+        self.venue = Venue(pk=paper.venue_id, slug=slug, name=name, short_name=short_name) if slug else None
 
     @property
     def title(self) -> SafeString:

@@ -23,6 +23,7 @@ from .slugs import by_slug, public_topics
 
 SORTS = {"relevance": _("Best match"), "date": _("Newest first"), "oldest": _("Oldest first"), "title": _("Title")}
 GROUPS = {"year": _("By year"), "type": _("By type"), "venue": _("By venue"), "none": _("Ungrouped")}
+_AMONG_EQUAL_MATCHES = "-sort_date"
 
 # For each filter that goes by slug: the things that anyone may name, and those that a paper can make known.
 _NAMED: dict[str, tuple[Callable[[], "QuerySet[Any]"], Callable[[], "QuerySet[Any]"]]] = {
@@ -171,7 +172,7 @@ class PaperFilter(django_filters.FilterSet):  # type: ignore[misc]
 
     def best_matches(self, count: int) -> list[int]:
         """The ids that `qs` starts with, where it `is_ranked`."""
-        return search.best_matches(self.without().order_by("-sort_date", "id"), self.search_text, count)
+        return search.best_matches(self.without().order_by(_AMONG_EQUAL_MATCHES, "id"), self.search_text, count)
 
     def _order(self) -> list[Any]:
         """It ends in the id, so that no paper changes pages between two requests."""
@@ -180,7 +181,7 @@ class PaperFilter(django_filters.FilterSet):  # type: ignore[misc]
             "oldest": [F("year").asc(nulls_last=True), "sort_date", "title_key"],
             "title": ["title_key", "-sort_date"],
         }
-        order = sorts.get(self.sorting) or [search.relevance(self.search_text).desc(), "-sort_date"]
+        order = sorts.get(self.sorting) or [search.relevance(self.search_text).desc(), _AMONG_EQUAL_MATCHES]
         if self.grouping == "year" and self.sorting not in ("date", "oldest"):
             order.insert(0, F("year").desc(nulls_last=True))
         elif self.grouping == "type":

@@ -70,7 +70,8 @@ def merge(
             taken[name] = value
         elif before != theirs and _is_dispute(name, current, offered):
             merged.disputed.append(name)
-    merged.origins = {**origins, **dict.fromkeys(taken, source)}
+    if taken:
+        merged.origins = {**origins, **dict.fromkeys(taken, source)}
     if "container" in taken:
         taken["container_is_derived"] = offered.container_is_derived
     merged.record = replace(current, **taken) if taken else current
