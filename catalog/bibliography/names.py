@@ -27,7 +27,7 @@ class Name(Struct, frozen=True, omit_defaults=True):
     homonym: str = ""  # dblp's number, such as 0001: identity, never shown.
 
     def __str__(self) -> str:
-        if not self.given.isascii() and _is_cjk(self.family) and _is_cjk(self.given):
+        if _is_cjk(self.given) and _is_cjk(self.family):
             return self.family + self.given
         if self.given and not (self.particle or self.suffix):
             return f"{self.given} {self.family}"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Self
 from urllib.parse import quote_plus
 
@@ -65,7 +65,8 @@ def url_pattern(name: str, *arguments: str) -> str:
 
     A `reverse()` for each link of a page would take too long.
     """
-    return _url_pattern(name, arguments or ("{}",), get_script_prefix())
+    path = path_of(name, *["slug" if argument == "{}" else argument for argument in arguments or ["{}"]])
+    return "{}".join(path.rsplit("slug", 1))
 
 
 def path_of(name: str, *arguments: str) -> str:
@@ -76,9 +77,3 @@ def path_of(name: str, *arguments: str) -> str:
 @lru_cache(maxsize=1024)
 def _path(name: str, arguments: tuple[str, ...], _prefix: str) -> str:
     return reverse(name, args=arguments)
-
-
-@cache
-def _url_pattern(name: str, arguments: tuple[str, ...], _prefix: str) -> str:
-    path = reverse(name, args=["slug" if argument == "{}" else argument for argument in arguments])
-    return "{}".join(path.rsplit("slug", 1))

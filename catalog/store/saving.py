@@ -94,12 +94,9 @@ def _link_venues(writer: Writer, updates: Sequence[PaperUpdate]) -> dict[PaperUp
     series = {update: series_of(update.record) for update in moved}
     # A title with both name and acronym goes first, since it unites those that have only one.
     # Among those the commonest goes first, and names the venue.
-    papers = Counter(filter(None, series.values()))
-    uses = Counter[tuple[str, ...]]()
-    for one, count in papers.items():
-        uses[one.words] += count
+    uses = Counter(one.words for one in series.values() if one)
     ordered = sorted(
-        papers,
+        dict.fromkeys(filter(None, series.values())),
         key=lambda one: (not one.words, not one.acronym, "." in one.name, -uses[one.words]),
     )
     linked = {one: venues.link(one) for one in ordered}

@@ -18,15 +18,14 @@ def known_topics(keywords: Iterable[str]) -> dict[str, tuple[int, str]]:
 
 def topic_ids(writer: Writer, keywords: list[str]) -> dict[str, int]:
     """By keyword, making the topics that are new."""
-    keys = {keyword: keyword_key(keyword) for keyword in dict.fromkeys(keywords)}
-    ids = {key: id_ for key, (id_, _) in known_topics(keys).items()}
+    ids = {key: id_ for key, (id_, _) in known_topics(keywords).items()}
     new: dict[str, str] = {}
-    for keyword, key in keys.items():
-        if key not in ids:
+    for keyword in keywords:
+        if (key := keyword_key(keyword)) not in ids:
             new.setdefault(key, keyword)
     ids |= zip(new, create_named(writer, Topic, new.values()), strict=True)
     rows = (
         {"owner_id": ids[key], "kind": Alias.Kind.NAME.value, "value": key, "label": name} for key, name in new.items()
     )
     insert(TopicAlias, rows)
-    return {keyword: ids[key] for keyword, key in keys.items()}
+    return {keyword: ids[keyword_key(keyword)] for keyword in keywords}
