@@ -13,10 +13,11 @@ from catalog.formats.reading import ImportTooLargeError, InputFile, refuse_overs
 from catalog.formats.table import READABLE
 from catalog.importing.choices import NO_MEMBER, Action, Choices, Rules, Target
 from catalog.importing.inputs import PASTED_TEXT
+from catalog.importing.pasting import split_pasted
 from catalog.importing.report import Report
 from catalog.models import Author
 from catalog.models.papers import PAPER_TYPES, STATUSES
-from catalog.services.lookup import MAX_IDENTIFIERS, identifiers_in
+from catalog.services.lookup import MAX_IDENTIFIERS
 
 _TARGETS = [
     ("", "Keep it private"),
@@ -63,13 +64,14 @@ class UploadForm(forms.Form):
             refuse_oversize(sum(upload.size or 0 for upload in uploads) + len(text))
         except ImportTooLargeError as error:
             raise forms.ValidationError(str(error)) from None
-        identifiers = self.cleaned_data["identifiers"] = identifiers_in(text)
-        if len(identifiers) > MAX_IDENTIFIERS:
+        pasted = split_pasted(text)
+        self.cleaned_data.update(text=pasted.entries, identifiers=pasted.identifiers)
+        if len(pasted.identifiers) > MAX_IDENTIFIERS:
             raise forms.ValidationError(f"At most {MAX_IDENTIFIERS:,} identifiers are looked up at once.")
 
     def input_files(self) -> list[InputFile]:
         files = [InputFile(upload.name, upload.read()) for upload in self.cleaned_data["files"] or ()]
-        text = "" if self.cleaned_data["identifiers"] else self.cleaned_data["text"]
+        text = self.cleaned_data["text"]
         return [*files, InputFile(PASTED_TEXT, text.encode())] if text.strip() else files
 
 

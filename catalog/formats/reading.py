@@ -1,5 +1,6 @@
 """From the bytes of an import's files to one Reading for each of their records."""
 
+import codecs
 import re
 from collections import defaultdict
 from collections.abc import Sequence
@@ -16,6 +17,9 @@ from .table import READABLE
 
 # Text that is copied from a chat or a README brings these along.
 _CODE_FENCE = re.compile(r"^```[\w-]*[ \t]*$", re.MULTILINE)
+# No text has these, in any encoding that writes Latin letters as single bytes.
+_CONTROL_BYTE = re.compile(rb"[\x01-\x08\x0e-\x19]")
+_SAMPLE_BYTES = 4096
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +64,9 @@ def read_files(files: Sequence[InputFile], *, format_name: str = "", encoding: s
 def _decode(file: InputFile, encoding: str, notes: list[str]) -> Document:
     if file.data.startswith(b"PK\x03\x04"):
         return Document(file.name, "", file.data)
+    if _is_binary(file.data) and not encoding.startswith("utf-"):
+        kind = "a PDF" if file.data.startswith(b"%PDF-") else "a binary file, such as a picture or an old Office file,"
+        raise UnreadableFileError(f"This is {kind} and not a bibliography. {_what_can_be_read()}")
     if encoding:
         try:
             text = file.data.decode(encoding)
@@ -75,6 +82,13 @@ def _decode(file: InputFile, encoding: str, notes: list[str]) -> Document:
     return Document(file.name, _CODE_FENCE.sub("", text) if "```" in text else text, file.data)
 
 
+def _is_binary(data: bytes) -> bool:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return False
+    sample = data[:_SAMPLE_BYTES].replace(b"\0", b"")
+    return data.startswith(b"%PDF-") or len(_CONTROL_BYTE.findall(sample)) > max(1, len(sample) // 50)
+
+
 def _format_of(document: Document, format_name: str) -> Format:
     if format_name:
         return READABLE[format_name]
@@ -83,7 +97,12 @@ def _format_of(document: Document, format_name: str) -> Format:
     for format_ in READABLE.values():
         if format_.recognises and format_.recognises(document):
             return format_
-    raise UnreadableFileError(f"This does not look like a bibliography. {_what_can_be_read()}")
+    if not document.text:
+        raise UnreadableFileError(f"This is a zip archive or an Office file other than xlsx. {_what_can_be_read()}")
+    raise UnreadableFileError(
+        f"This does not look like a bibliography. {_what_can_be_read()} To look up DOIs, such as 10.1000/xyz123, or "
+        "arXiv ids, paste them on the import page or give them to “pubshelf add”."
+    )
 
 
 def _what_can_be_read() -> str:

@@ -12,6 +12,7 @@ from .client import Client
 from .contract import ServiceError, UnavailableError
 
 MAX_IDENTIFIERS = 1000
+MAX_LIST_CHARS = 300 * MAX_IDENTIFIERS
 
 # After this many failures in a row a service is taken to be down, and is not waited for again.
 _PATIENCE = 3
@@ -28,7 +29,7 @@ def identifiers_in(text: str) -> list[str]:
 
     A mistyped item among good ones is returned too, so that `look_up` can report it.
     """
-    if len(text) > 300 * MAX_IDENTIFIERS or re.match(r"\s*(?:[@%{]|\[\s*\{)", text):
+    if len(text) > MAX_LIST_CHARS or re.match(r"\s*(?:[@%{]|\[\s*\{)", text):
         return []
     pieces = _SEPARATOR.split(_LABEL.sub("", _BULLET.sub("", _INVISIBLE.sub("", text))))
     items = [item for piece in pieces if (item := piece.strip("\"'“”"))]

@@ -14,7 +14,7 @@ from .fields import describe
 from .inheritance import Entry, inherit
 from .journals import JOURNAL_MACROS
 from .strings import Place, Strings, preamble_macros
-from .syntax import BLOCK_START, Block, blocks
+from .syntax import ANY_OPENING, BLOCK_START, Block, blocks
 
 _OPENING = re.compile(
     r"(?:^[ \t]*|(?<=\s))@[ \t]*(?:[A-Za-z]+\s*[{(][^\n,{}]{0,300}[,=\n]|(?i:preamble|comment)\s*[{(])", re.MULTILINE
@@ -22,7 +22,7 @@ _OPENING = re.compile(
 
 
 def recognises(document: Document) -> bool:
-    return bool(_OPENING.search(document.text))
+    return bool(_OPENING.search(document.text) or ANY_OPENING.search(document.text))
 
 
 def read(documents: Sequence[Document]) -> list[list[Reading]]:

@@ -6,6 +6,7 @@ to say what is wrong with it.
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from bibtexparser import model
 from bibtexparser.entrypoint import parse_string
@@ -29,6 +30,12 @@ _STRAY_FIELD = re.compile(rf"[\s,]*{_NAME}\s*=\s*[{{\"\w]")
 _SWALLOWED_FIELD = re.compile(rf",\s*{_NAME}\s*=\s*[{{\"\d]")
 # A line that surely opens the next block, unlike `@Deprecated{since}` in an abstract.
 _NEXT_BLOCK = re.compile(r"^[ \t]*@(?:\w+\s*[{(]\s*[^\s,{}]*\s*[,=]|(?i:comment|preamble)\s*[{(])", re.MULTILINE)
+# A line that is meant to open an entry, since a key and a field follow, whatever is wrong with it.
+ANY_OPENING = re.compile(
+    r"(?:^|(?<=\}))[ \t]*+(?P<opening>(?:[@＠][^\n{(\[,=]{0,40}?[\s{(\[]|[\w-]{0,40}[ \t]*[{(])"
+    rf"\s*+(?P<key>[^\s,={{}}]{{0,200}}+)[ \t]*,)(?=\s*+{_NAME}\s*=)",
+    re.MULTILINE,
+)
 _ONE_GROUP = re.compile(r"\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\}")  # Up to three deep.
 _DELIMITERS = {True: re.compile(r'\\.|[{}"]', re.DOTALL), False: re.compile(r'[{}"]')}
 
@@ -77,13 +84,20 @@ def _stretches(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _blocks(text: str, entries: dict[int, Block]) -> Iterator[Block]:
-    position = counted = 0
-    line = 1
+    counted, line = 0, 1
+    for offset, block in _blocks_by_offset(text, entries):
+        line += text.count("\n", counted, offset)
+        block.line, counted = line, offset
+        yield block
+
+
+def _blocks_by_offset(text: str, entries: dict[int, Block]) -> Iterator[tuple[int, Block]]:
+    position = 0
     comments_close = True
     while start := BLOCK_START.search(text, position):
-        line += text.count("\n", counted, start.start())
-        commented_out = "%" in text[max(position, text.rfind("\n", position, start.start())) : start.start()]
-        counted, position = start.start(), start.end()
+        yield from _badly_opened(text, position, start.start())
+        commented_out = _is_commented_out(text, position, start.start())
+        position = start.end()
         if commented_out:
             position = text.find("\n", position) + 1 or len(text)
         elif start[1].lower() == "comment":
@@ -92,9 +106,29 @@ def _blocks(text: str, entries: dict[int, Block]) -> Iterator[Block]:
             comments_close, position = end is not None, end or position
         else:
             block = entries.get(start.start()) or _rescanned(text, start)
-            block.line = line
             position = start.start() + len(block.text)
-            yield block
+            yield start.start(), block
+    yield from _badly_opened(text, position, len(text))
+
+
+def _is_commented_out(text: str, earliest: int, position: int) -> bool:
+    return "%" in text[max(earliest, text.rfind("\n", earliest, position)) : position]
+
+
+def _badly_opened(text: str, start: int, end: int) -> Iterator[tuple[int, Block]]:
+    """Yield a failed block for each entry in the text between two blocks, which BibTeX would pass over in silence.
+
+    None is repaired, since taking away the @ is also how people switch an entry off.
+    """
+    found = [one for one in ANY_OPENING.finditer(text, start, end) if not _is_commented_out(text, start, one.start())]
+    for opening, following in pairwise([*found, None]):
+        assert opening
+        offset, key = opening.start("opening"), opening["key"]
+        error = (
+            f"The entry opens with “{' '.join(opening['opening'].split())}”. Write @, its type as one word, a brace "
+            f"and its key, as in “@article{{{key or 'key'},”. To switch it off, put % before each of its lines."
+        )
+        yield offset, Block("", key, text=text[offset : following.start() if following else end].rstrip(), error=error)
 
 
 def _sound_entries(text: str, offset: int, end: int) -> dict[int, Block]:
@@ -147,6 +181,8 @@ def _comment_end(text: str, start: re.Match[str]) -> int | None:
 def _rescanned(text: str, start: re.Match[str]) -> Block:
     following = _NEXT_BLOCK.search(text, start.end(), start.end() + 4_000_000)
     limit = following.start() if following else len(text)
+    if badly_opened := _line_that_opens_an_entry(text, start.end(), limit):
+        limit = badly_opened
     # To BibTeX `\}` closes a group, as at the end of a Windows path; to most people and tools it does not.
     for escapes in (False, True) if text.find("\\}", start.end(), limit) >= 0 else (True,):
         block = Block(start[1].lower())
@@ -157,6 +193,12 @@ def _rescanned(text: str, start: re.Match[str]) -> Block:
         else:
             break
     return block
+
+
+def _line_that_opens_an_entry(text: str, start: int, end: int) -> int | None:
+    """Return where a broken entry must end, so that it does not swallow one that is badly opened."""
+    openings = (found for found in ANY_OPENING.finditer(text, start, end) if text[found.start() - 1] == "\n")
+    return next((found.start() for found in openings if found["opening"][0] not in "{("), None)
 
 
 def _scan(block: Block, text: str, start: re.Match[str], limit: int, escapes: bool) -> int:
