@@ -6,8 +6,8 @@ from django_tasks import task
 from catalog.following.digest import send_digest
 from catalog.following.syncing import sync
 from catalog.importing import jobs
-from catalog.operations.locks import exclusively
 from catalog.publishing.addresses import absolute_url
+from catalog.store.locks import exclusively
 
 
 @task()

@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.html import format_html
 
+from catalog import tasks
 from catalog.bibliography.folding import folded_words, tidy
 from catalog.bibliography.identifiers import parse_orcid
 from catalog.bibliography.limits import MAX_NAME_CHARS, BadValueError
@@ -17,12 +18,16 @@ from catalog.bibliography.name_parsing import parse_name
 from catalog.bibliography.names import Name
 from catalog.curation import authors
 from catalog.curation.errors import RefusedError
-from catalog.models import Alias, Author
+from catalog.curation.splitting import split_author
+from catalog.following.sources import follow_corrected_identifiers
+from catalog.models import Alias, Author, AuthorAlias
 
-from .base import DeskAdmin, PictureInput, VersionedForm, admin_url, announce, editor_of, ids_in, leads_to
+from .base import DeskAdmin, admin_url, attempt, editor_of, ids_in, leads_to
 from .merging import add_merge_page
 from .paper_fields import name_as_typed
 from .site import desk
+from .uploads import PictureField
+from .versioned import VersionedForm
 
 MEMBERS_OFFERED = 40
 
@@ -39,6 +44,7 @@ class AuthorForm(VersionedForm[Author]):
         required=False,
         help_text="Documents that cite the old keys will need the new ones.",
     )
+    photo = PictureField("photos")
     orcid = forms.CharField(label="ORCID iD", required=False)
     dblp_pid = forms.CharField(label="dblp pid", required=False, help_text="Such as 12/3456, or the page's address.")
 
@@ -79,23 +85,22 @@ class AuthorForm(VersionedForm[Author]):
 
 def named(words: str, among: QuerySet[Author]) -> QuerySet[Author]:
     for word in folded_words(words)[:10]:
-        among = among.filter(Q(name_key__contains=word) | Q(sort_name__contains=word) | Q(orcid__contains=word))
+        merged_in = AuthorAlias.objects.exclude(kind=Alias.Kind.SLUG).filter(value__contains=word).values("owner_id")
+        own = Q(name_key__contains=word) | Q(sort_name__contains=word) | Q(orcid__contains=word)
+        among = among.filter(own | Q(pk__in=merged_in))
     return among
 
 
 @admin.register(Author, site=desk)
 class AuthorAdmin(DeskAdmin[Author]):
     form = AuthorForm
-    formfield_overrides = {
-        models.TextField: {"widget": forms.TextInput({"class": "vTextField"})},
-        models.ImageField: {"widget": PictureInput},
-    }
+    formfield_overrides = {models.TextField: {"widget": forms.TextInput({"class": "vTextField"})}}
     readonly_fields = ("papers",)
     fieldsets = (
         (None, {"fields": ("given", "family", ("particle", "suffix"), "is_organisation", "papers")}),
         ("In the group", {"fields": ("is_member", "role", ("joined", "left"))}),
         ("Elsewhere", {"fields": ("orcid", "dblp_pid", "homepage", "photo")}),
-        ("Other names", {"fields": ("spellings", "former_name", "replaces_printed_name", "rekey", "seen_change")}),
+        ("Other names", {"fields": ("spellings", "former_name", "replaces_printed_name", "rekey", "version_shown")}),
     )
     list_display = ("inverted_name", "paper_count", "membership", "orcid")
     list_filter = ("is_member", "is_organisation")
@@ -134,33 +139,42 @@ class AuthorAdmin(DeskAdmin[Author]):
         data = form.cleaned_data
         spellings = data["spellings"] if "spellings" in form.changed_data else None
         authors.save_author(obj, editor_of(request), spellings=spellings, rekey=data["rekey"])
+        for subscription in follow_corrected_identifiers(obj, form.initial):
+            messages.info(request, f"The followed source is now {subscription}.")
+            tasks.check_sources.enqueue([subscription.pk])
+        for other in authors.left_under_old_name(obj):
+            merging = reverse("admin:merge-authors", query={"id": [obj.pk, other.pk]})
+            warning = (
+                '{} is another author here, and keeps that name. If it is the same person, <a href="{}">merge them</a>.'
+            )
+            messages.warning(request, format_html(warning, other, merging))
 
     @admin.action(description="These are different people", permissions=["change"])
     def keep_apart(self, request: HttpRequest, ticked: QuerySet[Author]) -> None:
-        announce(request, authors.keep_apart(list(ticked[:20]), editor_of(request)))
+        attempt(request, lambda: authors.keep_apart(list(ticked), editor_of(request)))
 
     @admin.action(description="Mark as members", permissions=["change"])
     def make_members(self, request: HttpRequest, ticked: QuerySet[Author]) -> None:
-        announce(request, authors.make_members(list(ticked), editor_of(request)))
+        attempt(request, lambda: authors.make_members(list(ticked), editor_of(request)))
 
 
-add_merge_page(Author, authors.merge_authors, "-is_member")
+add_merge_page(Author, authors.merge_authors, authors.best_first)
 
 
 @desk.page("authors/<int:pk>/split/", "split-author", "change_author")
 def split(request: HttpRequest, pk: int) -> HttpResponse:
     author = get_object_or_404(Author, pk=pk)
     namesakes = Author.objects.filter(family_key=author.family_key).exclude(pk=pk).order_by("sort_name")
+    to = namesakes.filter(pk__in=ids_in(request.POST.getlist("to"))).first()
     if request.method == "POST":
-        to = namesakes.filter(pk__in=ids_in(request.POST.getlist("to"))).first()
         try:
-            other = authors.split_author(author, ids_in(request.POST.getlist("paper")), editor_of(request), to=to)
+            other = split_author(author, ids_in(request.POST.getlist("paper")), editor_of(request), to=to)
             messages.success(request, "The papers are now this author's. The history can undo it.")
             return redirect(admin_url(other))
         except RefusedError as error:
             messages.error(request, str(error))
     rows = author.authorships.select_related("paper__venue").order_by("-paper__sort_date", "paper_id")
-    return desk.render(request, "split.html", f"Split {author}", author=author, rows=rows, namesakes=namesakes)
+    return desk.render(request, "split.html", f"Split {author}", author=author, rows=rows, namesakes=namesakes, to=to)
 
 
 @desk.page("authors/members/", "choose-members", "change_author")
@@ -168,7 +182,7 @@ def choose_members(request: HttpRequest) -> HttpResponse:
     others = Author.objects.filter(is_member=False, is_organisation=False)
     if request.method == "POST":
         if ticked := list(others.filter(pk__in=ids_in(request.POST.getlist("member")))):
-            announce(request, authors.make_members(ticked, editor_of(request)))
+            attempt(request, lambda: authors.make_members(ticked, editor_of(request)))
         return redirect("admin:index")
     frequent = others.order_by("-paper_count", "sort_name")[:MEMBERS_OFFERED]
     return desk.render(request, "members.html", "Who is in the group?", authors=frequent)

@@ -8,20 +8,18 @@ from django.contrib import admin, messages
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect
-from django.template.loader import render_to_string
+from django.template.response import TemplateResponse
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.http import urlencode
-from django.utils.safestring import SafeString
 
-from catalog.models import Catalogue, Change, ChangeSet, User
-
-from .changes import changed_fields
+from catalog.curation.errors import RefusedError
+from catalog.models import Change, ChangeSet, User
 
 M = TypeVar("M", bound=Model)
 
 MAX_MERGED_AT_ONCE = 50
+CHANGED_BEFORE_MERGE = "One of them was changed in the meantime, so nothing has been merged yet. Here they are now."
 
 
 def editor_of(request: HttpRequest) -> User:
@@ -39,43 +37,29 @@ def announce(request: HttpRequest, change_set: ChangeSet) -> None:
     )
 
 
+def attempt(request: HttpRequest, change: Callable[[], ChangeSet]) -> bool:
+    """Make a change and announce it, or else say why it was refused. Return whether it was made."""
+    try:
+        announce(request, change())
+    except RefusedError as error:
+        messages.warning(request, str(error))
+        return False
+    return True
+
+
 def ids_in(values: Iterable[str]) -> list[int]:
     return [int(value) for value in values if value.isascii() and value.isdigit() and len(value) < 18]
 
 
-class VersionedForm(forms.ModelForm[M]):
-    """Refuses, once, to save over a change that was made while the form was open."""
+def last_change_set_id() -> int:
+    """Return what a page that offers a merge carries as `as_of`, for `has_changed_since_shown`."""
+    return ChangeSet.objects.order_by("-id").values_list("id", flat=True).first() or 0
 
-    seen_change = forms.IntegerField(widget=forms.HiddenInput, required=False)
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        latest = self._changes().last()
-        self.initial["seen_change"] = latest.pk if latest else 0
-
-    def _changes(self) -> QuerySet[Change]:
-        changes = Change.objects.filter(model=self.instance._meta.model_name, object_id=self.instance.pk or 0)
-        return changes.select_related("change_set__user").order_by("id")
-
-    def confirm_next_time(self, **values: object) -> None:
-        """Saving the form again is to go through."""
-        self.data = self.data.copy()  # type: ignore[attr-defined]
-        for name, value in values.items():
-            self.data[name] = value
-
-    def clean(self) -> dict[str, Any] | None:
-        list(Catalogue.objects.select_for_update())  # Nobody may write between this check and the save.
-        unseen = self._changes().filter(pk__gt=self.cleaned_data.get("seen_change") or 0)
-        visible = [change for change in unseen if changed_fields(change)]
-        if visible:
-            self.confirm_next_time(seen_change=visible[-1].pk)
-            change_set = visible[-1].change_set
-            now = "; ".join(f"{label} is now “{new[:200]}”" for c in visible for label, _, new in changed_fields(c))
-            raise forms.ValidationError(
-                f"{change_set.user or 'An import'} changed this at {timezone.localtime(change_set.at):%H:%M}, while "
-                f"you were editing: {now}. Nothing was saved. Bring your form up to date, and save again."
-            )
-        return super().clean()
+def has_changed_since_shown(request: HttpRequest, model: type[Model], ids: Iterable[int]) -> bool:
+    """Tell whether any of these objects was changed after the page that sent the request was shown."""
+    changes = Change.objects.filter(model=model._meta.model_name, object_id__in=ids)
+    return any(changes.filter(change_set__gt=as_of).exists() for as_of in ids_in(request.POST.getlist("as_of")))
 
 
 class DeskAdmin(admin.ModelAdmin[M]):
@@ -87,6 +71,23 @@ class DeskAdmin(admin.ModelAdmin[M]):
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         return super().changelist_view(request, {"title": str(self.opts.verbose_name_plural).capitalize()})
+
+    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
+        if request.method == "POST" and self.has_change_permission(request) and not self.get_object(request, object_id):
+            return self._show_unsaved(request, object_id)
+        return super().change_view(request, object_id, *args, **kwargs)
+
+    def _show_unsaved(self, request: HttpRequest, object_id: str) -> HttpResponse:
+        """Show what was typed into the form of an object that has been merged or deleted meanwhile."""
+        changes = Change.objects.filter(model=self.opts.model_name, object_id__in=ids_in([object_id]))
+        form = self.get_form(request)(request.POST)
+        boxes = (field for field in form.visible_fields() if isinstance(field.field, forms.CharField))
+        context = {
+            "title": f"This {self.opts.verbose_name} has gone",
+            "removal": changes.filter(after__isnull=True).order_by("id").last(),
+            "typed": [(field.label, field.data) for field in boxes if field.data],
+        }
+        return TemplateResponse(request, "admin/unsaved.html", self.admin_site.each_context(request) | context)
 
     def history_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
         query = urlencode({"about": f"{self.opts.model_name}:{object_id}"})
@@ -113,15 +114,3 @@ def leads_to(page: str, description: str) -> Callable[..., HttpResponse | None]:
 
     action.__name__ = page.replace("-", "_")
     return admin.action(description=description, permissions=["change"])(action)
-
-
-class PictureInput(forms.ClearableFileInput):
-    """Without Django's link to the stored file, which has no address of its own."""
-
-    template_name = "admin/widgets/picture.html"
-
-    def is_initial(self, value: Any) -> bool:
-        return bool(getattr(value, "instance", None) and value)
-
-    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
-        return render_to_string(self.template_name, self.get_context(name, value, attrs))

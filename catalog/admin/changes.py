@@ -3,11 +3,14 @@
 from typing import Any, NamedTuple
 
 from django.apps import apps
+from django.db.models import Q, QuerySet
 
 from catalog.bibliography.names import Name
 from catalog.bibliography.wording import field_label, value_text
-from catalog.models import Author, Change, Paper, Project, Topic, Venue
+from catalog.models import Author, Change, ChangeSet, Paper, Project, SiteSettings, Topic, Venue
+from catalog.store.bulk import columns
 from catalog.store.roster import NAME_PARTS
+from catalog.store.snapshots import PARTS
 
 _BOOKKEEPING = {
     "origins", "received", "title", "title_key", "name_key", "family_key", "sort_name", "is_curated", "crossref",
@@ -26,6 +29,16 @@ class ChangedField(NamedTuple):
     new: str
 
 
+def visible_changes(change_set: ChangeSet) -> QuerySet[Change]:
+    """Return the changes that there is something to show of: removals, and those with `changed_fields`."""
+    is_visible = Q(pk__in=())
+    for model in (Paper, Author, Venue, Topic, Project, SiteSettings):
+        names = {field.attname for field in columns(model)}.union(PARTS.get(model, ())) - _BOOKKEEPING
+        has_news = Q(after__isnull=True) | Q(before__has_any_keys=sorted(names))
+        is_visible |= Q(model=model._meta.model_name) & has_news
+    return change_set.changes.filter(is_visible).order_by("id")
+
+
 def changed_fields(change: Change) -> list[ChangedField]:
     if change.after is None:
         return []
@@ -37,11 +50,22 @@ def changed_fields(change: Change) -> list[ChangedField]:
             moved = [(old, new) for old, new in zip(before, after, strict=True) if old["author_id"] != new["author_id"]]
             fields += [
                 ChangedField("Person", *(_text("author_id", row["author_id"]) for row in pair)) for pair in moved
-            ]
+            ] or [ChangedField("Authors", _marked(before), _marked(after))]
         elif name not in _BOOKKEEPING:
             label = _LABELS.get(name) or field_label(name.removeprefix("is_").removesuffix("_id"))
             fields.append(ChangedField(label, _text(name, before)[:1000], _text(name, after)[:1000]))
     return fields
+
+
+def _marked(authorships: list[dict[str, Any]]) -> str:
+    """Return the names with their role, and whether each is inferred or an equal contributor."""
+    marks = {"equal_contribution": "*", "is_inferred": " (inferred)"}
+    return ", ".join(
+        _text("authorships", [row])
+        + "".join(mark for name, mark in marks.items() if row[name])
+        + (" (ed.)" if row["role"] == "editor" else "")
+        for row in authorships
+    )
 
 
 def _text(name: str, value: Any) -> str:
@@ -52,8 +76,16 @@ def _text(name: str, value: Any) -> str:
     if name in ("topics", "projects"):
         return "; ".join(_text(column, id_) for row in value for column, id_ in row.items())
     if name in ("links", "attachments", "aliases"):
-        return "; ".join(row.get("url") or row.get("name") or row["label"] or row["value"] for row in value)
+        return "; ".join(row.get("url") or _file_text(row) or row["label"] or row["value"] for row in value)
     return value_text(value)
+
+
+def _file_text(row: dict[str, Any]) -> str:
+    if "file" not in row:
+        return ""
+    embargo = row["embargo_until"] and f"public from {row['embargo_until']}"
+    details = (row["file"].rpartition("/")[2], row["label"], row["is_hidden"] and "hidden", embargo)
+    return f"{row['name']} ({', '.join(filter(None, details))})"
 
 
 def subject(change: Change) -> object:

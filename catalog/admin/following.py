@@ -20,6 +20,7 @@ from catalog.models import Author, Subscription
 
 from .base import DeskAdmin, editor_of, ids_in
 from .site import desk
+from .versioned import VersionedForm
 
 
 def is_checking() -> bool:
@@ -28,7 +29,7 @@ def is_checking() -> bool:
     return bool(DBTaskResult.objects.filter(task_path__in=paths, status__in=unfinished).exists())
 
 
-class SubscriptionForm(forms.ModelForm[Subscription]):
+class SubscriptionForm(VersionedForm[Subscription]):
     address = forms.CharField(
         label="Source",
         max_length=2000,
@@ -46,14 +47,15 @@ class SubscriptionForm(forms.ModelForm[Subscription]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if self.instance.pk:
-            self.initial["member"] = sources.owner_of(self.instance)
+            self.initial["member"] = self.instance.owner()
 
     def clean(self) -> None:
+        super().clean()
         if self.errors:
             return
         try:
             typed = sources.subscription_to(self.cleaned_data["address"])
-            sources.check_member(typed, self.cleaned_data["member"])
+            sources.check_member(typed, self.cleaned_data["member"], self.instance if self.instance.pk else None)
         except RefusedError as error:
             raise forms.ValidationError({"address": str(error)}) from None
         if Subscription.objects.filter(name=typed.name).exclude(pk=self.instance.pk).exists():
@@ -67,7 +69,7 @@ class SubscriptionForm(forms.ModelForm[Subscription]):
 @admin.register(Subscription, site=desk)
 class SubscriptionAdmin(DeskAdmin[Subscription]):
     form = SubscriptionForm
-    fields = ("address", "member", "is_trusted", "offers_all")
+    fields = ("address", "member", "is_trusted", "offers_all", "version_shown")
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         if not self.has_view_permission(request):
@@ -78,14 +80,20 @@ class SubscriptionAdmin(DeskAdmin[Subscription]):
     def get_deleted_objects(
         self, objs: Any, request: HttpRequest
     ) -> tuple[list[Any], dict[Any, int], set[Any], list[Any]]:
-        return [f"{source} (its papers stay)" for source in objs], {"followed sources": len(objs)}, set(), []
+        notes = {False: "its papers stay", True: "its member loses this identifier, which came with it"}
+        return (
+            [f"{source} ({notes[sources.loses_identifier(source)]})" for source in objs],
+            {"followed sources": len(objs)},
+            set(),
+            [],
+        )
 
     def save_model(self, request: HttpRequest, obj: Subscription, form: Any, change: bool) -> None:
         sources.follow(obj, form.cleaned_data["member"], editor_of(request))
         tasks.check_sources.enqueue([obj.pk])
 
     def delete_model(self, request: HttpRequest, obj: Subscription) -> None:
-        obj.delete()
+        sources.unfollow(obj, editor_of(request))
         inbox.refill()
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Subscription]:

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 from catalog.following import inbox
 from catalog.following.results import last_results
 from catalog.models import Catalogue, ImportJob, Offer, Subscription, User
-from catalog.operations.locks import exclusively
+from catalog.store.locks import exclusively
 
 from .base import announce, editor_of, ids_in
 from .following import is_checking
@@ -53,6 +53,7 @@ def show_inbox(request: HttpRequest) -> HttpResponse:
         offers=[(offer, [labels.get(one.pk, "") for one in offer.subscriptions.all()]) for offer in page],
         latest=offers.aggregate(latest=Max("id"))["latest"],
         results=results,
+        failures=[result for result in results if result.subscription.error],
         source=source,
         is_checking=is_checking(),
         digest_form=DigestForm(instance=editor_of(request)) if settings.EMAIL_HOST else None,

@@ -5,20 +5,23 @@ from typing import Any
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
-from django.db.models import Q, QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
+from catalog.bibliography.wording import counted
 from catalog.curation.papers import remove_examples
+from catalog.following import inbox
 from catalog.models import Change, ChangeSet, ImportJob
-from catalog.store.undoing import CannotUndoError, undo
+from catalog.store.locks import exclusively
+from catalog.store.undoing import CannotUndoError, check_undo, undo
 
-from .base import admin_url, announce, editor_of, ids_in
-from .changes import changed_fields, subject
+from .base import admin_url, attempt, editor_of, ids_in
+from .changes import changed_fields, subject, visible_changes
 from .site import desk
 
-_SHOWN = ("paper", "author", "venue", "topic", "project", "sitesettings")
+_NOUNS = ("paper", "author", "venue", "topic", "project")
 
 
 class AboutFilter(admin.SimpleListFilter):
@@ -61,7 +64,7 @@ class HistoryAdmin(admin.ModelAdmin[ChangeSet]):
 
     @admin.display(description="who")
     def who(self, change_set: ChangeSet) -> str:
-        return str(change_set.user or "The command line, or the server")
+        return change_set.who or "The command line, or the server"
 
     @admin.display(description="undone")
     def is_undone(self, change_set: ChangeSet) -> str:
@@ -75,34 +78,59 @@ class HistoryAdmin(admin.ModelAdmin[ChangeSet]):
         change_set = self.get_object(request, object_id)
         if change_set is None:
             raise Http404
-        page = Paginator(change_set.changes.filter(model__in=_SHOWN).order_by("id"), 50).get_page(
-            request.GET.get("page")
-        )
+        page = Paginator(visible_changes(change_set), 50).get_page(request.GET.get("page"))
         return desk.render(
             request,
             "history.html",
             str(change_set),
             change_set=change_set,
             job=ImportJob.objects.defer("report").filter(change_set=change_set).first(),
-            created=[(len(change_set.created[name]), name) for name in _SHOWN[:-1] if name in change_set.created],
+            created=_counted({name: len(ids) for name, ids in change_set.created.items()}),
             page=page,
             changes=[(subject(change), change.after is None, changed_fields(change)) for change in page],
         )
 
 
+def _counted(counts: dict[str, int]) -> str:
+    """Return counts by model in words, as in “3 papers, 1 venue”."""
+    return ", ".join(counted(counts[noun], noun) for noun in _NOUNS if counts.get(noun))
+
+
 @desk.page("history/<int:pk>/undo/", "undo", "change_changeset")
-@require_POST
 def undo_change(request: HttpRequest, pk: int) -> HttpResponse:
+    """Ask with the counts, and then undo a change. For an undo, that makes its change again."""
     change_set = get_object_or_404(ChangeSet, pk=pk)
+    original = getattr(change_set, "undid", change_set)
     try:
+        if request.method != "POST":
+            check_undo(change_set)
+            return _confirm_undo(request, change_set, original)
         messages.success(request, f"{undo(pk, editor_of(request)).summary}.")
     except CannotUndoError as error:
         messages.error(request, str(error))
-    return redirect(admin_url(change_set))
+    else:
+        with exclusively("inbox"):
+            inbox.refill()  # What was accepted or rejected is on offer again.
+    return redirect(admin_url(original))
+
+
+def _confirm_undo(request: HttpRequest, change_set: ChangeSet, original: ChangeSet) -> HttpResponse:
+    by_model = visible_changes(change_set).order_by().values_list("model").annotate(count=Count("*"))
+    created = {name: len(ids) for name, ids in change_set.created.items()}
+    return desk.render(
+        request,
+        "undo.html",
+        "Undo" if change_set == original else "Redo",
+        original=original,
+        removed_papers=_counted({"paper": created.pop("paper", 0)}),
+        removed_if_unused=_counted(created),
+        brought_back=_counted(dict(by_model.filter(after__isnull=True))),
+        changed=_counted(dict(by_model.filter(after__isnull=False))),
+    )
 
 
 @desk.page("examples/remove/", "remove-examples", "delete_paper")
 @require_POST
 def remove_the_examples(request: HttpRequest) -> HttpResponse:
-    announce(request, remove_examples(editor_of(request)))
+    attempt(request, lambda: remove_examples(editor_of(request)))
     return redirect("admin:index")

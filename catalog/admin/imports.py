@@ -1,48 +1,38 @@
 """Upload, preview, apply."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
-from django.core.paginator import Paginator
 from django.db import transaction
 from django.db.models import QuerySet
-from django.http import FileResponse, HttpRequest, HttpResponse, QueryDict
+from django.http import FileResponse, HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from catalog import tasks
-from catalog.bibliography.folding import fold_latin
 from catalog.formats.reading import InputFile
 from catalog.importing import jobs
-from catalog.importing.choices import Action, Choices
+from catalog.importing.choices import Choices
 from catalog.importing.inputs import store_inputs
+from catalog.importing.lookups import failed_identifiers
 from catalog.importing.plan import Batch, Outcome
 from catalog.importing.report import Report
 from catalog.models import Author, ImportFile, ImportJob
 
 from .base import editor_of
-from .import_forms import ChoicesForm, UploadForm
+from .import_choices import ChoicesForm, Shown
+from .import_forms import UploadForm
+from .import_rows import listing
 from .site import desk
 
 State = ImportJob.State
-ReportRow = dict[str, Any]
 
 # Up to this size an import takes about a second, which is less than the wait for the worker.
 MAX_BYTES_IN_REQUEST = 150_000
-ROWS_PER_PAGE = 50
-
-_TABS: dict[str, Callable[[ReportRow], object]] = {
-    "all": lambda row: True,
-    "failed": lambda row: row["outcome"] == Outcome.FAILED,
-    "doubtful": lambda row: "candidate" in row,
-    **{outcome.value: (lambda row, name=outcome: row["outcome"] == name) for outcome in Outcome},
-    "with notes": lambda row: row["messages"] or "held" in row,
-}
-_URGENCY = [Outcome.FAILED, Outcome.UPDATED, Outcome.NEW, Outcome.SKIPPED, Outcome.REPEATED, Outcome.CONTAINER]
 
 
 def start_import(
@@ -55,12 +45,13 @@ def start_import(
     return _set_to_work(job)
 
 
-def _set_to_work(job: ImportJob, query: str = "") -> HttpResponse:
+def _set_to_work(job: ImportJob, then: str = "") -> HttpResponse:
+    job.refresh_from_db(fields=["identifiers"])
     if not job.identifiers and sum(stored.file.size for stored in job.files.all()) <= MAX_BYTES_IN_REQUEST:
         jobs.work_on(job.pk)
     else:
         tasks.work_on_import.enqueue(job.pk)
-    return redirect(reverse("admin:import", args=[job.pk]) + query)
+    return redirect(then or reverse("admin:import", args=[job.pk]))
 
 
 @desk.page("import/", "upload", "add_importjob")
@@ -75,81 +66,97 @@ def upload(request: HttpRequest) -> HttpResponse:
 @desk.page("import/<int:pk>/", "import", "add_importjob")
 def show_import(request: HttpRequest, pk: int) -> HttpResponse:
     jobs.mark_interrupted()
-    job = get_object_or_404(ImportJob, pk=pk)
+    job = ImportJob.objects.filter(pk=pk).first()
+    if job is None:
+        messages.warning(request, "That import has been discarded.")
+        return redirect("admin:index")
+    if request.method == "POST" and job.report:
+        return _answer(request, job, Report.from_json(job.report))
     if job.state not in (State.PREVIEW, State.APPLIED):
         return desk.render(request, "import/progress.html", "Import", job=job, is_under_way=job.state in jobs.UNDER_WAY)
-    report, choices = Report.from_json(job.report), Choices.from_json(job.choices)
-    form = ChoicesForm(request.POST or None, report, choices) if job.state == State.PREVIEW else None
-    if request.method == "POST" and (form is None or form.is_valid()):
-        return _answer(request, job, form.choices() if form else choices, choices)
+    return _show_report(request, job, Report.from_json(job.report))
+
+
+def _show_report(request: HttpRequest, job: ImportJob, report: Report, sent: ChoicesForm | None = None) -> HttpResponse:
+    form = None if job.state == State.APPLIED else ChoicesForm(None, job, report)
+    if form and sent:
+        form.show_mistakes_of(sent)
+    has_changed_papers = report.counts[Outcome.NEW] or report.counts[Outcome.UPDATED] or report.hidden_gone
+    choices = Choices.from_json(job.choices)
     return desk.render(
         request,
         "import/report.html",
-        "Preview" if form else "Imported",
+        "Preview" if form else "Imported" if has_changed_papers else "No paper was added or changed",
         job=job,
         report=report,
         form=form,
+        has_unplanned_choices=choices != Choices.from_json(report.choices),
+        failed_identifiers=failed_identifiers(report),
         needs_members=not form and not Author.objects.filter(is_member=True).exists(),
-        **_listing(request.GET, report, choices),
+        **listing(request.GET, report, choices),
     )
 
 
-def _answer(request: HttpRequest, job: ImportJob, chosen: Choices, previewed: Choices) -> HttpResponse:
-    """Tabs and pages are buttons of the form too, so that no choice is lost on the way to another page."""
+def _answer(request: HttpRequest, job: ImportJob, report: Report) -> HttpResponse:
+    """Save what the editor changed, and then do what the button says. Tabs and pages are buttons of the form too."""
+    form = ChoicesForm(request.POST, job, report)
+    overwritten = form.rows_chosen_elsewhere(Choices.from_json(job.choices))
+    is_open = jobs.choose(job, form.change)
+    if overwritten and is_open:
+        messages.warning(request, f"Your choice replaces one from another page, for: {'; '.join(overwritten)}.")
+    if "save" in request.POST:  # The page's script sends each choice as it is made.
+        mistakes = (f"{form[name].label}: {errors[0]}" for name, errors in form.errors.items())
+        mistake = next(mistakes, "") if is_open else "This import has been applied in the meantime."
+        return JsonResponse({"shown": form.shown_afterwards().signed(), "mistake": mistake})
+    here = f"{request.path}?{_next_view(request)}"
+    if not is_open:
+        if "shown" in request.POST and form.shown_afterwards().choices != Shown.of(job, report).choices:
+            messages.warning(request, "This import had been applied already, with other choices than your page had.")
+        return redirect(here)
+    if form.errors:
+        return _show_report(request, job, report, form)
+    if "retry" in request.POST and jobs.move(job, State.PLANNING, identifiers=failed_identifiers(report)):
+        return _set_to_work(job)
+    if "apply" in request.POST:
+        if obstacle := _obstacle(job, report, form):
+            messages.warning(request, obstacle)
+        elif jobs.move(job, State.APPLYING):
+            return _set_to_work(job)
+    if Choices.from_json(job.choices) != Choices.from_json(report.choices) and jobs.move(job, State.PLANNING):
+        return _set_to_work(job, here)
+    return redirect(here)
+
+
+def _next_view(request: HttpRequest) -> str:
     query = QueryDict(request.POST.get("view", request.GET.urlencode()), mutable=True)
     if request.POST.get("q", "") != request.GET.get("q", ""):
         query.pop("page", None)
     query["q"] = request.POST.get("q", "")
-    if "apply" in request.POST:
-        if jobs.move(job, State.APPLYING, chosen):
-            return _set_to_work(job)
-    elif chosen != previewed and jobs.move(job, State.PLANNING, chosen):
-        return _set_to_work(job, f"?{query.urlencode()}")
-    return redirect(f"{request.path}?{query.urlencode()}")
+    return query.urlencode()
 
 
-def _listing(query: QueryDict, report: Report, choices: Choices) -> dict[str, Any]:
-    rows = [row | {"number": number} for number, row in enumerate(report.records)]
-    tab = query.get("show", "") if query.get("show") in _TABS else "all"
-    words = fold_latin(query.get("q", "")).split()
-
-    def is_sought(row: ReportRow) -> bool:
-        text = " ".join(
-            [*(row.get(name, "") for name in ("title", "byline", "details", "key", "file")), *row["messages"]]
-        )
-        return all(word in fold_latin(text) for word in words)
-
-    shown = [row for row in rows if _TABS[tab](row) and (not words or is_sought(row))]
-    shown.sort(key=lambda row: ((*_URGENCY, row["outcome"]).index(row["outcome"]), "candidate" not in row))
-    page = Paginator(shown, ROWS_PER_PAGE).get_page(query.get("page"))
-    for row in page:
-        row["action"] = choices.actions.get(row["number"], "")
-        row["options"] = _options(row)
-    tabs = [(name, count) for name, holds in _TABS.items() if (count := sum(bool(holds(row)) for row in rows))]
-    return {
-        "page": page,
-        "tabs": tabs,
-        "tab": tab,
-        "q": query.get("q", ""),
-        "is_browsing": "show" in query or bool(words),
-    }
+def _obstacle(job: ImportJob, report: Report, form: ChoicesForm) -> str:
+    """Return why Apply must wait, if it must."""
+    if not report.has_anything_to_apply:
+        return "Nothing here can be imported."
+    if form.shown_afterwards() != Shown.of(job, report):
+        return "This preview had changed on another page, so nothing has been applied yet. Here it is as it stands."
+    answered = Choices.from_json(job.choices).is_copy
+    unanswered = [one for one in report.questions if one["needs_answer"] and one["file"] not in answered]
+    return (
+        f"First say whether {unanswered[0]['file']} is a later copy of {unanswered[0]['earlier']}."
+        if unanswered
+        else ""
+    )
 
 
-def _options(row: ReportRow) -> list[tuple[str, str]]:
-    if "title" not in row:
-        return []
-    if row["outcome"] in (Outcome.SKIPPED, Outcome.CONTAINER) and row["action"] != Action.LEAVE_OUT:
-        return [("", "Do not list"), (Action.INCLUDE, "List it")]
-    options = [("", "Import"), (Action.HIDE, "Import hidden"), (Action.LEAVE_OUT, "Leave out")]
-    if "candidate" in row or row["action"] == Action.SAME:
-        options[:1] = [
-            ("", "Import, and decide later"),
-            (Action.SAME, "Same paper"),
-            (Action.DIFFERENT, "Different paper"),
-        ]
-    elif row["outcome"] in (Outcome.UPDATED, Outcome.REPEATED) and "is_known" not in row:
-        options.append((Action.DIFFERENT, "Different paper"))
-    return [*options, (Action.INCLUDE, "List it")] if row["action"] == Action.INCLUDE else options
+@desk.page("import/<int:pk>/retry/", "import-retry", "add_importjob")
+@require_POST
+def retry_look_ups(request: HttpRequest, pk: int) -> HttpResponse:
+    """Start a new import of the identifiers that failed in one that has been applied."""
+    job = get_object_or_404(ImportJob, pk=pk, state=State.APPLIED)
+    identifiers = failed_identifiers(Report.from_json(job.report))
+    return start_import(request, identifiers=identifiers, only_completes=job.only_completes)
 
 
 @desk.page("import/<int:pk>/again/", "import-again", "add_importjob")

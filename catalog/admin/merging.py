@@ -8,36 +8,44 @@ from django.db.models import Model
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from catalog.curation.errors import RefusedError
 from catalog.models import ChangeSet, Paper, User
 from catalog.store.derived import papers_of
 
-from .base import MAX_MERGED_AT_ONCE, admin_url, announce, editor_of, ids_in
+from .base import (
+    CHANGED_BEFORE_MERGE,
+    MAX_MERGED_AT_ONCE,
+    admin_url,
+    attempt,
+    editor_of,
+    has_changed_since_shown,
+    ids_in,
+    last_change_set_id,
+)
 from .site import desk
 
 Merge = Callable[[Any, list[Any], User], ChangeSet]
 
 
-def add_merge_page(model: type[Model], merge: Merge, *ranking: str) -> None:
-    """`ranking` puts first the one that is likeliest to stay."""
+def add_merge_page(model: type[Model], merge: Merge, best_first: Callable[[list[Any]], list[Any]] = list) -> None:
+    """Add the page. `best_first` orders the candidates, which otherwise go by their number of papers."""
     name = model._meta.model_name
 
     @desk.page(f"{name}s/merge/", f"merge-{name}s", f"change_{name}")
     def merge_several(request: HttpRequest) -> HttpResponse:
         ids = ids_in(request.GET.getlist("id"))[:MAX_MERGED_AT_ONCE]
-        things = list(model._default_manager.filter(pk__in=ids).order_by(*ranking, "-paper_count", "id"))
+        things = list(model._default_manager.filter(pk__in=ids).order_by("-paper_count", "id"))
         if len(things) < 2:
             messages.warning(request, f"Tick at least two {name}s to merge.")
             return redirect(f"admin:catalog_{name}_changelist")
-        if keep := next((thing for thing in things if str(thing.pk) == request.POST.get("keep")), None):
-            try:
-                announce(request, merge(keep, [thing for thing in things if thing != keep], editor_of(request)))
+        if has_changed_since_shown(request, model, ids):
+            messages.warning(request, CHANGED_BEFORE_MERGE)
+        elif keep := next((thing for thing in things if str(thing.pk) == request.POST.get("keep")), None):
+            others = [thing for thing in things if thing != keep]
+            if attempt(request, lambda: merge(keep, others, editor_of(request))):
                 return redirect(admin_url(keep))
-            except RefusedError as error:
-                messages.error(request, str(error))
+        things = best_first(things)
         papers = [papers_of(model, [thing.pk]) for thing in things]
         newest = [Paper.objects.filter(pk__in=sorted(own)[-200:]).order_by("-sort_date")[:3] for own in papers]
         rows = list(zip(things, map(len, papers), newest, strict=True))
-        return desk.render(
-            request, "merge.html", f"Merge {name}s", rows=rows, total=len(set().union(*papers)), name=name
-        )
+        context = {"rows": rows, "total": len(set().union(*papers)), "name": name, "as_of": last_change_set_id()}
+        return desk.render(request, "merge.html", f"Merge {name}s", **context)

@@ -1,6 +1,7 @@
 """What can be done to the ticked papers."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from django.contrib import admin, messages
@@ -12,7 +13,7 @@ from catalog.curation import authors, papers
 from catalog.curation.review import KINDS
 from catalog.models import Author, ChangeSet, Paper, Project, Topic, User
 
-from .base import announce, editor_of
+from .base import attempt, editor_of
 from .following_completion import complete
 from .paper_form import TagChoiceForm
 from .site import desk
@@ -26,12 +27,12 @@ def _ids(ticked: QuerySet[Paper]) -> list[int]:
 
 @admin.action(description="Hide from visitors", permissions=["change"])
 def hide(model_admin: Any, request: HttpRequest, ticked: QuerySet[Paper]) -> None:
-    announce(request, papers.set_hidden(_ids(ticked), True, editor_of(request)))
+    attempt(request, lambda: papers.set_hidden(_ids(ticked), True, editor_of(request)))
 
 
 @admin.action(description="Make public", permissions=["change"])
 def publish(model_admin: Any, request: HttpRequest, ticked: QuerySet[Paper]) -> None:
-    announce(request, papers.set_hidden(_ids(ticked), False, editor_of(request)))
+    attempt(request, lambda: papers.set_hidden(_ids(ticked), False, editor_of(request)))
 
 
 @admin.action(description="Link preprints to their published versions", permissions=["change"])
@@ -39,7 +40,7 @@ def link_preprints(model_admin: Any, request: HttpRequest, ticked: QuerySet[Pape
     ids = set(_ids(ticked))
     pairs = [(found.ids[0], found.ids[1]) for found in KINDS["preprints"].first(None) if found.ids[0] in ids]
     if pairs:
-        announce(request, papers.link_versions(pairs, editor_of(request)))
+        attempt(request, lambda: papers.link_versions(pairs, editor_of(request)))
     else:
         messages.warning(request, "None of these is a preprint for which a published version was found.")
 
@@ -51,7 +52,7 @@ def _asking(name: str, title: str, model: type[Topic | Project | Author], act: A
         form = TagChoiceForm(request.POST if "asked" in request.POST else None, model)
         if form.is_valid():
             for chosen in form.cleaned_data["chosen"]:
-                announce(request, act(_ids(ticked), chosen, editor_of(request)))
+                attempt(request, partial(act, _ids(ticked), chosen, editor_of(request)))
             return None
         names = ("action", "select_across", ACTION_CHECKBOX_NAME)
         carried = [(field, value) for field in names for value in request.POST.getlist(field)]

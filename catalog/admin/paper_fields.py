@@ -18,6 +18,8 @@ from catalog.formats.draft import field_name
 from catalog.models import Author
 
 _NEEDLESS_ESCAPE = re.compile(r"\\([&%#_])|\\.|\$(?:[^$\\]|\\.)*\$")  # Only outside math.
+# A tilde that joins two words, as in "Fig.~3", is TeX's space. Any other, as in "~30%" or "3~5", is meant as it is.
+_PLAIN_TILDE = re.compile(r"((?<![^\s(\[=<>])~|(?<=\d)~(?=\d)|~(?!\S))|\\.|\$(?:[^$\\]|\\.)*\$")
 _CHOSEN_PERSON = re.compile(r"\s*\[([a-z0-9-]+)\]$")
 
 
@@ -47,19 +49,25 @@ class TypedField(forms.CharField):
         raise NotImplementedError
 
 
+def _with_tildes(text: str) -> str:
+    return _PLAIN_TILDE.sub(lambda found: r"\textasciitilde{}" if found[1] else found[0], text)
+
+
 class AbstractField(TypedField):
     def as_text(self, value: RichText) -> str:
         tex = as_latex(RichText(value.markup.replace("<keep>", "\x01").replace("</keep>", "\x02")), unicode=True)
         tex = tex.replace("\x01", "{").replace("\x02", "}").replace("\\par ", "\n\n")
-        return _NEEDLESS_ESCAPE.sub(lambda found: found[1] or found[0], tex)
+        tex = _NEEDLESS_ESCAPE.sub(lambda found: found[1] or found[0], tex)
+        plain = tex.replace(r"\textasciitilde{}", "~")
+        return plain if _with_tildes(plain) == tex else tex
 
     def from_text(self, text: str) -> RichText:
-        return LatexReader().rich(text)
+        return LatexReader().rich(_with_tildes(text))
 
 
 class TitleField(AbstractField):
     def from_text(self, text: str) -> RichText:
-        if title := LatexReader().title(text):
+        if title := LatexReader().title(_with_tildes(text)):
             return title
         raise BadValueError("A paper needs a title.")
 
@@ -98,6 +106,8 @@ def name_as_typed(name: Name) -> str:
 class BylineField(TypedField):
     """A name to a line. `[slug]` after one says which author it is; the widget's suggestions add that."""
 
+    doubts: tuple[str, ...] = ()  # About what was read, to tell the editor after saving.
+
     def as_text(self, value: TypedByline) -> str:
         return "\n".join([*map(name_as_typed, value.byline), *["others"] * value.byline.and_others])
 
@@ -108,9 +118,7 @@ class BylineField(TypedField):
         for line in filter(None, map(tidy, text.split("\n"))):
             if chosen := _CHOSEN_PERSON.search(line):
                 slugs[len(names)], line = chosen[1], line[: chosen.start()]
-            typed = (
-                Byline((known[line],)) if line in known else parse_byline(line, typed=not chosen)
-            )  # A line may hold a whole list.
+            typed = Byline((known[line],)) if line in known else self._read(line, is_chosen=bool(chosen))
             names += typed.names
             and_others |= typed.and_others or line.lower().strip(".") in ("others", "et al")
         ids = dict(Author.objects.filter(slug__in=slugs.values()).values_list("slug", "id"))
@@ -118,3 +126,14 @@ class BylineField(TypedField):
         if self.stored and byline.names == self.stored.byline.names:
             byline = replace(byline, order=self.stored.byline.order)
         return TypedByline(byline, {position: ids[slug] for position, slug in slugs.items() if slug in ids})
+
+    def _read(self, line: str, *, is_chosen: bool) -> Byline:
+        """Read a line, which may hold a whole list. One comma parts a family name from given names, as rows show it."""
+        byline = parse_byline(line, typed=not is_chosen)
+        as_one = parse_byline(line)
+        if len(as_one) != 1 or len(byline) != 2:
+            return byline
+        if all(Author.objects.filter(name_key=name.key).exists() for name in byline):
+            return byline
+        self.doubts += (f"“{line}” was taken for one person. If they are two, give each a row.",)
+        return as_one

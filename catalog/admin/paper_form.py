@@ -11,19 +11,18 @@ from msgspec.structs import replace
 
 from catalog.bibliography import identifiers
 from catalog.bibliography.folding import tidy, without_controls
-from catalog.bibliography.links import Link, web_address
+from catalog.bibliography.links import Link
 from catalog.bibliography.pages import normalise_pages
 from catalog.bibliography.record import TEXT_FIELDS, PaperType, Record, Status
 from catalog.bibliography.richtext import RichText
 from catalog.curation.editing import PaperEdit, current_edit, likely_duplicate
-from catalog.models import Attachment, Author, Paper, PaperAlias, PaperLink, Project, Topic
+from catalog.models import Author, Paper, PaperAlias, Project, Topic
 from catalog.store.naming import clean_key
 
-from .base import VersionedForm, admin_url
+from .base import admin_url
 from .paper_fields import AbstractField, BylineField, DateField, ExtrasField, TitleField, TypedByline
 from .site import desk
-
-MAX_PDF_BYTES = 50 * 1024 * 1024
+from .versioned import VersionedForm
 
 _IN_A_VOLUME = "container venue editors series volume pages publisher address isbn"
 _THESIS = "institution genre address"
@@ -138,7 +137,7 @@ class PaperForm(VersionedForm[Paper]):
 
     def _warn_of_duplicate(self) -> None:
         if paper := likely_duplicate(self.edit([]).record):
-            self.confirm_next_time(is_known_duplicate="on")
+            self.replace_sent_value("is_known_duplicate", "on")
             warning = 'The catalogue has <a href="{}">{}</a> already. If this is another paper, save again.'
             raise forms.ValidationError(format_html(warning, admin_url(paper), paper))
 
@@ -175,36 +174,6 @@ class PaperForm(VersionedForm[Paper]):
             published_version=data["published_version"] and data["published_version"].pk,
             refereed=data["refereed"],
         )
-
-
-class LinkFormSet(forms.BaseInlineFormSet[PaperLink, Paper, Any]):
-    """Links are saved as one list and get new ids, so those that a form comes back with mean nothing."""
-
-    def initial_form_count(self) -> int:
-        return 0 if self.is_bound else super().initial_form_count()
-
-    def add_fields(self, form: Any, index: int | None) -> None:
-        super().add_fields(form, index)
-        form.fields["id"] = forms.Field(required=False, widget=forms.HiddenInput)
-
-
-class LinkForm(forms.ModelForm[PaperLink]):
-    def clean_url(self) -> str:
-        if address := web_address(self.cleaned_data["url"]):
-            return address
-        raise forms.ValidationError("A link must start with http:// or https://.")
-
-
-class AttachmentForm(forms.ModelForm[Attachment]):
-    def clean_file(self) -> Any:
-        file = self.cleaned_data["file"]
-        if "file" in self.changed_data:
-            if file.size > MAX_PDF_BYTES:
-                raise forms.ValidationError(f"A PDF may hold {MAX_PDF_BYTES // 2**20} MB.")
-            if b"%PDF-" not in file.read(1024):
-                raise forms.ValidationError("This file is not a PDF, whatever its name says.")
-            file.seek(0)
-        return file
 
 
 class TagChoiceForm(forms.Form):

@@ -8,8 +8,7 @@ from django.utils.http import content_disposition_header
 
 from catalog.bibliography.wording import field_label, value_text
 from catalog.curation.editing import TIES, hand_back
-from catalog.curation.errors import RefusedError
-from catalog.curation.paper_merging import disagreements, merge_papers
+from catalog.curation.paper_merging import PaperMerge, best_first, merge_papers
 from catalog.formats.table import WRITABLE
 from catalog.importing.merging import FIELDS
 from catalog.models import Paper, Source
@@ -17,7 +16,16 @@ from catalog.publishing.exports import export_matching
 from catalog.store.records import stored_records
 from catalog.store.updates import MANUAL
 
-from .base import admin_url, announce, editor_of, ids_in
+from .base import (
+    CHANGED_BEFORE_MERGE,
+    admin_url,
+    announce,
+    attempt,
+    editor_of,
+    has_changed_since_shown,
+    ids_in,
+    last_change_set_id,
+)
 from .site import desk
 
 
@@ -25,10 +33,7 @@ from .site import desk
 def show_sources(request: HttpRequest, pk: int) -> HttpResponse:
     paper = get_object_or_404(Paper, pk=pk)
     if paper.origins.get(request.POST.get("hand_back")) == MANUAL:
-        try:
-            announce(request, hand_back(paper, request.POST["hand_back"], editor_of(request)))
-        except RefusedError as error:
-            messages.error(request, str(error))
+        attempt(request, lambda: hand_back(paper, request.POST["hand_back"], editor_of(request)))
         return redirect(request.path)
     record = stored_records([pk])[pk]
     sources = Source.objects.in_bulk([origin for origin in paper.origins.values() if origin != MANUAL])
@@ -47,17 +52,25 @@ def merge_two_papers(request: HttpRequest) -> HttpResponse:
     if len(papers) != 2:
         messages.warning(request, "Papers are merged two at a time.")
         return redirect("admin:catalog_paper_changelist")
-    records = stored_records([paper.pk for paper in papers])
-    names = disagreements(*(records[paper.pk] for paper in papers))
-    if request.method == "POST":
-        keep, other = papers[::-1] if request.POST.get("keep") == str(papers[1].pk) else papers
-        take = [name for name in names if request.POST.get(name) == str(other.pk)]
-        announce(request, merge_papers(keep, other, editor_of(request), take=take))
+    papers = best_first(papers)
+    merging, ids = PaperMerge(*papers), {str(paper.pk): paper.pk for paper in papers}
+    picks = {name: ids[request.POST[name]] for name in merging.options if request.POST.get(name) in ids}
+    keep, other = papers[::-1] if request.POST.get("keep") == str(papers[1].pk) else papers
+    is_merging = request.method == "POST" and "show" not in request.POST
+    if is_merging and has_changed_since_shown(request, Paper, ids.values()):
+        messages.warning(request, CHANGED_BEFORE_MERGE)
+        return redirect(request.get_full_path())
+    if is_merging:
+        announce(request, merge_papers(keep, other, editor_of(request), picks=picks))
         return redirect(admin_url(keep))
-    fields = [
-        (n, field_label(n), [(p.pk, value_text(getattr(records[p.pk], n))[:2000]) for p in papers]) for n in names
+    winners, result = merging.proposed | picks, merging.result(picks)
+    choices = [
+        (name, field_label(name), [(p.pk, value_text(options[p.pk])[:2000], p.pk == winners[name]) for p in papers])
+        for name, options in merging.options.items()
     ]
-    return desk.render(request, "merge_papers.html", "Merge two papers", papers=papers, fields=fields)
+    fields = [(field_label(name), value_text(value)[:2000]) for name in FIELDS if (value := getattr(result, name))]
+    context = {"papers": papers, "keep": keep, "choices": choices, "result": result, "fields": fields}
+    return desk.render(request, "merge_papers.html", "Merge two papers", as_of=last_change_set_id(), **context)
 
 
 @desk.page("export/", "export-everything", "view_paper")

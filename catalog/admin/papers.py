@@ -1,59 +1,28 @@
 from typing import Any, ClassVar
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.db import models
 from django.db.models import Prefetch, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
 
-from catalog.bibliography.links import Link, LinkKind
 from catalog.bibliography.wording import field_label
 from catalog.curation.editing import edit_paper
 from catalog.curation.papers import delete_papers
-from catalog.models import Attachment, Authorship, ChangeSet, Paper, PaperLink
+from catalog.models import Authorship, ChangeSet, Paper
 from catalog.store.search import matching
 from catalog.store.updates import MANUAL
 from catalog.store.writing import writing
 
 from . import paper_actions, paper_pages
-from .base import DeskAdmin, editor_of, leads_to
-from .paper_form import AttachmentForm, LinkForm, LinkFormSet, PaperForm
+from .base import DeskAdmin, announce, editor_of, leads_to
+from .paper_form import PaperForm
+from .paper_parts import AttachmentInline, LinkInline
 from .site import desk
 
 __all__ = ["PaperAdmin", "paper_pages"]
-
-
-class PartOfPaper(admin.TabularInline[Any, Paper]):
-    """Whoever may edit the paper may edit these."""
-
-    extra = 0
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return request.user.has_perm("catalog.change_paper")
-
-    has_add_permission = has_delete_permission = has_change_permission
-
-
-class LinkInline(PartOfPaper):
-    model = PaperLink
-    form = LinkForm
-    formset = LinkFormSet
-    fields = ("kind", "url")
-    ordering = ("position",)
-
-
-class AttachmentInline(PartOfPaper):
-    model = Attachment
-    form = AttachmentForm
-    fields = ("file", "name", "label", "embargo_until", "is_hidden")
-    formfield_overrides = {models.FileField: {"widget": forms.FileInput({"accept": ".pdf,application/pdf"})}}
-
-    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **options: Any) -> Any:
-        return super().formfield_for_dbfield(
-            db_field, request, **options | ({"initial": "paper"} if db_field.name == "name" else {})
-        )
 
 
 @admin.register(Paper, site=desk)
@@ -75,7 +44,7 @@ class PaperAdmin(DeskAdmin[Paper]):
         ("About it", {"fields": ("typed_abstract", "topics", "projects", "credits", "award", "selected", "refereed")}),
         ("Identifiers", {"fields": ("doi", "arxiv", "pmid", "isbn", "issn", "citation_key")}),
         ("More", {"classes": ["collapse"], "fields": ("language", "venue_abbreviation", "dblp_key", "typed_extras")}),
-        (None, {"classes": ["hidden"], "fields": ("seen_change", "is_known_duplicate")}),
+        (None, {"classes": ["hidden"], "fields": ("version_shown", "is_known_duplicate")}),
     )
 
     list_display = ("title_text", "byline", "where", "year", "type", "visibility")
@@ -102,8 +71,8 @@ class PaperAdmin(DeskAdmin[Paper]):
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest) -> bool:
         return lookup in ("authorships__author", "venue", "topics") or super().lookup_allowed(lookup, value, request)
 
-    def view_on_site(self, paper: Paper) -> str | None:
-        return None if paper.is_hidden else paper.get_absolute_url()
+    def view_on_site(self, paper: Paper) -> str:
+        return paper.get_absolute_url()
 
     @admin.display(description="authors")
     def byline(self, paper: Any) -> str:
@@ -131,15 +100,17 @@ class PaperAdmin(DeskAdmin[Paper]):
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         link_forms, attachments = formsets if formsets else (None, None)
-        rows = [row for row in link_forms.cleaned_data if row and not row["DELETE"]] if link_forms else []
-        links = dict.fromkeys(Link(LinkKind(row["kind"]), row["url"]) for row in rows)
         with writing(ChangeSet.Kind.EDIT, "", editor_of(request)) as writer:
-            paper = edit_paper(writer, form.instance.pk, form.edit(list(links)))
+            paper = edit_paper(writer, form.instance.pk, form.edit(link_forms.links() if link_forms else []))
             form.instance.pk = paper.pk
             form.instance.refresh_from_db()
             form.instance._state.adding = False
             if attachments:
                 attachments.save()
+        for doubt in (*form.fields["authors"].doubts, *form.fields["editors"].doubts):
+            messages.warning(request, doubt)
+        if writer.side_effect:
+            messages.warning(request, f"{writer.side_effect}.")
 
     def get_deleted_objects(
         self, objs: Any, request: HttpRequest
@@ -149,7 +120,7 @@ class PaperAdmin(DeskAdmin[Paper]):
         return titles[:100], {"papers": len(titles)}, set(), []
 
     def delete_model(self, request: HttpRequest, obj: Paper) -> None:
-        delete_papers([obj.pk], editor_of(request))
+        self.delete_queryset(request, Paper.objects.filter(pk=obj.pk))
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Paper]) -> None:
-        delete_papers(list(queryset.values_list("id", flat=True)), editor_of(request))
+        announce(request, delete_papers(list(queryset.values_list("id", flat=True)), editor_of(request)))

@@ -7,17 +7,24 @@ from django.core.exceptions import ObjectDoesNotExist
 from django.db.models import Model
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 
+from catalog.bibliography.record import Record
 from catalog.curation.errors import RefusedError
 from catalog.curation.findings import Finding
-from catalog.curation.review import KINDS
+from catalog.curation.paper_merging import PaperMerge
+from catalog.curation.review import KINDS, FindingKind, link_as_versions, merge_order, version_order
 from catalog.models import Author, ChangeSet, Paper, Venue
 from catalog.store.records import stored_records
 
-from .base import admin_url, announce, editor_of, ids_in
+from .base import admin_url, announce, editor_of, has_changed_since_shown, ids_in, last_change_set_id
 from .site import desk
 
 IN_OVERVIEW, ON_OWN_PAGE = 5, 50
+
+_CHANGED = "That was changed or answered in the meantime, so nothing was done. Here is how it stands now."
+
+Glances = dict[tuple[type[Model], int], dict[str, Any]]
 
 
 @desk.page("review/", "review", "change_paper")
@@ -30,49 +37,64 @@ def review(request: HttpRequest) -> HttpResponse:
     found = {kind: kind.first(shown + 1) for kind in ([chosen] if chosen else KINDS.values())}
     glances = _glances([finding for findings in found.values() for finding in findings])
     sections = [
-        (kind, [(f, [glances[f.model, id_] for id_ in f.ids]) for f in findings[:shown]], len(findings) > shown)
+        (kind, [_card(kind, finding, glances) for finding in findings[:shown]], len(findings) > shown)
         for kind, findings in found.items()
         if findings
     ]
-    return desk.render(request, "review.html", "Review", sections=sections, chosen=chosen, kinds=KINDS.values())
+    context = {"sections": sections, "chosen": chosen, "kinds": KINDS.values(), "as_of": last_change_set_id()}
+    return desk.render(request, "review.html", "Review", **context)
 
 
 def _answer(request: HttpRequest) -> None:
     kind = KINDS.get(request.POST.get("kind", ""))
     ids, papers = (ids_in(request.POST.get(name, "").split(",")) for name in ("ids", "papers"))
     answer = kind and (kind.fix if "fix" in request.POST else kind.dismiss)
-    if not answer or not ids:
+    answer = link_as_versions if "link" in request.POST else answer
+    if not kind or not answer or not ids:
+        return
+    if has_changed_since_shown(request, kind.model, ids) or kind.is_dismissed(ids):
+        messages.warning(request, _CHANGED)
         return
     try:
         answer(ids, papers, editor_of(request))
     except (ObjectDoesNotExist, IndexError):
-        messages.warning(request, "That has changed in the meantime. Here is what is left.")
+        messages.warning(request, _CHANGED)
     except RefusedError as error:
         messages.error(request, str(error))
     else:
         announce(request, ChangeSet.objects.filter(user=editor_of(request)).latest("id"))
 
 
-def _glances(findings: list[Finding]) -> dict[tuple[type[Model], int], dict[str, Any]]:
+def _card(kind: FindingKind, finding: Finding, glances: Glances) -> dict[str, Any]:
+    """Return what a finding's card shows. That of a merge includes its result."""
+    card: dict[str, Any] = {"finding": finding, "glances": [glances[finding.model, id_] for id_ in finding.ids]}
+    if kind.merge_page:
+        keep, other = merge_order(finding.model, finding.ids)
+        card["merge_url"] = reverse(f"admin:{kind.merge_page}", query={"id": finding.ids})
+        card["result"] = {"name": keep}
+        if isinstance(keep, Paper) and isinstance(other, Paper):
+            card["result"] = _paper_glance(PaperMerge(keep, other).result())
+            card["later_version"] = version_order(finding.ids)[1]
+    return card
+
+
+def _paper_glance(record: Record) -> dict[str, Any]:
+    names = record.creators.names
+    byline = ", ".join(map(str, names[:12])) + (" et al." if len(names) > 12 else "")
+    where = (record.container or record.institution, record.volume, record.pages, record.year, record.doi)
+    details = ("Hidden" if record.hidden else "", record.type, *where)
+    return {"name": record.title, "lines": [byline, " · ".join(str(detail) for detail in details if detail)]}
+
+
+def _glances(findings: list[Finding]) -> Glances:
     """Enough of each thing to judge by."""
 
     def ids_of(model: type[Model]) -> set[int]:
         return {id_ for finding in findings if finding.model is model for id_ in finding.ids}
 
-    glances: dict[tuple[type[Model], int], dict[str, Any]] = {}
+    glances: Glances = {}
     for id_, record in stored_records(ids_of(Paper)).items():
-        names = record.creators.names
-        byline = ", ".join(map(str, names[:12])) + " et al." * (len(names) > 12)
-        details = (
-            record.type,
-            record.container or record.institution,
-            record.volume,
-            record.pages,
-            record.year,
-            record.doi,
-        )
-        lines = [byline, " · ".join(str(detail) for detail in details if detail)]
-        glances[Paper, id_] = {"name": record.title, "url": admin_url(Paper(pk=id_)), "lines": lines}
+        glances[Paper, id_] = _paper_glance(record) | {"url": admin_url(Paper(pk=id_))}
     for thing in (*Author.objects.filter(pk__in=ids_of(Author)), *Venue.objects.filter(pk__in=ids_of(Venue))):
         papers = thing.papers if isinstance(thing, Venue) else Paper.objects.filter(authorships__author=thing)
         latest = papers.order_by("-sort_date").values_list("title_text", flat=True).first()

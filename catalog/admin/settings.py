@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
@@ -10,11 +11,14 @@ from catalog.models import ChangeSet, Paper, SiteSettings
 from catalog.models.site import ALWAYS_PUBLIC_FIELDS
 from catalog.store.writing import writing
 
-from .base import PictureInput, announce, editor_of
+from .base import announce, editor_of
 from .site import desk
+from .uploads import PictureField
+from .versioned import VersionedForm
 
 
-class SettingsForm(forms.ModelForm[SiteSettings]):
+class SettingsForm(VersionedForm[SiteSettings]):
+    logo = PictureField("site")
     public_fields = forms.MultipleChoiceField(
         required=False,
         widget=forms.CheckboxSelectMultiple,
@@ -25,7 +29,7 @@ class SettingsForm(forms.ModelForm[SiteSettings]):
         model = SiteSettings
         fields = """name introduction logo accent_colour home_url legal_notice_url privacy_url accessibility_url
         public_fields""".split()
-        widgets = {"accent_colour": forms.ColorInput, "introduction": forms.Textarea({"rows": 4}), "logo": PictureInput}
+        widgets = {"accent_colour": forms.ColorInput, "introduction": forms.Textarea({"rows": 4})}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -35,10 +39,17 @@ class SettingsForm(forms.ModelForm[SiteSettings]):
 
 @desk.page("settings/", "settings", "change_sitesettings")
 def edit_settings(request: HttpRequest) -> HttpResponse:
-    form = SettingsForm(request.POST or None, request.FILES or None, instance=SiteSettings.current())
-    if not form.is_valid():
-        return desk.render(request, "settings.html", "Site settings", form=form)
-    with writing(ChangeSet.Kind.EDIT, "Changed the site settings", editor_of(request)) as writer:
-        writer.save(form.instance)
+    if request.method != "POST":
+        return desk.render(
+            request, "settings.html", "Site settings", form=SettingsForm(instance=SiteSettings.current())
+        )
+    with transaction.atomic():
+        # With the row there, even the first save is a change that another open form can be told of.
+        stored, _ = SiteSettings.objects.select_for_update().get_or_create(pk=1)
+        form = SettingsForm(request.POST, request.FILES, instance=stored)
+        if not form.is_valid():
+            return desk.render(request, "settings.html", "Site settings", form=form)
+        with writing(ChangeSet.Kind.EDIT, "Changed the site settings", editor_of(request)) as writer:
+            writer.save(form.instance)
     announce(request, writer.change_set)
     return redirect(request.path)

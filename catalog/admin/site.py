@@ -6,18 +6,19 @@ from typing import Any
 
 from django.contrib.admin import AdminSite
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, URLResolver, path, reverse
 
 from catalog.curation.papers import example_papers
+from catalog.following.inbox import refill_if_stale
 from catalog.importing.jobs import mark_interrupted
 from catalog.models import Author, ChangeSet, ImportJob, Paper
+from catalog.store.locks import exclusively
 
 from .import_forms import UploadForm
-
-View = Callable[..., HttpResponseBase]
+from .once import View, once
 
 _ORDER = ("paper", "author", "venue", "topic", "project", "importjob", "changeset")
 
@@ -47,8 +48,13 @@ class Desk(AdminSite):
 
         return add
 
+    def admin_view(self, view: Any, cacheable: bool = False) -> Any:
+        return super().admin_view(once(view), cacheable)
+
     def get_urls(self) -> list[URLPattern | URLResolver]:
-        return [*self._pages, *super().get_urls()]
+        # A form asks this before it is sent, since a visit to the log-in page would lose what was typed.
+        logged_in = path("logged-in/", self.admin_view(lambda request: HttpResponse()), name="logged-in")
+        return [logged_in, *self._pages, *super().get_urls()]
 
     def each_context(self, request: HttpRequest) -> dict[str, Any]:
         return super().each_context(request) | {"site_url": reverse("papers")}
@@ -67,6 +73,8 @@ class Desk(AdminSite):
 
     def index(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> TemplateResponse:
         mark_interrupted()
+        with exclusively("inbox"):
+            refill_if_stale()
         has_examples = bool(examples := example_papers())
         context = {
             "form": UploadForm(),

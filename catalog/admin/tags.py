@@ -11,9 +11,10 @@ from catalog.curation import tags
 from catalog.models import Project, Topic
 from catalog.store.topics import known_topics
 
-from .base import DeskAdmin, VersionedForm, announce, editor_of, leads_to
+from .base import DeskAdmin, attempt, editor_of, leads_to
 from .merging import add_merge_page
 from .site import desk
+from .versioned import VersionedForm
 
 
 class TopicForm(VersionedForm[Topic]):
@@ -28,10 +29,10 @@ class TopicForm(VersionedForm[Topic]):
 @admin.register(Topic, site=desk)
 class TopicAdmin(DeskAdmin[Topic]):
     form = TopicForm
-    fields = ("name", "is_hidden", "seen_change")
+    fields = ("name", "is_hidden", "version_shown")
     list_display = ("name", "paper_count", "visibility")
     list_filter = ("is_hidden",)
-    search_fields = ("name",)
+    search_fields = ("name", "aliases__label")
     ordering = ("-paper_count", "name")
     actions = (leads_to("merge-topics", "Merge topics"), "hide")
 
@@ -47,7 +48,7 @@ class TopicAdmin(DeskAdmin[Topic]):
 
     @admin.action(description="Hide for good", permissions=["change"])
     def hide(self, request: HttpRequest, ticked: QuerySet[Topic]) -> None:
-        announce(request, tags.hide_topics(list(ticked), editor_of(request)))
+        attempt(request, lambda: tags.hide_topics(list(ticked), editor_of(request)))
 
 
 add_merge_page(Topic, tags.merge_topics)
@@ -56,7 +57,7 @@ add_merge_page(Topic, tags.merge_topics)
 @admin.register(Project, site=desk)
 class ProjectAdmin(DeskAdmin[Project]):
     form = VersionedForm[Project]
-    fields = ("name", "funder", "grant_number", "homepage", "seen_change")
+    fields = ("name", "funder", "grant_number", "homepage", "version_shown")
     list_display = ("name", "funder", "grant_number", "paper_count")
     search_fields = ("name", "funder", "grant_number")
     ordering = ("name",)

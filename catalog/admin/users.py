@@ -2,24 +2,56 @@
 
 from typing import Any
 
+from django import forms
 from django.contrib import admin
 from django.contrib.auth.admin import GroupAdmin, UserAdmin
+from django.contrib.auth.forms import UserChangeForm
 from django.contrib.auth.models import Group
 from django.http import HttpRequest
 
 from catalog.models import User
 
 from .site import desk
+from .versioned import VersionedForm
 
-desk.register(Group, GroupAdmin)
+_RIGHTS = {"is_active": True, "is_staff": True, "is_superuser": True}
+_LAST_ADMINISTRATOR = "Nobody could manage the accounts any more. Make someone else an administrator first."
+
+
+def _takes_every_administrator(ids: list[int]) -> bool:
+    administrators = set(User.objects.filter(**_RIGHTS).values_list("id", flat=True))
+    return bool(administrators) and administrators <= set(ids)
+
+
+class AccountForm(VersionedForm[User], UserChangeForm[User]):
+    def clean(self) -> dict[str, Any] | None:
+        keeps_rights = all(self.cleaned_data.get(right) for right in _RIGHTS)
+        if not keeps_rights and _takes_every_administrator([self.instance.pk]):
+            raise forms.ValidationError(_LAST_ADMINISTRATOR)
+        return super().clean()
 
 
 @admin.register(User, site=desk)
 class AccountAdmin(UserAdmin[User]):
-    fieldsets = (*(UserAdmin.fieldsets or ()), ("Mail", {"fields": ("wants_digest",)}))
+    form = AccountForm
+    fieldsets = (*(UserAdmin.fieldsets or ()), ("Mail", {"fields": ("wants_digest", "version_shown")}))
+
+    def get_deleted_objects(
+        self, objs: Any, request: HttpRequest
+    ) -> tuple[list[Any], dict[Any, int], set[Any], list[Any]]:
+        names, counts, permissions, protected = super().get_deleted_objects(objs, request)
+        if _takes_every_administrator([user.pk for user in objs]):
+            protected.append(_LAST_ADMINISTRATOR)
+        return names, counts, permissions, protected
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         super().save_related(request, form, formsets, change)
         if not change:
             User.objects.filter(pk=form.instance.pk).update(is_staff=True)
             form.instance.groups.add(*Group.objects.filter(name="Editors"))
+
+
+@admin.register(Group, site=desk)
+class RoleAdmin(GroupAdmin):
+    form = VersionedForm[Group]
+    fields = ("name", "permissions", "version_shown")

@@ -9,12 +9,13 @@ from django.utils.html import format_html
 
 from catalog.bibliography.folding import tidy
 from catalog.bibliography.series import MAX_NAME_CHARS
-from catalog.curation.venues import merge_venues, save_venue
+from catalog.curation.venues import best_first, merge_venues, save_venue
 from catalog.models import Alias, Venue
 
-from .base import DeskAdmin, VersionedForm, editor_of, leads_to
+from .base import DeskAdmin, editor_of, leads_to
 from .merging import add_merge_page
 from .site import desk
+from .versioned import VersionedForm
 
 
 class VenueForm(VersionedForm[Venue]):
@@ -46,13 +47,23 @@ class VenueAdmin(DeskAdmin[Venue]):
     formfield_overrides = {
         models.TextField: {"widget": forms.TextInput({"class": "vLargeTextField"}), "max_length": MAX_NAME_CHARS}
     }
-    fields = ("name", "short_name", "kind", "parent", "is_refereed", "homepage", "other_names", "papers", "seen_change")
+    fields = (
+        "name",
+        "short_name",
+        "kind",
+        "parent",
+        "is_refereed",
+        "homepage",
+        "other_names",
+        "papers",
+        "version_shown",
+    )
     readonly_fields = ("papers",)
     autocomplete_fields = ("parent",)
     list_display = ("name", "short_name", "kind", "parent", "paper_count")
     list_select_related = ("parent",)
     list_filter = ("kind",)
-    search_fields = ("name", "short_name")
+    search_fields = ("name", "short_name", "aliases__label")
     ordering = ("-paper_count", "id")
     actions = (leads_to("merge-venues", "Merge venues"),)
 
@@ -71,4 +82,4 @@ class VenueAdmin(DeskAdmin[Venue]):
         save_venue(obj, editor_of(request), other_names=names)
 
 
-add_merge_page(Venue, merge_venues)
+add_merge_page(Venue, merge_venues, best_first)

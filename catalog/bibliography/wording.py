@@ -40,5 +40,6 @@ def value_text(value: object) -> str:
     return str(value)
 
 
-def counted(things: Sized, noun: str) -> str:
-    return f"{len(things):,} {noun}{'s' * (len(things) != 1)}"
+def counted(things: Sized | int, noun: str) -> str:
+    count = things if isinstance(things, int) else len(things)
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
+from itertools import combinations
 
 from django.db.models import Count
 from msgspec.structs import replace
@@ -9,13 +10,14 @@ from msgspec.structs import replace
 from catalog.bibliography.folding import slug_of
 from catalog.bibliography.names import Name
 from catalog.bibliography.wording import counted
-from catalog.models import Alias, Author, Authorship, ChangeSet, Dismissal, Paper, User
-from catalog.store.bulk import chunks, where_in
+from catalog.models import Alias, Author, Authorship, ChangeSet, Paper, User
+from catalog.store.bulk import chunks
 from catalog.store.derived import papers_of
-from catalog.store.dismissals import DUPLICATE_AUTHORS, subject_of
+from catalog.store.dismissals import DUPLICATE_AUTHORS, dismiss, inherit_dismissals, subject_of
 from catalog.store.naming import free_keys, free_slug
+from catalog.store.other_names import ReplacedNames, namesakes_of, other_names, with_new_family
 from catalog.store.records import stored_records
-from catalog.store.roster import author_columns, name_columns, numbered_key, replaced_names
+from catalog.store.roster import author_columns, name_columns, numbered_key
 from catalog.store.ties import add_credits
 from catalog.store.writing import Writer, writing
 
@@ -24,7 +26,9 @@ from .errors import RefusedError
 
 Kind = ChangeSet.Kind
 
-_PROFILE = ("orcid", "dblp_pid", "homonym", "homepage", "photo", "is_member", "role", "former_name")
+MAX_KEPT_APART = 20
+TIME_IN_GROUP = ("joined", "left")
+PROFILE = ("orcid", "dblp_pid", "homonym", "homepage", "photo", "is_member", "role", "former_name")
 
 
 def save_author(
@@ -72,23 +76,41 @@ def _remember_name(author: Author, other: Author) -> None:
 
 
 def _replace_as_volume_editor(writer: Writer) -> None:
-    replaced = replaced_names()
-    rows = [row for row in Authorship.objects.filter(author=None) if row.name.key in replaced]
-    writer.watch(Paper, (row.paper_id for row in rows))
-    for row in rows:
-        Authorship.objects.filter(pk=row.pk).update(**name_columns(replaced[row.name.key]))
+    replaced = ReplacedNames()
+    for row in Authorship.objects.filter(author=None):
+        if (shown := replaced.shown(row.name)) != row.name:
+            writer.watch(Paper, [row.paper_id])
+            Authorship.objects.filter(pk=row.pk).update(**name_columns(shown))
 
 
 def _rekey(writer: Writer, author: Author) -> None:
-    new = slug_of(author.family).replace("-", "")
     for row in author.authorships.select_related("paper"):
-        old, paper = slug_of(row.family).replace("-", ""), row.paper
-        if len(old) > 1 and old != new and old in paper.key.lower():
+        paper = row.paper
+        if (wanted := with_new_family(paper.key, row.name, author.name)) != paper.key:
             writer.watch(Paper, [paper.pk])
             add_alias(paper, Alias.Kind.KEY, paper.key.lower())
-            wanted = re.sub(old, new, paper.key, flags=re.IGNORECASE)
             (paper.key,) = free_keys([replace(stored_records([paper.pk])[paper.pk], key=wanted)])
             paper.save(update_fields=["key"])
+
+
+def left_under_old_name(author: Author) -> list[Author]:
+    """Return the other authors who may be this one, and still show the name that was replaced."""
+    old_names = [name for owner, name in other_names(replaces_printed_name=True) if owner == author.pk]
+    return list({other: None for name in old_names for other in namesakes_of(name, {author.pk})})
+
+
+def best_first(authors: Sequence[Author]) -> list[Author]:
+    """Order authors who are to be merged, so that the one who is best kept comes first."""
+    return sorted(
+        authors,
+        key=lambda one: (
+            not one.replaces_printed_name,
+            not one.is_member,
+            one.name.is_abbreviated,
+            -one.paper_count,
+            one.pk,
+        ),
+    )
 
 
 def _shared_paper(authors: Sequence[Author]) -> Paper | None:
@@ -105,19 +127,27 @@ def merge_authors(keep: Author, others: Sequence[Author], user: User | None) -> 
             raise RefusedError(f"“{shared}” names two of them, so they are different people or its byline is wrong.")
         writer.watch(Author, (author.pk for author in everyone))
         for other in others:
-            _move(writer, other, keep, papers_of(Author, [other.pk]))
+            move_papers(writer, other, keep, papers_of(Author, [other.pk]))
             inherit_aliases(keep, other)
+            inherit_dismissals(writer, keep, other)
             _remember_name(keep, other)
             for column, kind in (("orcid", Alias.Kind.ORCID), ("dblp_pid", Alias.Kind.DBLP)):
                 add_alias(keep, kind, getattr(other, column) if getattr(keep, column) else "")
-            fill_gaps(keep, other, *_PROFILE, *(() if keep.joined or keep.left else ("joined", "left")))
+            complete_profile(keep, other)
             writer.delete(Author, [other.pk])
         keep.is_curated = True
         keep.save()
+        if keep.replaces_printed_name:
+            _replace_as_volume_editor(writer)
     return writer.change_set
 
 
-def _move(writer: Writer, source: Author, target: Author, papers: Collection[int]) -> None:
+def complete_profile(author: Author, other: Author) -> None:
+    """Fill what an author lacks from another record of the same person."""
+    fill_gaps(author, other, *PROFILE, *(() if author.joined or author.left else TIME_IN_GROUP))
+
+
+def move_papers(writer: Writer, source: Author, target: Author, papers: Collection[int]) -> None:
     writer.watch(Paper, papers)
     for chunk in chunks(papers):
         rows = Authorship.objects.filter(paper_id__in=chunk)
@@ -130,33 +160,13 @@ def _move(writer: Writer, source: Author, target: Author, papers: Collection[int
         rows.filter(author=source).update(author=target, is_inferred=False)
 
 
-def split_author(author: Author, papers: Collection[int], user: User | None, *, to: Author | None = None) -> Author:
-    """Give the papers to another person: a new one, named as the papers print it, unless `to` says who."""
-    with writing(Kind.SPLIT, f"Split {counted(papers, 'paper')} off {author}", user) as writer:
-        rows = list(where_in(author.authorships.all(), "paper", papers))
-        if not rows or to == author:
-            raise RefusedError("Tick the papers that are someone else's.")
-        if to is None:
-            name = max((row.name for row in rows), key=lambda name: name.fullness)
-            to = Author(**author_columns(name), slug=free_slug(Author, str(name)))
-        for person in (author, to):
-            person.is_curated = True
-            writer.save(person)
-        _move(writer, author, to, {row.paper_id for row in rows})
-        _dismiss_pairs(writer, [author, to])
-    return to
-
-
 def keep_apart(authors: Sequence[Author], user: User | None) -> ChangeSet:
+    if not 2 <= len(authors) <= MAX_KEPT_APART:
+        raise RefusedError(f"Tick between 2 and {MAX_KEPT_APART} authors.")
     with writing(Kind.EDIT, f"{', '.join(map(str, authors))} are different people", user) as writer:
-        _dismiss_pairs(writer, authors)
+        for one, other in combinations(authors, 2):
+            dismiss(writer, DUPLICATE_AUTHORS, subject_of(one.pk, other.pk))
     return writer.change_set
-
-
-def _dismiss_pairs(writer: Writer, authors: Sequence[Author]) -> None:
-    for subject in {subject_of(one.pk, other.pk) for one in authors for other in authors if one != other}:
-        if not Dismissal.objects.filter(kind=DUPLICATE_AUTHORS, subject=subject).exists():
-            writer.save(Dismissal(kind=DUPLICATE_AUTHORS, subject=subject))
 
 
 def confirm_links(author: Author, papers: Collection[int], user: User | None) -> ChangeSet:
@@ -170,6 +180,9 @@ def confirm_links(author: Author, papers: Collection[int], user: User | None) ->
 
 
 def make_members(authors: Sequence[Author], user: User | None) -> ChangeSet:
+    authors = [author for author in authors if not author.is_member]
+    if not authors:
+        raise RefusedError("Nothing was changed: every ticked author is a member already.")
     with writing(Kind.EDIT, f"Marked {counted(authors, 'member')}", user) as writer:
         for author in authors:
             author.is_member = author.is_curated = True
@@ -178,6 +191,9 @@ def make_members(authors: Sequence[Author], user: User | None) -> ChangeSet:
 
 
 def credit(author: Author, papers: Collection[int], user: User | None) -> ChangeSet:
-    with writing(Kind.EDIT, f"Credited {author} with {counted(papers, 'paper')}", user) as writer:
-        add_credits(writer, [(paper, author.pk) for paper in papers])
+    with writing(Kind.EDIT, "", user) as writer:
+        count = add_credits(writer, [(paper, author.pk) for paper in papers])
+        if not count:
+            raise RefusedError(f"Nothing was changed: every ticked paper names or credits {author} already.")
+        writer.change_set.summary = f"Credited {author} with {counted(count, 'paper')}"
     return writer.change_set

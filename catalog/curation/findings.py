@@ -18,10 +18,13 @@ from catalog.bibliography.interhash import interhash
 from catalog.bibliography.names import Name, Order
 from catalog.bibliography.record import PaperType, Record, Status
 from catalog.bibliography.series import Series, VenueKind
+from catalog.bibliography.wording import field_label
 from catalog.models import Author, Authorship, Paper, Venue
 from catalog.store.bulk import chunks
 from catalog.store.records import stored_records
 from catalog.store.roster import NAME_PARTS
+
+from .paper_merging import differing_fields
 
 SIMILAR_VENUE_SCORE = 90
 SIMILAR_VERSION_SCORE = 80
@@ -30,18 +33,20 @@ SIMILAR_VERSION_SCORE = 80
 @dataclass(frozen=True, slots=True)
 class Finding:
     model: type[Model]
-    ids: tuple[int, ...]  # Of the things concerned. Where they are to be merged, the first stays.
+    ids: tuple[int, ...]  # Of the things concerned.
     evidence: str
     papers: tuple[int, ...] = ()  # For a finding about an author: the papers in question.
 
 
 def duplicate_papers() -> Iterator[Finding]:
+    versions = Paper.objects.exclude(published_version=None).values_list("id", "published_version_id")
+    linked = set(map(frozenset, versions))
     doubts = Paper.objects.exclude(possible_duplicate=None).order_by("-id").values_list("possible_duplicate_id", "id")
-    flagged = [(earlier, later) for earlier, later in doubts if earlier]
+    flagged = [(earlier, later) for earlier, later in doubts if earlier and {earlier, later} not in linked]
     for chunk in chunks(flagged, 30):
         records = stored_records({id_ for pair in chunk for id_ in pair})
         yield from (Finding(Paper, pair, _paper_evidence(records[pair[0]], records[pair[1]])) for pair in chunk)
-    seen = {frozenset(pair) for pair in flagged}
+    seen = linked.union(map(frozenset, flagged))
     repeated = Paper.objects.values("title_key").annotate(count=Count("*")).filter(count__gte=2, count__lte=10)
     for titles in chunks(repeated.values_list("title_key", flat=True), 50):
         groups = defaultdict(list)
@@ -60,8 +65,10 @@ def duplicate_papers() -> Iterator[Finding]:
 
 def _paper_evidence(one: Record, other: Record) -> str:
     alike = "The same title" if sameness.title_key(one) == sameness.title_key(other) else "Similar titles"
-    against = sameness.conflicts(one, other)
-    return f"{alike}, but they differ in {' and '.join(against)}." if against else f"{alike}, and nothing else differs."
+    differing = [field_label(name) for name in differing_fields(one, other) if name != "title"]
+    if differing:
+        return f"{alike}, but they differ in: {', '.join(differing)}."
+    return f"{alike}, and they agree wherever both have a value."
 
 
 def _plain_vowels(text: str) -> str:

@@ -1,12 +1,15 @@
 """Making one paper of two, field by field."""
 
 from collections.abc import Collection
+from typing import Any
 
 from msgspec.structs import replace
 
-from catalog.bibliography.record import Record
+from catalog.bibliography.names import Byline
+from catalog.bibliography.record import PaperType, Record, Status
 from catalog.importing.merging import FIELDS, merge
 from catalog.models import Alias, Authorship, ChangeSet, Paper, User
+from catalog.store.dismissals import inherit_dismissals
 from catalog.store.records import stored_records
 from catalog.store.saving import save_papers
 from catalog.store.ties import add_credits, add_projects
@@ -16,42 +19,110 @@ from catalog.store.writing import Writer, writing
 from .aliases import add_alias, fill_gaps, inherit_aliases
 
 _ADD_UP = ("links", "keywords", "extras", "selected")
+# A public paper takes these from a hidden one only if an editor says so. The rest is what any citation shows.
+_PRIVATE = ("abstract", "note", "award", "howpublished", *_ADD_UP)
+# These describe one form of a work, so a conference paper does not take them from its extended abstract or report.
+_OF_THE_TYPE = ("genre", "howpublished", "institution", "number", "note", "container", "series", "volume", "pages")
+# From the least to the most formal. Every other type stands above these.
+_INFORMAL_TYPES = (PaperType.UNPUBLISHED, PaperType.MISC, PaperType.PREPRINT, PaperType.TECHREPORT)
 
 
-def disagreements(ours: Record, theirs: Record) -> list[str]:
-    """The fields in which there is a choice to make. Elsewhere the two add up."""
-    values = {name: (getattr(ours, name), getattr(theirs, name)) for name in FIELDS if name not in _ADD_UP}
-    return [name for name, (one, other) in values.items() if one and other and one != other]
+def merit(record: Record) -> tuple[int, bool, bool, int]:
+    """Return what to compare two records of one work by: formal publication first, and then how much each says."""
+    formality = (*_INFORMAL_TYPES, record.type).index(record.type)
+    is_out = record.status not in (Status.SUBMITTED, Status.ACCEPTED)
+    return formality, is_out, bool(record.doi), sum(bool(getattr(record, name)) for name in FIELDS)
 
 
-def merge_papers(keep: Paper, other: Paper, user: User | None, *, take: Collection[str] | None = None) -> ChangeSet:
-    """`take` names the disagreements that `other` wins. Without it, the better form wins, and else `keep`."""
+def best_first(papers: Collection[Paper]) -> list[Paper]:
+    """Order papers that are to be merged, so that the one whose address and key are best kept comes first."""
+    records = stored_records([paper.pk for paper in papers])
+    return sorted(papers, key=lambda paper: (not paper.is_hidden, merit(records[paper.pk]), -paper.pk), reverse=True)
+
+
+def differing_fields(one: Record, other: Record) -> list[str]:
+    """Return the fields that both have, with other values. Those that add up are not among them."""
+    values = {name: (getattr(one, name), getattr(other, name)) for name in FIELDS if name not in _ADD_UP}
+    return [name for name, (ours, theirs) in values.items() if ours and theirs and ours != theirs]
+
+
+class PaperMerge:
+    """What two papers would become. It is public if either is, and the better record wins where they disagree."""
+
+    def __init__(self, one: Paper, other: Paper) -> None:
+        self.records = stored_records([one.pk, other.pk])
+        better, worse = sorted((one, other), key=lambda paper: (merit(self.records[paper.pk]), -paper.pk), reverse=True)
+        ours, theirs = self.records[better.pk], self.records[worse.pk]
+        self._whole = merge(ours, {}, theirs, None, 0).record
+        # For each field in which there is a choice: the value that each paper stands for, and whose is proposed.
+        self.options: dict[str, dict[int, Any]] = {}
+        self.proposed: dict[str, int] = {}
+        for name in differing_fields(ours, theirs):
+            by_hand = [paper for paper in (better, worse) if paper.origins.get(name) == MANUAL]
+            is_outranked = getattr(self._whole, name) == getattr(theirs, name)
+            self._offer(name, by_hand[0] if by_hand else worse if is_outranked else better)
+        if ours.type != theirs.type and theirs.type in _INFORMAL_TYPES:
+            for name in (name for name in _OF_THE_TYPE if getattr(theirs, name) and not getattr(ours, name)):
+                self._offer(name, better)
+        if one.is_hidden != other.is_hidden:
+            self._withhold(*sorted((one, other), key=lambda paper: paper.is_hidden))
+
+    def _offer(self, name: str, proposed: Paper) -> None:
+        self.options[name] = {id_: getattr(record, name) for id_, record in self.records.items()}
+        self.proposed[name] = proposed.pk
+
+    def _withhold(self, public: Paper, hidden: Paper) -> None:
+        for name in _PRIVATE:
+            shown, secret = (getattr(self.records[paper.pk], name) for paper in (public, hidden))
+            if secret and secret != shown:
+                self._offer(name, public)
+                if name in _ADD_UP:
+                    self.options[name][hidden.pk] = getattr(self._whole, name)
+
+    def result(self, picks: dict[str, int] | None = None) -> Record:
+        """Return the merged record. `picks` gives the id of the paper that wins, for fields among the `options`."""
+        winners = self.proposed | (picks or {})
+        values = {name: options[winners[name]] for name, options in self.options.items()}
+        if "container" in values:
+            values["container_is_derived"] = self.records[winners["container"]].container_is_derived
+        for name in ("authors", "editors"):  # Two bylines may make a better one than either.
+            if name in values and winners[name] == self.proposed[name] and self._is_blend(name, values[name]):
+                del values[name]
+        return replace(self._whole, **values, hidden=all(record.hidden for record in self.records.values()))
+
+    def _is_blend(self, name: str, byline: Byline) -> bool:
+        blend = getattr(self._whole, name)
+        return blend not in self.options[name].values() and len(blend) == len(byline)
+
+
+def merge_papers(keep: Paper, other: Paper, user: User | None, *, picks: dict[str, int] | None = None) -> ChangeSet:
+    """Merge two papers under the address and key of `keep`. Without `picks`, they become what `PaperMerge` proposes."""
     with writing(ChangeSet.Kind.MERGE, f"Merged “{other}” into “{keep}”", user) as writer:
         writer.watch(Paper, [keep.pk, other.pk])
-        records = stored_records([keep.pk, other.pk])
-        ours, theirs = records[keep.pk], records[other.pk]
-        merged = merge(ours, {}, theirs, None, 0)
-        origins = keep.origins | {name: other.origins.get(name, MANUAL) for name in merged.origins}
-        chosen = (
-            {} if take is None else {n: getattr(theirs if n in take else ours, n) for n in disagreements(ours, theirs)}
-        )
-        record = replace(merged.record, **chosen)
-        if "container" in chosen:
-            derived = (theirs if record.container == theirs.container else ours).container_is_derived
-            record = replace(record, container_is_derived=derived)
-        update = PaperUpdate(record, origins | dict.fromkeys(chosen, MANUAL), keep.pk, ours)
+        merging = PaperMerge(keep, other)
+        ours, theirs = merging.records[keep.pk], merging.records[other.pk]
+        record = replace(merging.result(picks), key=ours.key)
+        taken = [name for name in FIELDS if getattr(record, name) != getattr(ours, name)]
+        origins = keep.origins | {name: other.origins.get(name, MANUAL) for name in taken}
+        # Imports would fill in again what was left empty, and are to leave alone what an editor has picked.
+        settled = [name for name in merging.options if name in _PRIVATE or not getattr(record, name)]
+        origins |= dict.fromkeys([*settled, *(picks or ())], MANUAL)
+        update = PaperUpdate(record, origins, keep.pk, ours)
         if record.creators != ours.creators and record.creators == theirs.creators:
             linked = other.authorships.exclude(author=None).exclude(role=Authorship.Role.CREDITED)
             update.chosen_people = {position: id_ for position, id_ in linked.values_list("position", "author") if id_}
+        if keep.is_hidden and not other.is_hidden:
+            keep.attachments.update(is_hidden=True)
         save_papers(writer, [update])
         keep.refresh_from_db()
-        _hand_over(writer, other, keep)
+        _hand_over(writer, other, keep, has_its_container=record.container == theirs.container)
         writer.delete(Paper, [other.pk])
     return writer.change_set
 
 
-def _hand_over(writer: Writer, other: Paper, keep: Paper) -> None:
+def _hand_over(writer: Writer, other: Paper, keep: Paper, *, has_its_container: bool) -> None:
     inherit_aliases(keep, other)
+    inherit_dismissals(writer, keep, other)
     add_alias(keep, Alias.Kind.KEY, other.key.lower())
     other.received.update(paper=keep, was_merged=True)
     add_projects(writer, [(keep.pk, project) for project in other.projects.values_list("id", flat=True)])
@@ -68,7 +139,10 @@ def _hand_over(writer: Writer, other: Paper, keep: Paper) -> None:
     preprints = other.preprints.exclude(pk=keep.pk)
     writer.watch(Paper, preprints.values_list("id", flat=True))
     preprints.update(published_version=keep)
-    fill_gaps(keep, other, "venue_id", *(["published_version_id"] if other.published_version_id != keep.pk else []))
+    if has_its_container:
+        fill_gaps(keep, other, "venue_id")
+    if other.published_version_id != keep.pk:
+        fill_gaps(keep, other, "published_version_id")
     if keep.refereed is None:
         keep.refereed = other.refereed
     keep.save()

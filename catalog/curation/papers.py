@@ -3,16 +3,21 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
+from django.db.models import Q
 from django.utils import timezone
 from msgspec.structs import replace
 
 from catalog.bibliography.names import Order
 from catalog.bibliography.record_json import record_to_json
-from catalog.models import ChangeSet, ImportJob, Paper, Project, Received, Tombstone, Topic, User
+from catalog.bibliography.wording import counted
+from catalog.models import Alias, ChangeSet, ImportJob, Paper, Project, Received, Tombstone, Topic, User
 from catalog.store.bulk import chunks, insert, where_in
 from catalog.store.records import stored_records
+from catalog.store.undoing import imports_since
 from catalog.store.updates import MANUAL
 from catalog.store.writing import Writer, writing
+
+from .errors import RefusedError
 
 Kind = ChangeSet.Kind
 
@@ -27,37 +32,51 @@ def mark_manual(papers: Collection[int], name: str) -> None:
 
 
 def set_hidden(papers: Collection[int], hidden: bool, user: User | None) -> ChangeSet:
-    with writing(Kind.EDIT, f"{'Hid' if hidden else 'Published'} {_counted(papers)}", user) as writer:
-        writer.watch(Paper, papers)
-        for chunk in chunks(papers):
+    with writing(Kind.EDIT, "", user) as writer:
+        changing = list(where_in(Paper.objects.exclude(is_hidden=hidden).values_list("id", flat=True), "id", papers))
+        if not changing:
+            raise RefusedError(
+                f"Nothing was changed: every ticked paper is {'hidden' if hidden else 'public'} already."
+            )
+        writer.change_set.summary = f"{'Hid' if hidden else 'Published'} {_counted(changing)}"
+        writer.watch(Paper, changing)
+        for chunk in chunks(changing):
             Paper.objects.filter(pk__in=chunk).update(is_hidden=hidden)
     return writer.change_set
 
 
 def set_tag(papers: Collection[int], tag: Topic | Project, present: bool, user: User | None) -> ChangeSet:
     """Imports only ever add what their files say, so only a removal has to be protected from them."""
-    summary = f"Added {_counted(papers)} to {tag}" if present else f"Took {_counted(papers)} out of {tag}"
-    with writing(Kind.EDIT, summary, user) as writer:
-        writer.watch(Paper, papers)
+    with writing(Kind.EDIT, "", user) as writer:
         tagged = set(tag.papers.values_list("id", flat=True))
+        changing = set(papers) - tagged if present else tagged.intersection(papers)
+        if not changing:
+            raise RefusedError(f"Nothing was changed: {'every' if present else 'no'} ticked paper is in {tag}.")
+        writer.watch(Paper, changing)
         if present:
+            writer.change_set.summary = f"Added {_counted(changing)} to {tag}"
             column = f"{tag._meta.model_name}_id"
-            insert(tag.papers.through, ({"paper_id": paper, column: tag.pk} for paper in set(papers) - tagged))
+            insert(tag.papers.through, ({"paper_id": paper, column: tag.pk} for paper in changing))
         else:
-            mark_manual(tagged.intersection(papers), "keywords" if isinstance(tag, Topic) else "projects")
-            for chunk in chunks(papers):
+            writer.change_set.summary = f"Took {_counted(changing)} out of {tag}"
+            mark_manual(changing, "keywords" if isinstance(tag, Topic) else "projects")
+            for chunk in chunks(changing):
                 tag.papers.remove(*chunk)
     return writer.change_set
 
 
 def link_versions(pairs: Sequence[tuple[int, int]], user: User | None) -> ChangeSet:
-    """Each pair is a preprint and its published version."""
+    """Link each pair of a preprint and its published version. Where that would make a chain, all lead to its end."""
     preprints = [preprint for preprint, _ in pairs]
     with writing(Kind.EDIT, f"Linked {_counted(preprints)} to the published version", user) as writer:
-        writer.watch(Paper, preprints)
-        mark_manual(preprints, "published_version")
         for preprint, published in pairs:
-            Paper.objects.filter(pk=preprint).update(published_version=published)
+            last = Paper.objects.get(pk=published).published_version_id or published
+            if last == preprint:
+                raise RefusedError("These two are linked already, the other way round.")
+            earlier = Paper.objects.filter(Q(pk=preprint) | Q(published_version=preprint))
+            writer.watch(Paper, earlier.values_list("id", flat=True))
+            earlier.update(published_version=last)
+        mark_manual(preprints, "published_version")
     return writer.change_set
 
 
@@ -94,18 +113,23 @@ def _bury(writer: Writer, papers: Collection[int]) -> None:
 
 
 def example_papers() -> list[int]:
-    """Those that came as examples and that none of the group's own files has described since."""
-    for job in ImportJob.objects.filter(is_examples=True, change_set__isnull=False).defer("report"):
-        assert job.change_set
-        created = job.change_set.created
-        others = Received.objects.exclude(source__in=created.get("source", ())).values("paper_id")
-        papers = Paper.objects.filter(pk__in=created.get("paper", ())).exclude(pk__in=others)
-        return list(papers.values_list("id", flat=True))
-    return []
+    """Return the example papers that the group has not imported itself, edited or merged with its own."""
+    job = ImportJob.objects.filter(is_examples=True, change_set__isnull=False).defer("report").first()
+    if job is None or job.change_set is None:
+        return []
+    papers = Paper.objects.filter(pk__in=job.change_set.created.get("paper", ()))
+    ids = {paper.pk for paper in papers.exclude(aliases__kind=Alias.Kind.SLUG) if MANUAL not in paper.origins.values()}
+    for later in imports_since(job.change_set) if ids else ():
+        ids -= later.paper_ids()
+    return sorted(ids)
 
 
 def remove_examples(user: User | None) -> ChangeSet:
     """Without tombstones, since the group may turn out to have written one of them."""
-    with writing(Kind.DELETION, "Removed the example papers", user) as writer:
-        writer.delete(Paper, example_papers())
+    with writing(Kind.DELETION, "", user) as writer:
+        examples = example_papers()
+        if not examples:
+            raise RefusedError("There are no example papers any more.")
+        writer.change_set.summary = f"Removed {counted(examples, 'example paper')}"
+        writer.delete(Paper, examples)
     return writer.change_set

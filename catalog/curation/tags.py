@@ -11,6 +11,7 @@ from catalog.store.naming import free_slug
 from catalog.store.writing import writing
 
 from .aliases import add_alias, inherit_aliases
+from .errors import RefusedError
 
 
 def save_topic(topic: Topic, user: User | None) -> None:
@@ -23,6 +24,9 @@ def save_topic(topic: Topic, user: User | None) -> None:
 
 
 def hide_topics(topics: Sequence[Topic], user: User | None) -> ChangeSet:
+    topics = [topic for topic in topics if not topic.is_hidden]
+    if not topics:
+        raise RefusedError("Nothing was changed: every ticked topic is hidden already.")
     with writing(ChangeSet.Kind.EDIT, f"Hid {counted(topics, 'topic')}", user) as writer:
         for topic in topics:
             topic.is_hidden = topic.is_curated = True

@@ -2,14 +2,21 @@
 
 from collections.abc import Iterable, Sequence
 
+from rapidfuzz import fuzz
+
+from catalog.bibliography.folding import folded_words
 from catalog.bibliography.series import Series, VenueKind
 from catalog.models import Alias, ChangeSet, Paper, User, Venue
 from catalog.store.derived import papers_of
+from catalog.store.dismissals import inherit_dismissals
 from catalog.store.naming import free_slug
+from catalog.store.search import matching
 from catalog.store.venues import aliases_of
 from catalog.store.writing import writing
 
 from .aliases import add_alias, fill_gaps, inherit_aliases
+
+_SAME_WORD_SCORE = 80
 
 
 def save_venue(venue: Venue, user: User | None, *, other_names: Iterable[str] | None = None) -> None:
@@ -26,6 +33,31 @@ def save_venue(venue: Venue, user: User | None, *, other_names: Iterable[str] | 
                 add_alias(venue, kind, value, label)
 
 
+def best_first(venues: Sequence[Venue]) -> list[Venue]:
+    """Order venues that are to be merged, so that the name which is best kept comes first.
+
+    Of two spellings of a word, the one that more papers have is taken to be right, or else the longer, since a slip
+    more often drops a letter than adds one. Among names without a slip, an editor's goes first, and then the most used.
+    """
+    words = {venue: set(folded_words(venue.name)) for venue in venues}
+    shared = set.intersection(*words.values())
+
+    def is_misspelt(word: str) -> bool:
+        rivals = (other for own in words.values() for other in own - shared if other != word)
+        alike = [other for other in rivals if fuzz.ratio(word, other) >= _SAME_WORD_SCORE]
+        return any((_uses(other), len(other)) > (_uses(word), len(word)) for other in alike)
+
+    def rank(venue: Venue) -> tuple[bool, bool, int, int]:
+        return any(map(is_misspelt, words[venue] - shared)), not venue.is_curated, -venue.paper_count, venue.pk
+
+    return sorted(venues, key=rank)
+
+
+def _uses(word: str) -> int:
+    """Count the papers that have a word anywhere in their text."""
+    return matching(Paper.objects.all(), f'"{word}"').count()
+
+
 def merge_venues(keep: Venue, others: Sequence[Venue], user: User | None) -> ChangeSet:
     with writing(ChangeSet.Kind.MERGE, f"Merged {', '.join(map(str, others))} into {keep}", user) as writer:
         ids = [other.pk for other in others]
@@ -36,6 +68,7 @@ def merge_venues(keep: Venue, others: Sequence[Venue], user: User | None) -> Cha
         workshops.exclude(pk=keep.pk).update(parent=keep)
         for other in others:
             inherit_aliases(keep, other)
+            inherit_dismissals(writer, keep, other)
             fill_gaps(keep, other, "short_name", "homepage", "parent_id")
         if keep.parent_id in (keep.pk, *ids) or (keep.parent and keep.parent.parent_id in (keep.pk, *ids)):
             keep.parent = None

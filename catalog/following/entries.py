@@ -9,7 +9,7 @@ from catalog.bibliography.sameness import identifiers_of, title_key
 from catalog.formats.contract import Reading
 from catalog.importing.inputs import readings_from_json
 from catalog.importing.plan import Batch
-from catalog.models import Received, Source, Subscription
+from catalog.models import Received, Source, Subscription, Tombstone
 
 
 class Entry(NamedTuple):
@@ -39,15 +39,16 @@ def batch_of(subscription: Subscription, entries: Iterable[Entry]) -> Batch:
 
 
 def excerpt(subscription: Subscription, entries: list[Entry], fingerprints: Collection[str]) -> Batch:
-    """The chosen entries, and those like them that were imported before: left out, they would seem replaced."""
+    """Return the chosen entries, and those like them that were imported or rejected, which would else seem replaced."""
     handles = handles_of(entry for entry in entries if entry.fingerprint in fingerprints)
     received = Received.objects.filter(source__kind=Source.Kind.FOLLOWED, source__name=subscription.name)
-    imported = set(received.values_list("fingerprint", flat=True))
+    answered = set(received.values_list("fingerprint", flat=True))
+    answered.update(*Tombstone.objects.values_list("fingerprints", flat=True))
     return batch_of(
         subscription,
         (
             entry
             for entry in entries
-            if entry.fingerprint in fingerprints or (entry.fingerprint in imported and handles & handles_of([entry]))
+            if entry.fingerprint in fingerprints or (entry.fingerprint in answered and handles & handles_of([entry]))
         ),
     )

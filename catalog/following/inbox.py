@@ -15,11 +15,11 @@ from catalog.importing.plan import Batch
 from catalog.importing.running import import_now
 from catalog.models import Catalogue, ChangeSet, Dismissal, Offer, Subscription, Tombstone, User
 from catalog.store.bulk import chunks, where_in
-from catalog.store.dismissals import dismissed
+from catalog.store.dismissals import REJECTED_RECORD, REJECTED_VALUE, dismissed
 from catalog.store.writing import writing
 
 from .entries import entries_of, excerpt
-from .proposals import REJECTED_RECORD, REJECTED_VALUE, Proposal, entry_fingerprint, propose, whole_batches
+from .proposals import Proposal, entry_fingerprint, propose, whole_batches
 
 
 def refill() -> None:
@@ -62,9 +62,13 @@ def _offer(offer: Offer, proposal: Proposal, state: str) -> Offer:
     return offer
 
 
+def is_stale() -> bool:
+    """Tell whether the catalogue has changed since the offers were made. A paper may have come in some other way."""
+    return Offer.objects.exclude(planned_state=Catalogue.current().state).exists()
+
+
 def refill_if_stale() -> None:
-    """A paper may have come in some other way since it was offered."""
-    if Offer.objects.exclude(planned_state=Catalogue.current().state).exists():
+    if is_stale():
         refill()
 
 
@@ -73,7 +77,10 @@ def accept(offers: Sequence[Offer], user: User | None, *, as_candidate: bool = F
     with _answering(offers) as excerpts:
         batches = list(excerpts.values())
         numbers = range(sum(len(batch.readings) for batch in batches)) if as_candidate else ()
-        report = import_now(Inputs(answers=batches), user, Choices(actions=dict.fromkeys(numbers, Action.SAME)))
+        # Without the entry that the whole source corrects a paper with, a new one under its key would seem to.
+        new = [each for offer in offers if offer.kind != Offer.Kind.UPDATED for each in offer.fingerprints]
+        choices = Choices(actions=dict.fromkeys(numbers, Action.SAME), shown_as_new=new)
+        report = import_now(Inputs(answers=batches), user, choices)
     return ChangeSet.objects.get(pk=report.id or 0)
 
 

@@ -12,14 +12,10 @@ from catalog.importing.plan import Batch, Outcome, Row
 from catalog.importing.planning import plan_import
 from catalog.importing.report import report_of
 from catalog.models import Offer, Subscription
-from catalog.store.dismissals import dismissed
+from catalog.store.dismissals import REJECTED_RECORD, REJECTED_VALUE, dismissed
 
 from .entries import batch_of, entries_of
 from .tenure import Tenures
-
-# Kinds of Dismissal. A rejected change is known by its records, and by its values, which another source may repeat.
-REJECTED_RECORD = "rejected-record"
-REJECTED_VALUE = "rejected-value"
 
 
 @dataclass(slots=True)

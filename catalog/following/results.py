@@ -7,8 +7,6 @@ from django.template.defaultfilters import pluralize
 
 from catalog.models import Author, Subscription
 
-from .sources import owner_of
-
 
 class Result(NamedTuple):
     subscription: Subscription
@@ -39,5 +37,5 @@ def last_results() -> list[Result]:
     """Those that failed come first."""
     waiting = dict(Subscription.objects.values_list("id").annotate(Count("offers")))
     subscriptions = Subscription.objects.defer("readings", "state")
-    results = [Result(one, owner_of(one), waiting.get(one.pk, 0)) for one in subscriptions]
+    results = [Result(one, one.owner(), waiting.get(one.pk, 0)) for one in subscriptions]
     return sorted(results, key=lambda result: (not result.subscription.error, result.label.casefold()))

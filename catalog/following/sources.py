@@ -1,14 +1,13 @@
 """What can be followed, whose it is, and how following starts."""
 
 import re
-from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from typing import Any
 
 from catalog.bibliography.identifiers import parse_orcid
 from catalog.curation.authors import save_author
 from catalog.curation.errors import RefusedError
-from catalog.importing.choices import Rules
-from catalog.models import Alias, Author, ChangeSet, Source, Subscription, User
+from catalog.models import Author, ChangeSet, Received, Source, Subscription, User
 from catalog.services import bibliography_url, dblp, orcid
 from catalog.services.addresses import web_url
 from catalog.services.client import Client
@@ -24,16 +23,7 @@ FETCHERS: dict[str, Callable[[Client, str, State], Harvest]] = {
 }
 
 
-class _Identifier(NamedTuple):
-    column: str
-    alias: Alias.Kind
-    label: str
-
-
-_IDENTIFIERS: dict[str, _Identifier] = {
-    Kind.ORCID: _Identifier("orcid", Alias.Kind.ORCID, "ORCID iD"),
-    Kind.DBLP: _Identifier("dblp_pid", Alias.Kind.DBLP, "dblp pid"),
-}
+_LABELS: dict[str, str] = {Kind.ORCID: "ORCID iD", Kind.DBLP: "dblp pid"}
 _MEANT_AS_ORCID = re.compile(r"(?:https?://)?(?:[\w.]+\.)?orcid\.org/.*|[\dX-]{12,}", re.IGNORECASE)
 _SECRET_PARAMETER = re.compile(r"token|secret|password|api_?key|signature", re.IGNORECASE)
 
@@ -63,54 +53,86 @@ def _personal(kind: Subscription.Kind, identifier: str) -> Subscription:
     return Subscription(kind=kind, address=identifier, name=f"{kind.label} {identifier}")
 
 
-def owner_of(subscription: Subscription) -> Author | None:
-    if not (identifier := _IDENTIFIERS.get(subscription.kind)):
-        return None
-    return (
-        Author.objects.filter(**{identifier.column: subscription.address}).first()
-        or Author.objects.filter(aliases__kind=identifier.alias, aliases__value=subscription.address).first()
-    )
-
-
-def check_member(subscription: Subscription, member: Author | None) -> None:
-    """Raises RefusedError unless it is clear whose source this is."""
-    if not (identifier := _IDENTIFIERS.get(subscription.kind)):
+def check_member(subscription: Subscription, member: Author | None, earlier: Subscription | None = None) -> None:
+    """Raise RefusedError unless it is clear whose source this is. `earlier` is the source that it corrects."""
+    if not (column := subscription.author_column):
         return
-    owner = owner_of(subscription)
+    label, owner = _LABELS[subscription.kind], subscription.owner()
+    given_up = earlier.address if earlier and _gives_up_identifier(earlier, subscription, member) else None
+    if subscription.address == given_up:
+        owner = None
     if owner is None and member is None:
-        raise RefusedError(f"Nobody in the catalogue has this {identifier.label} yet. Choose the member whose it is.")
+        raise RefusedError(f"Nobody in the catalogue has this {label} yet. Choose the member whose it is.")
     if owner and member and owner != member:
-        raise RefusedError(f"This {identifier.label} belongs to {owner}. If that is {member}, merge the two authors.")
-    if owner is None and (other := getattr(member, identifier.column)):
-        raise RefusedError(f"{member} has the {identifier.label} {other}. If that is wrong, correct it there first.")
+        raise RefusedError(f"This {label} belongs to {owner}. If that is {member}, merge the two authors.")
+    if owner is None and (other := getattr(member, column)) and other != given_up:
+        raise RefusedError(f"{member} has the {label} {other}. If that is wrong, correct it there first.")
+
+
+def _gives_up_identifier(earlier: Subscription, now: Subscription, member: Author | None) -> bool:
+    """Tell whether a change to a source shows its identifier, or its member, to have been a mistake."""
+    is_same_member = member in (None, earlier.owner())
+    if earlier.name == now.name:
+        return earlier.gave_identifier and not is_same_member
+    return (earlier.kind == now.kind and member is not None and is_same_member) or loses_identifier(earlier)
 
 
 def follow(subscription: Subscription, member: Author | None, user: User | None) -> None:
-    """The member gets the identifier, and credit for the source's papers: many ORCID works name no author."""
-    check_member(subscription, member)
-    owner = owner_of(subscription)
-    if owner is None and member and (identifier := _IDENTIFIERS.get(subscription.kind)):
-        setattr(owner := member, identifier.column, subscription.address)
-        save_author(owner, user)
+    """Save a new or corrected source. Its member gets the identifier, and by that the credit for its papers."""
+    earlier = Subscription.objects.filter(pk=subscription.pk).first()
+    check_member(subscription, member, earlier)
+    if earlier and _gives_up_identifier(earlier, subscription, member):
+        _take_identifier_back(earlier, user)
+    if member and subscription.author_column and subscription.owner() is None:
+        member.refresh_from_db()
+        setattr(member, subscription.author_column, subscription.address)
+        save_author(member, user)
+        subscription.gave_identifier = True
     subscription.save()
-    identity = {"kind": Source.Kind.FOLLOWED, "name": subscription.name}
-    source = Source.objects.filter(**identity).first() or Source(**identity)
-    rules = Rules.from_json(source.rules)
-    if owner and rules.member != owner.pk:
-        rules.member = owner.pk
-        source.rules = rules.to_json()
-        with writing(ChangeSet.Kind.EDIT, f"Let {subscription} credit its papers to {owner}", user) as writer:
-            writer.save(source)
+
+
+def unfollow(subscription: Subscription, user: User | None) -> None:
+    if loses_identifier(subscription):
+        _take_identifier_back(subscription, user)
+    subscription.delete()
+
+
+def loses_identifier(subscription: Subscription) -> bool:
+    """Tell whether the member's identifier goes with the source: it came with it, and no paper has borne it out."""
+    accepted = Received.objects.filter(source__kind=Source.Kind.FOLLOWED, source__name=subscription.name)
+    return subscription.gave_identifier and not accepted.exists()
+
+
+def _take_identifier_back(subscription: Subscription, user: User | None) -> None:
+    owner, column = subscription.owner(), subscription.author_column
+    if owner is None:
+        return
+    with writing(ChangeSet.Kind.EDIT, f"Took {subscription} from {owner}", user) as writer:
+        if getattr(owner, column) == subscription.address:
+            setattr(owner, column, "")
+        writer.save(owner)
+        owner.aliases.filter(kind=subscription.kind, value=subscription.address).delete()
+
+
+def follow_corrected_identifiers(author: Author, before: Mapping[str, Any]) -> list[Subscription]:
+    """Turn the sources of an author's earlier identifiers to the corrected ones, and return those sources."""
+    corrected = []
+    for now in _possible_sources(author):
+        earlier = Subscription.objects.filter(kind=now.kind, address=before.get(now.author_column, "")).first()
+        if earlier and not Subscription.objects.filter(name=now.name).exists():
+            now.pk, now.is_trusted, now.offers_all = earlier.pk, earlier.is_trusted, earlier.offers_all
+            now.save()
+            corrected.append(now)
+    return corrected
+
+
+def _possible_sources(author: Author) -> list[Subscription]:
+    identifiers = {Kind.ORCID: author.orcid, Kind.DBLP: author.dblp_pid}
+    return [_personal(kind, value) for kind, value in identifiers.items() if value]
 
 
 def unfollowed() -> list[tuple[Author, Subscription]]:
     """The identifiers of the present members that could be followed."""
-    members: Iterable[Author] = Author.objects.filter(is_member=True).order_by("sort_name")
+    members = [one for one in Author.objects.filter(is_member=True).order_by("sort_name") if not one.is_alumnus]
     followed = set(Subscription.objects.values_list("name", flat=True))
-    possible = [
-        (member, _personal(Kind(kind), value))
-        for member in members
-        for kind, identifier in _IDENTIFIERS.items()
-        if (value := getattr(member, identifier.column)) and not member.is_alumnus
-    ]
-    return [(member, subscription) for member, subscription in possible if subscription.name not in followed]
+    return [(member, one) for member in members for one in _possible_sources(member) if one.name not in followed]

@@ -6,12 +6,10 @@ from collections.abc import Iterable
 from catalog.bibliography.record import Record
 from catalog.models import Author, Subscription
 
-from .sources import owner_of
-
 
 class Tenures:
     def __init__(self, subscriptions: Iterable[Subscription]) -> None:
-        self._owners = {subscription: owner_of(subscription) for subscription in subscriptions}
+        self._owners = {subscription: subscription.owner() for subscription in subscriptions}
         self._by_family = defaultdict(list)
         for member in Author.objects.filter(is_member=True):
             self._by_family[member.name.family_key].append(member)

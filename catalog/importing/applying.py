@@ -5,18 +5,18 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from catalog.bibliography.keywords import keyword_key
-from catalog.models import Container, Dismissal, Paper, Project, Received, Tombstone
+from catalog.models import Container, Paper, Project, Received, Tombstone
 from catalog.store.bulk import chunks, insert_values, where_in
-from catalog.store.dismissals import DUPLICATE_PAPERS, subject_of
+from catalog.store.dismissals import DUPLICATE_PAPERS, dismiss, subject_of
 from catalog.store.naming import create_named
 from catalog.store.saving import saving_papers
 from catalog.store.ties import add_credits, add_projects
 from catalog.store.writing import Writer
 
 from .choices import Action, Rules
+from .leaving_out import remembered
 from .matching import Work
 from .plan import Outcome, Plan, Row
-from .rules import handle_of
 from .tagging import project_ids
 
 
@@ -34,7 +34,7 @@ def applying(writer: Writer, plan: Plan) -> Iterator[None]:
     _save_tags(writer, plan.works)
     for row in plan.rows:
         if row.action == Action.DIFFERENT and row.candidate and row.work and row.work is not row.candidate:
-            writer.save(Dismissal(kind=DUPLICATE_PAPERS, subject=subject_of(_id(row.work), _id(row.candidate))))
+            dismiss(writer, DUPLICATE_PAPERS, subject_of(_id(row.work), _id(row.candidate)))
 
 
 def _id(work: Work | None) -> int:
@@ -44,11 +44,8 @@ def _id(work: Work | None) -> int:
 
 def _save_sources(writer: Writer, plan: Plan) -> dict[int | str, int]:
     """Gives each source's id by the one that stood in for it."""
-    decided = [(row, handle_of(row.record)) for row in plan.rows if row.action and row.record]
     for planned in plan.sources:
-        own = {handle: row.action for row, handle in decided if row.source is planned}
-        left_out = set(planned.rules.left_out) - own.keys()
-        planned.rules.left_out = sorted(left_out.union(h for h, action in own.items() if action == Action.LEAVE_OUT))
+        planned.rules.left_out = remembered(planned, plan.rows)
         # The next pasted text or look-up has only its source's name in common with this one.
         rules = planned.rules if planned.is_whole else Rules(left_out=planned.rules.left_out)
         if planned.source.pk is None or planned.source.rules != rules.to_json():

@@ -1,10 +1,11 @@
 """What an editor can decide in a preview."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum
 from typing import Any, Self
 
-VERSION = 1
+RULES_VERSION = 1
+CHOICES_VERSION = 2
 
 
 class Target(StrEnum):
@@ -17,7 +18,7 @@ class Target(StrEnum):
 
 
 class Action(StrEnum):
-    """For one record."""
+    """Chosen on one row. Leaving out, hiding and including hold for the whole work that the row describes."""
 
     LEAVE_OUT = "leave-out"
     HIDE = "hide"
@@ -41,34 +42,44 @@ class Rules:
     mappings: dict[str, str] = field(default_factory=dict)  # A field's name -> a Target.
     topic: str = ""
     project: str = ""
-    member: int | None = None
+    member: str = ""  # An author's slug, which goes on leading to them after a merge or a renaming.
     base_url: str = ""
-    left_out: list[str] = field(default_factory=list)  # Records left out singly, by `rules.handle_of`.
+    left_out: list[str] = field(default_factory=list)  # Records left out singly: see `leaving_out.marks_of`.
 
     def to_json(self) -> dict[str, Any]:
         filled = {name: value for name, value in asdict(self).items() if value}
-        return {"v": VERSION, **filled} if filled else {}
+        return {"v": RULES_VERSION, **filled} if filled else {}
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
         return cls(**{name: value for name, value in data.items() if name != "v"})
 
+    def changed(self, changes: dict[str, Any]) -> Self:
+        """Return these rules with some set anew. Mappings are set one by one, and an empty target removes one."""
+        mappings = {name: target for name, target in (self.mappings | changes.get("mappings", {})).items() if target}
+        return replace(replace(self, **changes), mappings=mappings)
+
 
 @dataclass(slots=True)
 class Choices:
-    rules: Rules | None = None  # None leaves each source with the rules that it remembers.
+    rules: dict[str, Any] = field(default_factory=dict)  # Those set anew. Each source keeps the others that it has.
     actions: dict[int, Action] = field(default_factory=dict)  # By the record's number in the import, from 0.
     prefer: bool = False  # These files win where another source says otherwise.
-    hide_gone: bool = False
+    hide_gone: bool = False  # All the papers that have gone from their source.
+    gone_to_hide: list[int] = field(default_factory=list)  # Or only these.
+    is_copy: dict[str, bool] = field(default_factory=dict)  # By a file's name: it takes over an earlier file's rules.
+    shown_as_new: list[str] = field(default_factory=list)  # Fingerprints of records that correct no earlier one.
+    has_no_preview: bool = False  # Nobody can be asked, so a plainly renamed copy takes them over unasked.
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self) | {"v": VERSION, "rules": None if self.rules is None else self.rules.to_json()}
+        actions = {str(number): action.value for number, action in sorted(self.actions.items())}
+        return asdict(self) | {"v": CHOICES_VERSION, "actions": actions}
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
-        return cls(
-            rules=None if data.get("rules") is None else Rules.from_json(data["rules"]),
-            actions={int(number): Action(action) for number, action in data.get("actions", {}).items()},
-            prefer=data.get("prefer", False),
-            hide_gone=data.get("hide_gone", False),
-        )
+        values = {name: value for name, value in data.items() if name != "v"}
+        if data.get("v") == 1:  # Its rules were all or none.
+            values["rules"] = {} if data["rules"] is None else asdict(Rules.from_json(data["rules"]))
+            values["rules"].pop("left_out", None)
+        values["actions"] = {int(number): Action(action) for number, action in data.get("actions", {}).items()}
+        return cls(**values)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from catalog.bibliography import sameness
+from catalog.bibliography.folding import folded_words
 from catalog.bibliography.record import Record
 from catalog.bibliography.record_json import record_from_json
 from catalog.models import Received
@@ -10,6 +11,9 @@ from catalog.models import Received
 from .known import Known
 from .matching import Work
 from .plan import PlannedSource, Row
+
+# Unlike a DOI, which is often mistyped or a whole book's, these come from the service that issued them.
+_OWN_IDENTIFIERS = {"arXiv id", "PubMed id", "dblp key"}
 
 
 class Corrections:
@@ -67,11 +71,23 @@ class Corrections:
         is_other_version = sameness.are_versions(record, earlier) or (len(against) > 1 and against & {"type", "DOI"})
         if is_other_version and (source not in self._kept_lists or {"DOI", "pages"} <= against):
             return False
+        is_retyped = sameness.title_key(record) == sameness.title_key(earlier)
+        if not is_retyped and against & _OWN_IDENTIFIERS:
+            return False
         ours, theirs = ({name.family_key for name in one.creators} for one in (record, earlier))
         if not sameness.titles_plainly_differ(record, earlier):
-            is_retyped = sameness.title_key(record) == sameness.title_key(earlier)
             return bool(ours & theirs) or not ours or not theirs or is_retyped
         same_people = len(record.creators) == len(earlier.creators) and all(
             one.could_be(other) for one, other in zip(record.creators, earlier.creators, strict=False)
         )
-        return source.is_whole and bool(ours) and same_people and not against & {"DOI", "venue", "pages"}
+        # In a list that someone keeps, title and year can be corrected at once. In a download they mark another work.
+        weighty = against & {"DOI", "venue", "pages"} if source in self._kept_lists else against
+        is_all_new = bool(against) and not _have_common_ground(record, earlier)
+        return source.is_whole and bool(ours) and same_people and not weighty and not is_all_new
+
+
+def _have_common_ground(one: Record, other: Record) -> bool:
+    """Tell whether two records share an identifier, or a long word of their titles."""
+    words = {word for word in folded_words(one.title.as_plain()) if len(word) > 3}
+    identifiers = set(sameness.identifiers_of(one)) & set(sameness.identifiers_of(other))
+    return bool(identifiers or words.intersection(folded_words(other.title.as_plain())))

@@ -1,7 +1,6 @@
 """An import's inputs, kept with its job so that it can be planned again and its files downloaded."""
 
 import json
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -10,18 +9,15 @@ from django.core.files.base import ContentFile
 
 from catalog.bibliography.folding import slug_of, tidy
 from catalog.bibliography.record_json import record_from_json, record_to_json
-from catalog.bibliography.wording import counted
 from catalog.formats.contract import Reading
-from catalog.formats.reading import FileReading, InputFile, read_files
+from catalog.formats.reading import InputFile, read_files
 from catalog.models import ImportFile, ImportJob, Source
 
-from .pasting import FORMATS_WITH_FREE_TEXT
+from .pasting import notes_on_loose_text
 from .plan import Batch
 
 PASTED_TEXT = "Pasted text"
 STANDARD_INPUT = "Standard input"
-
-_LINE_WITH_DOI = re.compile(rb"^[ \t]*((?:doi: ?|https?://[\w.]*doi\.org/)?10\.\d{4,9}/[!-~]+)[ \t\r]*$", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,22 +33,10 @@ class Inputs:
         batches = []
         files = read_files(self.files, format_name=self.format, encoding=self.encoding)
         for given, file in zip(self.files, files, strict=True):
-            notes = file.notes + _notes_on_loose_dois(given.data, file)
             is_whole = file.name not in (PASTED_TEXT, STANDARD_INPUT)
+            notes = file.notes + notes_on_loose_text(given.data, file, is_pasted=file.name == PASTED_TEXT)
             batches.append(Batch(tidy(file.name), file.readings, notes=notes, is_whole=is_whole))
         return [*batches, *self.answers]
-
-
-def _notes_on_loose_dois(data: bytes, file: FileReading) -> list[str]:
-    """Name the DOIs that stand on lines of their own between a file's entries, since a file's are not looked up."""
-    lines = _LINE_WITH_DOI.findall(data) if file.format in FORMATS_WITH_FREE_TEXT else []
-    inside = {line.strip().encode() for one in file.readings for line in one.text.split("\n")} if lines else set()
-    loose = [line.decode() for line in lines if line not in inside]
-    note = (
-        f"{counted(loose, 'DOI')} outside any entry, such as {next(iter(loose), '')}, went unused. To look DOIs up, "
-        "paste them on the import page or give them to “pubshelf add”."
-    )
-    return [note] if loose else []
 
 
 def store_inputs(job: ImportJob, files: Iterable[InputFile] = (), answers: Iterable[Batch] = ()) -> None:

@@ -1,21 +1,24 @@
 """Imports with a preview. A job is planned, waits for the editor, and is applied."""
 
-import socket
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
+from typing import Any
 
 from django.db import OperationalError, transaction
-from filelock import Timeout
+from django.db.models import QuerySet
 
 from catalog.formats.reading import ImportTooLargeError
 from catalog.models import ImportFile, ImportJob
+from catalog.store.locks import TakenError
 from catalog.store.writing import CatalogueChangedError
 
-from .choices import Choices
+from .choices import Action, Choices
 from .inputs import store_inputs, stored_inputs
-from .lookups import keep_to_listed_papers, looked_up
+from .lookups import keep_to_listed_papers, looked_up, retry_failures
+from .plan import Outcome
 from .planning import plan_import
-from .report import report_of
+from .report import Report, report_of
 from .running import commit, job_lock, running
 
 State = ImportJob.State
@@ -23,11 +26,21 @@ State = ImportJob.State
 UNDER_WAY = (State.PLANNING, State.APPLYING)
 
 
-def move(job: ImportJob, state: State, choices: Choices | None = None) -> bool:
+def choose(job: ImportJob, change: Callable[[Choices], Choices]) -> bool:
+    """Change the choices as they are stored now, so that two editors' add up. Return False if it is too late."""
+    with transaction.atomic():
+        open_job = ImportJob.objects.filter(pk=job.pk).exclude(state__in=(State.APPLYING, State.APPLIED))
+        stored = open_job.select_for_update().values_list("choices", flat=True).first()
+        if stored is not None:
+            job.choices = change(Choices.from_json(stored)).to_json()
+            open_job.update(choices=job.choices)
+    return stored is not None
+
+
+def move(job: ImportJob, state: State, **values: Any) -> bool:
     """Send a waiting job off to be planned or applied. Of two clicks at once, only one succeeds."""
     ready = (State.PREVIEW,) if state == State.APPLYING else (State.PREVIEW, State.INTERRUPTED, State.FAILED)
-    values = {"state": state, "host": "", "stage": "", "percent": 0, "message": ""}
-    values |= {"choices": choices.to_json()} if choices else {}
+    values |= {"state": state, "host": "", "stage": "", "percent": 0, "message": ""}
     return bool(ImportJob.objects.filter(pk=job.pk, state__in=ready).update(**values))
 
 
@@ -44,12 +57,12 @@ def work_on(job_id: int) -> None:
         batches, choices = stored_inputs(job).read(), Choices.from_json(job.choices)
         while True:
             plan = plan_import(batches, choices, progress)
-            report = report_of(plan).to_json()
-            is_stale = job.state == State.APPLYING and plan.state != job.planned_state
-            if job.state == State.PLANNING or (is_stale and report != job.report):
-                job.message = "The catalogue has changed since the preview. Here is the new plan." if is_stale else ""
-                job.state, job.report, job.planned_state = State.PREVIEW, report, plan.state
-                job.save()
+            report = report_of(plan)
+            report.choices = choices.to_json()
+            is_stale = plan.state != job.planned_state
+            if job.state == State.PLANNING or _is_surprise(job, report, is_stale):
+                job.state, job.report, job.planned_state = State.PREVIEW, report.to_json(), plan.state
+                job.save(update_fields=["state", "report", "planned_state", "message"])
                 return
             job.message = (
                 "The catalogue had changed since the preview, but the plan came out the same." if is_stale else ""
@@ -60,12 +73,50 @@ def work_on(job_id: int) -> None:
                 return
 
 
+def _is_surprise(job: ImportJob, report: Report, is_stale: bool) -> bool:
+    """Tell whether the plan does anything that the editor has not seen. If so, say what on the job and the report."""
+    if job.report:
+        shown = Report.from_json(job.report)
+        report.surprises = _surprising_rows(shown, report, is_stale)
+        gone = [[paper["paper"] for paper in one.gone] for one in (shown, report)]
+        is_surprise = bool(report.surprises) or gone[0] != gone[1] or shown.questions != report.questions
+    else:  # The inbox has stood in for a preview.
+        is_surprise = is_stale
+    if is_surprise:
+        cause = "The catalogue has changed since the preview" if is_stale else "Your choices change more than you saw"
+        job.message = f"{cause}, so nothing has been applied yet. Here is the new plan."
+    return is_surprise
+
+
+def _surprising_rows(shown: Report, report: Report, is_stale: bool) -> list[int]:
+    """Return the rows that differ by more than what the editor asked for in so many words."""
+    before, now = (Choices.from_json(one.choices) for one in (shown, report))
+    # "Put every paper in the project" says what each will gain, which a field's mapping does not.
+    foreseen = set() if is_stale or before.rules.get("mappings") != now.rules.get("mappings") else {"gains"}
+    if len(shown.records) != len(report.records):
+        return list(range(len(report.records)))
+    surprises = []
+    for number, (old, new) in enumerate(zip(shown.records, report.records, strict=True)):
+        action = now.actions.get(number)
+        is_plain = action in (Action.LEAVE_OUT, Action.HIDE, Action.DIFFERENT) and old["outcome"] == Outcome.NEW
+        is_chosen = is_plain and action != before.actions.get(number) and not is_stale
+        if not is_chosen and any(old.get(name) != new.get(name) for name in (old.keys() | new.keys()) - foreseen):
+            surprises.append(number)
+    return surprises
+
+
 def _look_up(job: ImportJob, progress: Callable[[str, float], None]) -> None:
-    """Once: the answers take the place of the identifiers."""
-    answers = looked_up(job.identifiers, lambda stage, done: progress(stage, 0.7 * done))
+    """Put the answers in the place of the identifiers. A job that has answers asks again for those that failed."""
+
+    def on_progress(stage: str, done: float) -> None:
+        progress(stage, 0.7 * done)
+
+    earlier = stored_inputs(job).answers
+    answers = retry_failures(earlier, on_progress) if earlier else looked_up(job.identifiers, on_progress)
     if job.only_completes:
         keep_to_listed_papers(answers)
     with transaction.atomic():
+        _delete(job.files.filter(holds_readings=True))
         store_inputs(job, answers=answers)
         job.identifiers = []
         job.save(update_fields=["identifiers"])
@@ -82,19 +133,26 @@ def _progress_of(job: ImportJob) -> Callable[[str, float], None]:
 
 
 def mark_interrupted() -> None:
-    """The jobs whose process on this machine has died."""
-    under_way = ImportJob.objects.filter(state__in=UNDER_WAY, host=socket.gethostname())
-    for job in under_way.only("id"):
-        with suppress(Timeout), job_lock(job).acquire(blocking=False):
+    """Mark the jobs whose process has died, which shows in that nobody holds their lock."""
+    begun = ImportJob.objects.filter(state__in=UNDER_WAY).exclude(host="")
+    for job in begun.only("id"):
+        with suppress(TakenError), job_lock(job, wait=False):
             message = "The program stopped before this import was done. Nothing was changed."
-            under_way.filter(pk=job.pk).update(state=State.INTERRUPTED, message=message)
+            begun.filter(pk=job.pk).update(state=State.INTERRUPTED, message=message)
 
 
 def discard(job_id: int) -> bool:
-    """A job that is waiting, with its files."""
-    waiting = ImportJob.objects.filter(pk=job_id, state__in=(State.PREVIEW, State.FAILED, State.INTERRUPTED))
-    files = list(ImportFile.objects.filter(job__in=waiting))
-    deleted, _ = waiting.delete()
-    for stored in files if deleted else ():
-        stored.file.delete(save=False)
-    return bool(deleted)
+    """Delete a job that is waiting, with its files."""
+    with transaction.atomic():
+        waiting = ImportJob.objects.filter(pk=job_id, state__in=(State.PREVIEW, State.FAILED, State.INTERRUPTED))
+        job = waiting.select_for_update().defer("report").first()
+        if job:
+            _delete(job.files.all())
+            job.delete()
+    return job is not None
+
+
+def _delete(files: QuerySet[ImportFile]) -> None:
+    for stored in files:
+        transaction.on_commit(partial(stored.file.storage.delete, stored.file.name or ""))
+    files.delete()

@@ -1,5 +1,6 @@
 """The part of the catalogue that an import's records could be about."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
@@ -8,12 +9,12 @@ from django.db.models.functions import Lower
 from msgspec.structs import replace
 
 from catalog.bibliography import sameness
-from catalog.bibliography.names import Byline
+from catalog.bibliography.names import Byline, Name
 from catalog.bibliography.record import Record
 from catalog.bibliography.record_json import record_from_json
 from catalog.models import Author, Authorship, Paper, Received, Tombstone, Topic
 from catalog.store.bulk import where_in
-from catalog.store.records import public_records, stored_records
+from catalog.store.records import TYPES_IN_A_VENUE, public_records, stored_records
 from catalog.store.updates import MANUAL
 
 from .matching import Work, Works
@@ -31,6 +32,7 @@ def received_by_fingerprint(rows: Iterable[Row]) -> dict[str, list[Received]]:
 class Known:
     def __init__(self, rows: Sequence[Row], sources: Sequence[PlannedSource], seen: dict[str, list[Received]]) -> None:
         self.seen = seen
+        self._fingerprints = {row.fingerprint for row in rows}
         # What each source gave last time and does not give again: corrected entries, or ones that have gone.
         self.unrepeated: dict[PlannedSource, list[Received]] = {source: _unrepeated(source) for source in sources}
         ids = {row.paper_id for found in (*seen.values(), *self.unrepeated.values()) for row in found}
@@ -65,7 +67,12 @@ class Known:
             self.buried.add(work)
             self.buried_by_fingerprint |= dict.fromkeys(tombstone.fingerprints, work)
 
-        # Only a replaced name or a hidden topic makes an export differ from what is stored.
+        self._venue_names = dict(
+            Paper.objects.filter(container="", type__in=TYPES_IN_A_VENUE, venue__isnull=False).values_list(
+                "id", "venue__name"
+            )
+        )
+        # Beside those names, only a replaced name or a hidden topic makes an export differ from what is stored.
         masked = Paper.objects.filter(Q(authorships__author__replaces_printed_name=True) | Q(topics__is_hidden=True))
         has_masks = Author.objects.filter(replaces_printed_name=True) or Topic.objects.filter(is_hidden=True)
         self._exported = {one.key: one for one in public_records(masked.distinct())} if has_masks else {}
@@ -77,18 +84,38 @@ class Known:
             record = replace(record, authors=Byline()) if record.authors else replace(record, editors=Byline())
         if exported and set(record.keywords) == set(exported.keywords):
             record = replace(record, keywords=())
+        if record.container and record.container == self._venue_names.get(work.id or 0):
+            record = replace(record, container="")
         return record
 
     def buried_as(self, record: Record) -> Work | None:
+        """Return the deleted or rejected work that a record describes, also in a corrected or poorer form."""
         retitled = (
             work for work in self.buried.with_key(record.key) if sameness.same_by_identifier(record, work.record)
         )
-        return self.buried.same(record) or next(retitled, None)
+        altered = (work for work in self.buried.with_title_alone(record) if self._is_altered(work, record))
+        return self.buried.same(record) or next(retitled, None) or next(altered, None)
+
+    def _is_altered(self, buried: Work, record: Record) -> bool:
+        """Tell whether a record with a buried work's title only lacks the authors, or has the year corrected."""
+        earlier = buried.record
+        is_by_others = not sameness.first_families(record) & sameness.first_families(earlier)
+        if sameness.are_versions(record, earlier) or (record.creators and earlier.creators and is_by_others):
+            return False
+        against = set(sameness.conflicts(record, earlier)) - ({"address"} if earlier.creators else set())
+        # A talk can be given every year, but then its earlier entry is still there.
+        is_still_given = buried.tombstone and not self._fingerprints.isdisjoint(buried.tombstone.fingerprints)
+        return not against or (against == {"year"} and not is_still_given and _keys_agree(record.key, earlier.key))
 
     def same(self, record: Record) -> Work | None:
         work = self.works.same(record)
         earlier_form = None if work else self._uncorrected.same(record)
         return self.by_id[earlier_form.id] if earlier_form and earlier_form.id else work
+
+
+def _keys_agree(one: str, other: str) -> bool:
+    """Tell whether two citation keys differ at most in a year."""
+    return not (one and other) or re.sub(r"\d", "", one).lower() == re.sub(r"\d", "", other).lower()
 
 
 def _unrepeated(source: PlannedSource) -> list[Received]:
@@ -109,6 +136,10 @@ def _candidates(rows: Sequence[Row]) -> set[int]:
             wanted["lower_key"].update((key, f"dblp:{key}"))
         wanted["family"] |= sameness.first_families(record)
     first_authors = Authorship.objects.filter(position=0).values_list("paper_id", flat=True)
-    ids = set(where_in(first_authors, "author__family_key", wanted.pop("family", ())))
+    families = wanted.pop("family", set())
+    ids = set(where_in(first_authors, "author__family_key", families))
+    # After a merge or a renaming, a paper prints another family name than its author has.
+    printed = first_authors.filter(author__is_curated=True).values_list("paper_id", "family", "given")
+    ids.update(paper for paper, family, given in printed if Name(family, given).family_key in families)
     papers = Paper.objects.annotate(lower_doi=Lower("doi"), lower_key=Lower("key")).values_list("id", flat=True)
     return ids.union(*(where_in(papers, column, values) for column, values in wanted.items()))

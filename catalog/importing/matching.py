@@ -80,6 +80,10 @@ class Works:
         keys = [("first", family, marks.title) for family in marks.families or [""]]
         return list(dict.fromkeys(work for key in keys for work in self._blocks.get(key, ())))
 
+    def with_title_alone(self, record: Record) -> Sequence[Work]:
+        """Return the works with the record's title, whoever wrote them."""
+        return self._blocks.get(("title", self._marks(record).title), ()) if self._blocks else ()
+
     def same(self, record: Record) -> Work | None:
         if not self._blocks:
             return None

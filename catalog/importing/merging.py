@@ -20,6 +20,7 @@ from catalog.bibliography.links import MACHINE_KINDS, Link
 from catalog.bibliography.record import TEXT_FIELDS, PaperType, Record, Status
 from catalog.bibliography.sameness import title_key
 from catalog.bibliography.series import VenueKind, abbreviates, telling_words
+from catalog.bibliography.wording import field_label
 from catalog.store.updates import MANUAL, Origins
 
 from .merging_bylines import merge_bylines
@@ -76,6 +77,19 @@ def merge(
         taken["container_is_derived"] = offered.container_is_derived
     merged.record = replace(current, **taken) if taken else current
     return merged
+
+
+def overruled(paper: Record, offered: Record) -> list[str]:
+    """Return the fields in which a record says something else than its paper has."""
+    differing = (name for name, ours, theirs in zip(FIELDS, _values_of(paper), _values_of(offered), strict=True)
+                 if theirs and theirs != ours and theirs is not PaperType.MISC)  # fmt: skip
+    return [name for name in differing if not getattr(paper, name) or _is_dispute(name, paper, offered)]
+
+
+def kept_though_dropped(previous: Record, offered: Record, paper: Record) -> list[str]:
+    """Return the labels of the fields that a source has emptied, and that its paper keeps."""
+    emptied = (name for name in FIELDS if getattr(previous, name) and not getattr(offered, name))
+    return [field_label(name) for name in emptied if getattr(paper, name)]
 
 
 def _combined(name: str, current: Record, offered: Record, before: Any, wins: bool, prefer: bool) -> Any:

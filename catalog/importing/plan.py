@@ -33,6 +33,15 @@ class Batch:
     is_whole: bool = True
 
 
+@dataclass(frozen=True, slots=True)
+class Resemblance:
+    """An earlier file that has many of a new file's records."""
+
+    source: Source
+    shared: int
+    is_plain: bool  # The two are mostly the same list.
+
+
 @dataclass(slots=True, eq=False)
 class PlannedSource:
     source: Source
@@ -42,6 +51,9 @@ class PlannedSource:
     # Whose records these are compared with: the source's own, or those of the one that it was renamed from.
     earlier_id: int | None = None
     fingerprints: set[str] = field(default_factory=set)
+    member: int | None = None  # Who is credited with all its papers.
+    resembles: Resemblance | None = None  # For a file under a new name.
+    earlier_copies: set[int] = field(default_factory=set)  # The sources that were this list under other names.
 
 
 @dataclass(slots=True, eq=False)
@@ -59,10 +71,21 @@ class Row:
     messages: list[str] = field(default_factory=list)
     work: Work | None = None
     candidate: Work | None = None  # What it may be a duplicate of.
+    twin: "Row | None" = None  # The row that it repeats.
+    left_out_as: str = ""  # The entry of `Rules.left_out` that it answers to.
+    is_left_out: bool = False  # Singly, and so to be remembered.
+    is_asked_for: bool = False  # An editor wants its work listed, whatever would keep it out.
+    visibility: str = ""  # What visitors will see of its paper, where that is not plain.
     is_known: bool = False  # A paper has received this very record, so it cannot be a different one.
     held: list[str] = field(default_factory=list)
     is_received: bool = False  # The paper is to keep it, in place of `supersedes`.
     supersedes: int | None = None
+
+    @property
+    def place(self) -> str:
+        """Where it stands, as in “smith2020 in papers.bib, line 7”."""
+        key, line = self.reading.key, self.reading.line
+        return f"{key or 'the record'} in {self.source.source.name}" + (f", line {line}" if line else "")
 
 
 @dataclass(slots=True)
@@ -72,5 +95,6 @@ class Plan:
     rows: list[Row]
     works: list[Work] = field(default_factory=list)  # Those that are new or change in any way.
     gone: list[Work] = field(default_factory=list)
+    effects: list[str] = field(default_factory=list)  # On the public list, where the outcomes do not tell them.
     lifted: list[int] = field(default_factory=list)  # Tombstones.
     notes: list[str] = field(default_factory=list)

@@ -1,6 +1,6 @@
 """From records to a Plan. This reads the catalogue and writes nothing."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
@@ -18,13 +18,16 @@ from catalog.store.updates import MANUAL
 from . import containers
 from .choices import Action, Choices
 from .corrections import Corrections
+from .gone import gone_works
 from .known import Known, received_by_fingerprint
+from .leaving_out import Verdict, find_left_out, verdicts_on
 from .matching import Work
-from .merging import merge, origins_of
+from .merging import kept_though_dropped, merge, origins_of
 from .plan import Batch, Outcome, Plan, Row
-from .rules import Members, condition_met, handle_of
-from .sources import plan_sources, recognise_renamed
+from .rules import Members, condition_met
+from .sources import credited_member, plan_sources, recognise_renamed
 from .tagging import Tagger
+from .visibility import Visibility
 
 Progress = Callable[[str, float], None]  # A stage's name, and how much of the whole is done.
 
@@ -34,7 +37,18 @@ def no_progress(stage: str, done: float) -> None:
 
 
 def plan_import(batches: Sequence[Batch], choices: Choices | None = None, progress: Progress = no_progress) -> Plan:
-    choices = choices or Choices()
+    """Plan an import. If anything is left out, a first plan that takes everything finds which rows are one work."""
+    choices = choices or Choices(has_no_preview=True)
+    planner = _planned(batches, choices, {}, progress)
+    if verdicts := verdicts_on(planner.rows_of_works.values()):
+        planner = _planned(batches, choices, verdicts, progress)
+    planner.finish()
+    return planner.plan
+
+
+def _planned(
+    batches: Sequence[Batch], choices: Choices, verdicts: dict[int, Verdict], progress: Progress
+) -> "_Planner":
     state = Catalogue.current().state
     sources = plan_sources(batches, choices)
     readings = [(batch, reading) for batch in batches for reading in batch.readings]
@@ -44,15 +58,21 @@ def plan_import(batches: Sequence[Batch], choices: Choices | None = None, progre
     ]
     plan = Plan(state, list(sources.values()), rows, notes=[f"{b.name}: {note}" for b in batches for note in b.notes])
     _prepare(rows)
-    seen = received_by_fingerprint(rows)
-    plan.notes += filter(None, (recognise_renamed(source, seen, choices) for source in plan.sources))
-    planner = _Planner(plan, choices, Known(rows, plan.sources, seen))
+    seen, members = received_by_fingerprint(rows), Members()
+    rows_of_source = defaultdict(list)
+    for row in rows:
+        row.is_known = row.fingerprint in seen
+        rows_of_source[row.source].append(row)
+    for source in plan.sources:
+        plan.notes += filter(None, [recognise_renamed(source, rows_of_source[source], seen, choices, members)])
+        source.member = credited_member(source, members)
+        find_left_out(source, rows_of_source[source])
+    planner = _Planner(plan, choices, Known(rows, plan.sources, seen), members)
     for row in rows:
         if row.number % 500 == 0:
             progress("Matching", 0.4 + 0.3 * row.number / len(rows))
-        planner.place(row)
-    planner.finish()
-    return plan
+        planner.place(row, verdicts.get(row.number))
+    return planner
 
 
 def _prepare(rows: Sequence[Row]) -> None:
@@ -71,14 +91,15 @@ def _prepare(rows: Sequence[Row]) -> None:
 
 
 class _Planner:
-    def __init__(self, plan: Plan, choices: Choices, known: Known) -> None:
-        self.plan, self.choices, self.known = plan, choices, known
-        self.members = Members()
+    """Places each row with a work, new or of the catalogue, and then works out what follows for the whole."""
+
+    def __init__(self, plan: Plan, choices: Choices, known: Known, members: Members) -> None:
+        self.plan, self.choices, self.known, self.members = plan, choices, known, members
         self.corrections = Corrections(known)
         self.tagger = Tagger(plan, known, self.members)
         self.topics = known_topics(word for row in plan.rows if row.record for word in row.record.keywords)
         self.containers = containers.stored_containers(row.reading.key for row in plan.rows)
-        self.left_out = {source: set(source.rules.left_out) for source in plan.sources}
+        self.rows_of_works: dict[Work | Row, list[Row]] = defaultdict(list)  # A row without a work stands alone.
         self.first_rows: dict[Work, Row] = {}
         self.placed: dict[str, Work] = {}  # By fingerprint.
         self.kept: set[tuple[int, str]] = set()  # The source and fingerprint of each record that a paper is to keep.
@@ -88,8 +109,10 @@ class _Planner:
             if work.record.crossref:
                 self.orphans[work.record.crossref.lower()].append(work)
 
-    def place(self, row: Row) -> None:
+    def place(self, row: Row, verdict: Verdict | None) -> None:
         record = row.record
+        row.is_left_out = bool(verdict and verdict.reason_to_leave_out)
+        row.is_asked_for = not row.is_left_out and (verdict is not None or row.action == Action.INCLUDE)
         if record is None:
             row.outcome = Outcome.CONTAINER if row.reading.is_container else Outcome.FAILED
             return
@@ -98,12 +121,14 @@ class _Planner:
             row.outcome = Outcome.CONTAINER
             return
         work = self._find(row, record)
-        if reason := self._reason_to_skip(row, record, work):
+        if reason := (verdict and verdict.reason_to_leave_out) or self._reason_to_skip(row, record, work):
+            self.rows_of_works[work or row].append(row)
             row.outcome, row.work = Outcome.SKIPPED, None if work and work.tombstone else work
             row.messages.append(reason)
             return
         if work and work.tombstone:
             self.plan.lifted.append(work.tombstone.pk)
+            self.rows_of_works[work].append(row)
             work = self.known.same(record)
         work = work or self._doubted(row, record)
         if work is None:
@@ -111,23 +136,29 @@ class _Planner:
         else:
             self._update(row, record, work)
         row.work = self.placed[row.fingerprint] = work
+        self.rows_of_works[work].append(row)
         if self.tagger.tag(row, work):
             self.changed[work] = None
-        if self.first_rows.setdefault(work, row) is not row:
-            row.outcome = Outcome.REPEATED
+        if (first := self.first_rows.setdefault(work, row)) is not row:
+            row.outcome, row.twin = Outcome.REPEATED, first
 
     def finish(self) -> None:
         self._link_versions()
         for work, row in self.first_rows.items():
             is_updated = work.record != work.stored or work.new_projects or work.new_credits
             row.outcome = Outcome.NEW if work.id is None else Outcome.UPDATED if is_updated else Outcome.UNCHANGED
-        self.plan.gone = self._gone()
-        for work in self.plan.gone if self.choices.hide_gone else ():
-            work.record = replace(work.record, hidden=True)
-            self.changed[work] = None
+        self.plan.gone = gone_works(self.plan, self.known)
+        for work in self.plan.gone:
+            if self.choices.hide_gone or work.id in self.choices.gone_to_hide:
+                work.record = replace(work.record, hidden=True)
+                self.changed[work] = None
         self.plan.works = list(self.changed)
         self.plan.notes += self.tagger.notes()
         self._tell_of_changed_keys()
+        visibility = Visibility(self.plan)
+        self.plan.effects = visibility.effects()
+        for row in self.plan.rows:
+            row.visibility = visibility.of_row(row)
 
     def _tell_of_changed_keys(self) -> None:
         """People's documents cite the keys of their own files."""
@@ -157,19 +188,22 @@ class _Planner:
             work.id and not sameness.titles_plainly_differ(record, work.record)
             for work in self.known.works.with_key(record.key)
         )
-        return not (is_listed or row.action == Action.INCLUDE or self.members.are_among(record.editors))
+        return not (is_listed or row.is_asked_for or self.members.are_among(record.editors))
 
     def _find(self, row: Row, record: Record) -> Work | None:
         known = self.known
         if received := self._as_received(row):
-            row.is_known = True
             if received.was_merged:
                 row.messages.append(f"An editor merged it into “{known.by_id[received.paper_id].record.title}”.")
             return known.by_id[received.paper_id]
         listed = self.placed.get(row.fingerprint)
         if listed is None and row.fingerprint in known.buried_by_fingerprint:
             return known.buried_by_fingerprint[row.fingerprint]
-        listed = listed or known.same(record) or self.corrections.corrected_work(row, record)
+        listed = listed or known.same(record)
+        if listed is None and row.fingerprint not in self.choices.shown_as_new:
+            listed = self.corrections.corrected_work(row, record)
+            if listed and sameness.are_versions(record, listed.record) and known.buried_as(record):
+                listed = None  # A publication is not corrected into its rejected preprint.
         if listed and row.action == Action.DIFFERENT:
             row.candidate = listed
             return None
@@ -180,14 +214,10 @@ class _Planner:
         return next((received for received in seen if received.source_id == row.source.id), seen[0] if seen else None)
 
     def _reason_to_skip(self, row: Row, record: Record, work: Work | None) -> str:
-        if row.action == Action.INCLUDE:
+        if row.is_asked_for:
             return ""
-        if row.action == Action.LEAVE_OUT:
-            return "Left out by an editor."
         if work and work.tombstone:
             return f"An editor {work.tombstone.reason} it on {work.tombstone.day}. A preview can bring it back."
-        if self.left_out[row.source] and handle_of(record) in self.left_out[row.source]:
-            return "Left out of an earlier import of this source. A preview can bring it in."
         condition = condition_met(row.source.rules.leave_out, record, self.members)
         return f"Left out, since {condition}." if condition else ""
 
@@ -203,7 +233,7 @@ class _Planner:
 
     def _create(self, row: Row, record: Record) -> Work:
         condition = condition_met(row.source.rules.hide, record, self.members)
-        if row.action == Action.HIDE or (condition and row.action != Action.INCLUDE):
+        if row.action == Action.HIDE or (condition and not row.is_asked_for):
             record = replace(record, hidden=True)
             row.messages.append(f"Hidden, since {condition}." if condition else "Hidden by an editor.")
         work = Work(self._with_topic_names(record), origins_of(record, row.source.id))
@@ -232,6 +262,8 @@ class _Planner:
         row.held = merged.held
         if merged.disputed:
             row.messages.append(f"It differs from an earlier record in {', '.join(merged.disputed)}; that one stands.")
+        if previous and (dropped := kept_though_dropped(previous, record, merged.record)):
+            row.messages.append(f"It no longer gives these, but an empty value never erases: {', '.join(dropped)}.")
         if previous and previous.crossref == work.record.crossref != record.crossref:
             merged.record = replace(merged.record, crossref=record.crossref)
         if merged.record is not work.record:
@@ -283,17 +315,3 @@ class _Planner:
                     row.messages.append(f"Linked as the preprint of “{published.record.title}”.")
                 elif row := self.first_rows.get(published):
                     row.messages.append(f"Linked as the published version of “{preprint.record.title}”.")
-
-    def _gone(self) -> list[Work]:
-        present = {row.work for row in self.plan.rows}
-        failed = {row.reading.key for row in self.plan.rows if row.outcome == Outcome.FAILED} - {""}
-        known_rows = Counter(row.source for row in self.plan.rows if row.work and row.work.id)
-        gone: dict[Work, None] = {}
-        for source, unrepeated in self.known.unrepeated.items():
-            works = [self.known.by_id[received.paper_id] for received in unrepeated if received.key not in failed]
-            missing = [work for work in works if work not in present and not work.record.hidden]
-            # Every export of some sites is called citations.bib. One that shares so little is another list.
-            is_same_list = source.is_whole and known_rows[source] >= len(missing)
-            if is_same_list and source.source.kind != Source.Kind.FOLLOWED:  # An inbox hands over only a part.
-                gone |= dict.fromkeys(missing)
-        return list(gone)

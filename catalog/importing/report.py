@@ -1,17 +1,20 @@
 """A Plan as plain data: what the preview shows, what the history keeps, and what `import --json` prints."""
 
 from collections import Counter
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Self
 
 from catalog.bibliography.record import Record
 from catalog.bibliography.wording import field_label, value_text
 from catalog.models.site import ALWAYS_PUBLIC_FIELDS
+from catalog.store.updates import MANUAL
 
+from .choices import Rules
 from .matching import Work
-from .merging import FIELDS
-from .plan import Outcome, Plan, Row
-from .rules import field_values
+from .merging import FIELDS, overruled
+from .plan import Outcome, Plan, PlannedSource, Row
+from .rules import Members, described, field_values
 
 VERSION = 1
 MAX_SHOWN_CHARS = 2000
@@ -22,9 +25,13 @@ class Report:
     counts: dict[str, int]
     records: list[dict[str, Any]]
     notes: list[str] = field(default_factory=list)
+    effects: list[str] = field(default_factory=list)
     unused_fields: list[dict[str, Any]] = field(default_factory=list)
     gone: list[dict[str, Any]] = field(default_factory=list)
-    rules: dict[str, Any] = field(default_factory=dict)
+    rules: dict[str, Any] = field(default_factory=dict)  # Those that all its sources have.
+    questions: list[dict[str, Any]] = field(default_factory=list)  # Whether a file is a copy of one that has rules.
+    choices: dict[str, Any] = field(default_factory=dict)  # Those that a preview was planned for.
+    surprises: list[int] = field(default_factory=list)  # The rows that kept Apply from going through.
     id: int | None = None
 
     def to_json(self) -> dict[str, Any]:
@@ -42,23 +49,59 @@ class Report:
     @property
     def summary(self) -> str:
         counted = [f"{self.counts[outcome]:,} {outcome}" for outcome in Outcome if self.counts[outcome]]
+        if self.hidden_gone:
+            counted.append(f"{self.hidden_gone:,} gone and hidden")
         return ", ".join(counted) or "no records"
+
+    @property
+    def hidden_gone(self) -> int:
+        return sum("is_hidden" in paper for paper in self.gone)
+
+    @property
+    def has_anything_to_apply(self) -> bool:
+        return self.counts[Outcome.FAILED] < len(self.records)
 
 
 def report_of(plan: Plan) -> Report:
-    counts = Counter(row.outcome for row in plan.rows)
-    rules = next((source.rules for source in plan.sources if source.rules.to_json()), None)
+    counts, members = Counter(row.outcome for row in plan.rows), Members()
+    names = {member.pk: str(member) for member in members.all}
+    shared_rules, notes_on_rules = _shared_rules(plan, members)
     return Report(
         counts={outcome.value: counts[outcome] for outcome in Outcome},
-        records=[_row(row) for row in plan.rows],
-        notes=plan.notes,
+        records=[_row(row, names) for row in plan.rows],
+        notes=plan.notes + notes_on_rules,
+        effects=plan.effects,
         unused_fields=_unused_fields(plan),
         gone=[_glance(work.record, work) for work in plan.gone],
-        rules=asdict(rules) | {"left_out": []} if rules else {},
+        rules=shared_rules.to_json(),
+        questions=[question for source in plan.sources if (question := _question(source, members))],
     )
 
 
-def _row(row: Row) -> dict[str, Any]:
+def _shared_rules(plan: Plan, members: Members) -> tuple[Rules, list[str]]:
+    """Return the rules that one form can show for all the sources, and a note for each source that has more."""
+    own = {}
+    for source in (source for source in plan.sources if source.fingerprints):
+        member = members.with_slug(source.rules.member)
+        own[source.source.name] = replace(source.rules, left_out=[], member=member.slug if member else "")
+    first, *others = [asdict(rules) for rules in own.values()] or [{}]
+    shared = Rules(**{name: value for name, value in first.items() if all(one[name] == value for one in others)})
+    notes = [f"{name} has rules of its own: {described(one, members)}." for name, one in own.items() if one != shared]
+    return shared, notes
+
+
+def _question(source: PlannedSource, members: Members) -> dict[str, Any] | None:
+    alike = source.resembles
+    if alike is None or not alike.source.rules:
+        return None
+    rules = Rules.from_json(alike.source.rules)
+    about = {"file": source.source.name, "earlier": alike.source.name, "rules": described(rules, members)}
+    # Without an answer no rule is taken over, which must not publish what one of them kept from the site.
+    return about | {"needs_answer": alike.is_plain or bool(rules.left_out or rules.leave_out or rules.hide)}
+
+
+def _row(row: Row, members: dict[int, str]) -> dict[str, Any]:
+    """Describe a row by its paper as it will be, or by its record where it has no paper."""
     reading, record, work = row.reading, row.record, row.work
     data: dict[str, Any] = {
         "file": row.source.source.name,
@@ -69,18 +112,33 @@ def _row(row: Row) -> dict[str, Any]:
     }
     if record is None:
         return data | {"text": reading.text[:MAX_SHOWN_CHARS].replace("\0", "")}
-    data |= _glance(record, work)
-    if row.is_known:
-        data["is_known"] = True
-    if row.candidate:
-        data["candidate"] = _glance(row.candidate.record, row.candidate)
-    if work and work.stored and row.outcome == Outcome.UPDATED:
-        data["changes"] = _differences(work.stored, work.record, (*FIELDS, "hidden"))
-        data["changes"] += [["Projects", "", ", ".join(sorted(work.new_projects))]] if work.new_projects else []
-        data["changes"] += [["Credited members", "", f"{len(work.new_credits)} more"]] if work.new_credits else []
-    if work and row.held:
-        data["held"] = _differences(work.record, record, row.held)
-    return data
+    optional = {
+        "is_known": row.is_known,
+        "twin": row.twin and row.twin.place,
+        "visibility": row.visibility,
+        "candidate": row.candidate and _glance(row.candidate.record, row.candidate),
+    }
+    if work and row.outcome != Outcome.SKIPPED:
+        optional |= _result(row, record, work, members)
+    shown = _glance(work.record if work else record, work)
+    return data | shown | {name: value for name, value in optional.items() if value}
+
+
+def _result(row: Row, record: Record, work: Work, members: dict[int, str]) -> dict[str, Any]:
+    """Return what the row changes or adds, and where the paper will not be as the record says."""
+    result: dict[str, Any] = {}
+    tags = [("Projects", work.new_projects), ("Credited members", [members[id_] for id_ in work.new_credits])]
+    gains = [[label, "", ", ".join(sorted(names))] for label, names in tags if names]
+    if work.stored and row.outcome == Outcome.UPDATED:
+        result["changes"] = _differences(work.stored, work.record, (*FIELDS, "hidden")) + gains
+    elif row.outcome == Outcome.NEW:
+        result["gains"] = [f"{label}: {names}" for label, _, names in gains]
+    if work.record is not record:
+        lost = list(dict.fromkeys([*row.held, *overruled(work.record, record)]))
+        by_hand = [name for name in lost if work.origins.get(name) == MANUAL]
+        result["held"] = _differences(work.record, record, by_hand)
+        result["overruled"] = _differences(work.record, record, [name for name in lost if name not in by_hand])
+    return result
 
 
 def _glance(record: Record, work: Work | None) -> dict[str, Any]:
@@ -93,10 +151,10 @@ def _glance(record: Record, work: Work | None) -> dict[str, Any]:
         "details": ", ".join([str(detail)[:200] for detail in details if detail]),
         "type": record.type.value,
         "doi": record.doi,
-    }
+    } | ({"is_hidden": True} if work and record.hidden else {})
 
 
-def _differences(old: Record, new: Record, names: "tuple[str, ...] | list[str]") -> list[list[str]]:
+def _differences(old: Record, new: Record, names: Iterable[str]) -> list[list[str]]:
     return [
         [field_label(name), *(value_text(getattr(record, name))[:MAX_SHOWN_CHARS] for record in (old, new))]
         for name in names

@@ -11,11 +11,12 @@ from catalog.bibliography.latex_reading import LatexReader
 from catalog.bibliography.links import LINK_FIELDS, Link, web_address
 from catalog.bibliography.names import Byline
 from catalog.bibliography.record import Record
-from catalog.bibliography.record_json import fingerprint
-from catalog.bibliography.sameness import title_key
+from catalog.bibliography.wording import counted
 from catalog.models import Alias, Author, AuthorAlias
+from catalog.store.other_names import other_names
 
 from .choices import NO_MEMBER, Rules, Target
+from .plan import PlannedSource
 
 
 class Members:
@@ -25,6 +26,8 @@ class Members:
         self._spellings = set(spellings.values_list("value", flat=True))
         self._by_family = defaultdict(list)
         self._by_tag = defaultdict(set)
+        for _, name in other_names(is_member=True):
+            self._by_family[name.family_key].append(name)
         for member in self.all:
             name = member.name
             self._by_family[name.family_key].append(name)
@@ -46,14 +49,14 @@ class Members:
             for name in byline
         )
 
+    def with_slug(self, slug: str) -> Author | None:
+        """Return the member who has this slug, or had it before a merge or a renaming."""
+        earlier = AuthorAlias.objects.filter(kind=Alias.Kind.SLUG, value=slug).values_list("owner_id", flat=True)
+        return next((member for member in self.all if slug and (member.slug == slug or member.pk in earlier)), None)
+
     def tagged(self, tag: str) -> int | None:
         found = self._by_tag.get("".join(folded_words(tag)), ())
         return next(iter(found)) if len(found) == 1 else None
-
-
-def handle_of(record: Record) -> str:
-    """What a record that was left out is known by. It outlasts a small change to the record."""
-    return fingerprint(f"{record.key} {record.type} {record.year} {title_key(record)}")
 
 
 def condition_met(conditions: list[str], record: Record, members: Members) -> str:
@@ -69,6 +72,26 @@ def condition_met(conditions: list[str], record: Record, members: Members) -> st
     return ""
 
 
+def described(rules: Rules, members: Members) -> str:
+    """Return the rules in words, as in “leave out type misc; put every paper in the project Fog”."""
+    member = members.with_slug(rules.member)
+    parts = [
+        f"{verb} {'papers without a member' if condition == NO_MEMBER else condition.replace(':', ' ', 1)}"
+        for verb, conditions in (("leave out", rules.leave_out), ("hide", rules.hide))
+        for condition in conditions
+    ]
+    parts += [f"use {name} as {target.replace('-', ' ')}" for name, target in rules.mappings.items()]
+    for value, words in (
+        (rules.left_out, f"leave out {counted(rules.left_out, 'single record')}"),
+        (rules.topic, f"give every paper the topic {rules.topic}"),
+        (rules.project, f"put every paper in the project {rules.project}"),
+        (member, f"credit every paper to {member}"),
+        (rules.base_url, f"lead relative links to {rules.base_url}"),
+    ):
+        parts += [words] if value else []
+    return "; ".join(parts) or "none"
+
+
 @dataclass(slots=True)
 class Additions:
     topics: list[str] = field(default_factory=list)
@@ -78,11 +101,12 @@ class Additions:
     unknown_members: list[str] = field(default_factory=list)
 
 
-def additions(rules: Rules, record: Record, members: Members) -> Additions:
+def additions(source: PlannedSource, record: Record, members: Members) -> Additions:
+    rules = source.rules
     added = Additions(
         topics=[rules.topic] if rules.topic else [],
         projects=[rules.project] if rules.project else [],
-        members=[member.pk for member in members.all if member.pk == rules.member],
+        members=[source.member] if source.member else [],
     )
     for name, target in rules.mappings.items():
         for value in field_values(record, name):

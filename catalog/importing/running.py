@@ -2,15 +2,15 @@
 
 import socket
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
+from dataclasses import replace
 
-from django.conf import settings
 from django.db import DatabaseError
-from filelock import BaseFileLock, FileLock
 
 from catalog.formats.reading import InputFile, refuse_oversize
 from catalog.models import ChangeSet, ImportJob, User
 from catalog.runtime.garbage import without_collecting
+from catalog.store.locks import exclusively
 from catalog.store.writing import CatalogueChangedError, Writer, writing
 
 from .applying import applying
@@ -40,7 +40,7 @@ def import_now(
     is_examples: bool = False,
 ) -> Report:
     """Without a preview. The history gets the import and its files all the same."""
-    choices = choices or Choices()
+    choices = replace(choices or Choices(), has_no_preview=True)
     refuse_oversize(sum(len(file.data) for file in inputs.files))
     job = ImportJob.objects.create(
         state=ImportJob.State.APPLYING,
@@ -79,7 +79,8 @@ def _write(writer: Writer, job: ImportJob, plan: Plan) -> Report:
     listed = ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
     with applying(writer, plan):
         report = report_of(plan)
-        writer.change_set.summary = f"Imported {'the examples' if job.is_examples else listed}: {report.summary}"
+        verb = "Imported" if report.has_anything_to_apply else "Found nothing to import in"
+        writer.change_set.summary = f"{verb} {'the examples' if job.is_examples else listed}: {report.summary}"
         report.id = writer.change_set.pk
         # In the same transaction, so that a job is applied exactly when the catalogue has changed.
         job.state, job.change_set, job.report = ImportJob.State.APPLIED, writer.change_set, report.to_json()
@@ -87,11 +88,9 @@ def _write(writer: Writer, job: ImportJob, plan: Plan) -> Report:
     return report
 
 
-def job_lock(job: ImportJob) -> BaseFileLock:
-    """Held by the process that works on a job. The system frees it when that process dies."""
-    folder = settings.DATA_DIR / "locks"
-    folder.mkdir(parents=True, exist_ok=True)
-    return FileLock(folder / f"import-{job.pk % 1000}")
+def job_lock(job: ImportJob, *, wait: bool = True) -> AbstractContextManager[None]:
+    """Return the lock that the process which works on a job holds, on whichever machine."""
+    return exclusively(f"import-{job.pk % 1000}", wait=wait)
 
 
 @contextmanager

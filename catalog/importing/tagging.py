@@ -28,11 +28,13 @@ class Tagger:
     def __init__(self, plan: Plan, known: Known, members: Members) -> None:
         self._plan, self._known, self._members = plan, known, members
         self._unknown_members: Counter[str] = Counter()
+        adding = {
+            one
+            for one in plan.sources
+            if one.member or any((one.rules.mappings, one.rules.topic, one.rules.project, one.rules.base_url))
+        }
         self._added = {
-            row: additions(rules, row.record, members)
-            for row in plan.rows
-            if row.record
-            and any(((rules := row.source.rules).mappings, rules.topic, rules.project, rules.member, rules.base_url))
+            row: additions(row.source, row.record, members) for row in plan.rows if row.record and row.source in adding
         }
         self._topics = known_topics(topic for added in self._added.values() for topic in added.topics)
 

@@ -68,6 +68,8 @@ class ImportingCommand(BaseCommand):
             lines.append(f"Unknown fields, kept private unless the site settings say otherwise: {fields}.")
         if report.gone:
             lines.append(f"{len(report.gone):,} papers have gone from their source. The admin's preview can hide them.")
+        if report.effects:
+            lines.append(" ".join(report.effects))
         if report.id is None:
             lines.append(f"Dry run: {report.summary}. Nothing was changed.")
         elif report.counts["failed"] == len(report.records):

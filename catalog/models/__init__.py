@@ -7,7 +7,7 @@ from .people import Author
 from .provenance import Container, Dismissal, Received, Source, Tombstone
 from .site import Catalogue, SiteSettings
 from .tags import Project, Topic
-from .users import User
+from .users import Submission, User
 from .venues import Venue
 
 __all__ = [
@@ -32,6 +32,7 @@ __all__ = [
     "Received",
     "SiteSettings",
     "Source",
+    "Submission",
     "Subscription",
     "Tombstone",
     "Topic",

@@ -3,6 +3,8 @@
 from django.db import models
 from django.utils import timezone
 
+from .people import Author
+
 
 class Subscription(models.Model):
     """Its member is whoever has its ORCID iD or dblp pid, which outlasts any merge of authors."""
@@ -21,6 +23,8 @@ class Subscription(models.Model):
     offers_all = models.BooleanField(
         "offer all papers", default=False, help_text="Also those from before a member joined, or after they left."
     )
+    # Its member got the identifier by this, and so loses it again if it turns out to be a mistake.
+    gave_identifier = models.BooleanField(default=False)
 
     # Of the last check that succeeded.
     state = models.JSONField(default=dict)  # services.contract.State
@@ -38,6 +42,20 @@ class Subscription(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def author_column(self) -> str:
+        """The column of Author that holds this kind of address, or nothing for a file."""
+        return {"orcid": "orcid", "dblp": "dblp_pid"}.get(self.kind, "")
+
+    def owner(self) -> Author | None:
+        """Return the author who has its identifier, or else took it over in a merge."""
+        if not self.author_column:
+            return None
+        return (
+            Author.objects.filter(**{self.author_column: self.address}).first()
+            or Author.objects.filter(aliases__kind=self.kind, aliases__value=self.address).first()
+        )
 
 
 class Offer(models.Model):

@@ -19,6 +19,7 @@ class ChangeSet(models.Model):
     kind = models.CharField(max_length=10, choices=Kind)
     summary = models.TextField()
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    user_name = models.CharField(max_length=150, blank=True)  # Outlasts the account.
     at = models.DateTimeField("when", default=timezone.now)
     undone_by = models.OneToOneField("self", models.PROTECT, null=True, related_name="undid")
     created = models.JSONField(default=dict)  # Model name -> the ids of its new rows.
@@ -29,6 +30,16 @@ class ChangeSet(models.Model):
 
     def __str__(self) -> str:
         return f"#{self.pk} {self.summary}"
+
+    @property
+    def is_redo(self) -> bool:
+        undone = getattr(self, "undid", None)
+        return undone is not None and undone.kind == self.Kind.UNDO
+
+    @property
+    def who(self) -> str:
+        """The editor's name, or nothing for the command line and the server."""
+        return str(self.user or (self.user_name and f"{self.user_name} (account deleted)"))
 
 
 class Change(models.Model):

@@ -40,6 +40,10 @@ class ImportJob(models.Model):
     def __str__(self) -> str:
         return f"Import {self.pk}"
 
+    def paper_ids(self) -> set[int]:
+        """Return the papers that it gave, those for which it had no news included."""
+        return {row["paper"] for row in self.report["records"] if row.get("paper") and row["outcome"] != "skipped"}
+
     def file_names(self) -> str:
         names = [file.name for file in self.files.all()]
         if count := len(self.identifiers):

@@ -15,9 +15,10 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from catalog import __version__
+from catalog.store.locks import exclusively
+from catalog.store.pictures import clean_stored_pictures
 
 from .files import whole_or_not_at_all
-from .locks import exclusively
 
 Migrations = set[tuple[str, str]]  # Of app and name.
 
@@ -58,6 +59,7 @@ def migrating() -> Iterator[bool]:
             if connection.vendor == "sqlite":
                 print(f"The database as it was is kept in {_copy_database()}", file=sys.stderr)
         yield is_new
+        clean_stored_pictures()
         if is_new and _holds_a_catalogue(applied_migrations()):
             print(f"Created a catalogue in {location()}", file=sys.stderr)
 

@@ -34,8 +34,13 @@ def new_password_link(site_url: str, user: User) -> str:
     return urljoin(site_url, reverse("new-password", query={"token": token}))
 
 
+def named_in(token: str) -> User | None:
+    """Return the user whom a token names, whether or not it is valid."""
+    id_ = token.partition("-")[0]
+    return User.objects.filter(pk=id_, is_active=True).first() if id_.isdecimal() and len(id_) < 19 else None
+
+
 def whose_password(token: str) -> User | None:
     """A token is spent once the password has changed or its user has logged in."""
-    id_, _, proof = token.partition("-")
-    user = User.objects.filter(pk=id_, is_active=True).first() if id_.isdecimal() and len(id_) < 19 else None
-    return user if default_token_generator.check_token(user, proof) else None
+    user = named_in(token)
+    return user if default_token_generator.check_token(user, token.partition("-")[2]) else None

@@ -9,6 +9,8 @@ from django.utils.module_loading import import_string
 from django_tasks import task
 from django_tasks_db.models import DBTaskResult
 
+from catalog.store import waiting_files
+
 from .backups.making import make_daily_backup
 from .files import clear_unfinished
 
@@ -35,6 +37,7 @@ def tidy_up() -> None:
     DBTaskResult.objects.filter(finished_at__lt=timezone.now() - _FINISHED_TASKS_ARE_KEPT).delete()
     call_command("clearsessions")
     clear_unfinished(settings.BACKUP_DIR)
+    waiting_files.clear_old()
 
 
 @task()

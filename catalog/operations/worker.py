@@ -11,9 +11,9 @@ from django_tasks_db.management.commands.db_worker import Worker
 from django_tasks_db.models import DBTaskResult
 
 from catalog.importing.jobs import mark_interrupted
+from catalog.store.locks import exclusively
 
 from . import schedule
-from .locks import exclusively
 from .troubles import BUSY, trouble_behind
 
 logger = logging.getLogger(__name__)

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from operator import attrgetter
 
-from catalog.bibliography.names import Name
 from catalog.models import Author, Authorship
 from catalog.runtime.cores import meanwhile
 
 from .bulk import chunks, insert_values, where_in
 from .naming import create_with_slugs
+from .other_names import ReplacedNames
 from .people import Credits, Links, link_people, roster_for
-from .roster import AUTHOR_COLUMNS, NAME_PARTS, News, replaced_names
+from .roster import AUTHOR_COLUMNS, NAME_PARTS, News
 from .updates import PaperUpdate
 from .writing import Writer
 
@@ -35,7 +35,7 @@ def saving_bylines(writer: Writer, updates: Sequence[PaperUpdate]) -> Iterator[N
     new_ids = _save_authors(writer, links.authors)
     for chunk in chunks(stored):
         Authorship.objects.filter(paper_id__in=chunk).delete()
-    replaced = replaced_names()
+    replaced = ReplacedNames()
     insert_values(
         Authorship,
         ("paper_id", "author_id", "role", "position", "is_inferred", *_PRINTED),
@@ -63,15 +63,14 @@ def _authorships(
     earlier: Sequence[Authorship],
     people: list[tuple[int, bool]],
     new_ids: dict[int, int],
-    replaced: dict[str, Name],
+    replaced: ReplacedNames,
 ) -> Iterator[tuple[object, ...]]:
     record, paper_id = update.record, update.saved_id
     role = "author" if record.authors.names else "editor"
     if role == "author" or not people:
         # A containing volume's editors are linked to nobody, so a replaced name has to be replaced here.
         for position, name in enumerate(record.editors.names):
-            shown = replaced.get(name.key, name) if replaced else name
-            yield paper_id, None, "editor", position, False, *_printed(shown)
+            yield paper_id, None, "editor", position, False, *_printed(replaced.shown(name))
     for position, (name, (person, is_inferred)) in enumerate(zip(record.creators.names, people, strict=True)):
         yield paper_id, new_ids.get(person, person), role, position, is_inferred, *_printed(name)
     for row in earlier:

@@ -82,6 +82,18 @@ def refresh(changes: Iterable[Change], created: Mapping[type[Model], set[int]], 
     search.refresh_index(papers | related | renamed)
 
 
+def uncovered_preprints(changes: Collection[Change]) -> list[str]:
+    """Return the titles of the preprints that are to be listed again, since their published version has gone."""
+    of_papers = [change for change in changes if change.model == "paper"]
+    gone = {change.object_id for change in of_papers if change.before.get("is_hidden") is False}
+    unlinked = [change.object_id for change in of_papers if change.before.get("published_version_id") in gone]
+    waiting = Paper.objects.public().filter(is_listed=False).values_list("title_text", flat=True)
+    return [
+        *where_in(waiting, "published_version", gone),
+        *where_in(waiting.filter(published_version=None), "id", unlinked),
+    ]
+
+
 def rebuild() -> None:
     """After the tables were filled by other means than `writing()`."""
     models: list[type[Model]] = [Paper, *_TIES]

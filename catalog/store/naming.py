@@ -16,6 +16,7 @@ from catalog.models import Alias, Paper, PaperAlias
 
 from .aggregates import Joined, ids_in
 from .bulk import insert_values
+from .other_names import ReplacedNames
 from .writing import Writer
 
 MAX_KEY_CHARS = 180
@@ -93,17 +94,22 @@ def made_up_key(record: Record) -> str:
 
 
 def free_keys(records: Sequence[Record]) -> list[str]:
-    """Each record's own key where it is free. Those go first, so that no made-up key can take one."""
+    """Return each record's own key where it is free, or else a new one. No key gets a name that has been replaced.
+
+    The records' own go first, so that no made-up key can take one.
+    """
     taken = {key.lower() for key in Paper.objects.values_list("key", flat=True)}
     taken.update(PaperAlias.objects.filter(kind=Alias.Kind.KEY).values_list("value", flat=True))
+    replaced = ReplacedNames()
+    own = [replaced.in_key(clean_key(record.key), record.creators.names) for record in records]
     keys = []
-    for key in (clean_key(record.key) for record in records):
+    for key in own:
         keys.append("" if key.lower() in taken else key)
         taken.add(key.lower())
     suffixes: dict[str, Iterable[str]] = {}
     for index, record in enumerate(records):
         if not keys[index]:
-            stem = clean_key(record.key) or made_up_key(record)
+            stem = own[index] or replaced.in_key(made_up_key(record), record.creators.names)
             candidates = (stem + suffix for suffix in suffixes.setdefault(stem, _suffixes()))
             keys[index] = next(key for key in candidates if key.lower() not in taken)
             taken.add(keys[index].lower())

@@ -1,10 +1,11 @@
 """Which person a printed name belongs to.
 
 An ORCID iD, dblp pid or homonym number decides; else a full name that fits one author; else a shorter form goes to the
-only compatible author who is a member or shares a co-author, and is marked as inferred. Anything else is a new author.
+only compatible author who is a member, has had their name replaced or shares a co-author, and is marked as inferred.
+Anything else is a new author.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import filterfalse
@@ -159,7 +160,8 @@ class _Linker:
     def _by_full_name(self, mention: Mention) -> bool:
         namesakes = mention.namesakes()
         if len(namesakes) > 1:
-            if self._infer(mention, namesakes):
+            closest = _with_most_coauthors(mention, namesakes)
+            if (closest and self._give(mention, closest, inferred=True)) or self._infer(mention, namesakes):
                 return True
             # Whatever cannot be told apart gathers under one plain namesake, and not under a new one each time.
             namesakes = [person for person in namesakes if not (person.is_curated or person.name.has_identifier)]
@@ -172,7 +174,8 @@ class _Linker:
         likely = [
             person
             for person in candidates
-            if person not in mention.byline.people and (person.is_member or _shares_coauthor(person, coauthors_papers))
+            if person not in mention.byline.people
+            and (person.is_member or person.has_replaced_name or _shares_coauthor(person, coauthors_papers))
         ]
         if len(likely) != 1:
             return None
@@ -186,6 +189,16 @@ def _meant_by_initials(mention: Mention) -> Collection[Person]:
     compatible = mention.spelling.compatible()
     curated = [person for person in mention.namesakes() if person.is_curated]
     return dict.fromkeys([*compatible, *curated]) if curated else compatible
+
+
+def _with_most_coauthors(mention: Mention, namesakes: Collection[Person]) -> Person | None:
+    """Return the one namesake who shares more co-authors than any other. That says more than being a member does."""
+    coauthors_papers = _papers_of_coauthors(mention)
+    shared = Counter(
+        person for person in namesakes for papers in coauthors_papers if _shares_coauthor(person, [papers])
+    )
+    ranked = shared.most_common(2)
+    return ranked[0][0] if ranked and (len(ranked) == 1 or ranked[0][1] > ranked[1][1]) else None
 
 
 def _papers_of_coauthors(mention: Mention) -> list[set[object]]:

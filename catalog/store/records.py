@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from catalog.bibliography.dates import PartialDate
 from catalog.bibliography.links import Link, LinkKind
 from catalog.bibliography.names import Byline, Name, Order
-from catalog.bibliography.record import TEXT_FIELDS, PaperType, Placement, Record, Status
+from catalog.bibliography.record import PART_TYPES, TEXT_FIELDS, PaperType, Placement, Record, Status
 from catalog.bibliography.richtext import RichText
 from catalog.models import Author, Authorship, Paper, PaperLink, SiteSettings
 
@@ -19,6 +19,8 @@ from .bulk import chunks
 from .prepared import IDS, prepared
 from .roster import NAME_PARTS
 
+# A citation of one of these names its journal or book, so its venue's name stands in where none is printed.
+TYPES_IN_A_VENUE = (PaperType.ARTICLE, *PART_TYPES)
 _AS_THEY_ARE = (*TEXT_FIELDS, "key", "container_is_derived", "selected", "crossref")
 
 
@@ -28,6 +30,7 @@ class _Converted(NamedTuple):
     id: int
     slug: str
     venue__slug: str | None
+    venue__name: str | None
     type: str
     status: str
     is_hidden: bool
@@ -68,7 +71,7 @@ _name_rows = prepared(
 
 def stored_records(ids: Collection[int]) -> dict[int, Record]:
     """Everything, with the names as printed: what imports and edits compare against."""
-    return {id_: record for chunk in chunks(ids) for id_, record in _load(chunk, None).items()}
+    return {id_: record for chunk in chunks(ids) for id_, record in _load(chunk, None, as_stored=True).items()}
 
 
 def public_records(papers: QuerySet[Paper]) -> Iterator[Record]:
@@ -91,7 +94,7 @@ def _in_order(papers: QuerySet[Paper], public_extras: frozenset[str] | None) -> 
         yield from (records[id_] for id_ in chunk if id_ in records)
 
 
-def _load(ids: list[int], public_extras: frozenset[str] | None) -> dict[int, Record]:
+def _load(ids: list[int], public_extras: frozenset[str] | None, *, as_stored: bool = False) -> dict[int, Record]:
     is_public = public_extras is not None
     names, slugs = _names(ids, is_public)
     links = defaultdict(list)
@@ -121,6 +124,8 @@ def _load(ids: list[int], public_extras: frozenset[str] | None) -> dict[int, Rec
             extras={name: value for name, value in extras if public_extras is None or name in public_extras},
             placement=Placement(row.slug, tuple(slugs[authors]), tuple(slugs[editors]), row.venue__slug),
         )
+        if not as_stored and row.venue__name and not records[row.id].container and row.type in TYPES_IN_A_VENUE:
+            records[row.id] = replace(records[row.id], container=row.venue__name, container_is_derived=True)
     return records
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from anyascii import anyascii
 from msgspec import Struct
@@ -15,6 +15,7 @@ from catalog.models import Alias, Author, AuthorAlias, Authorship
 
 from .bulk import Row, where_in
 from .naming import slug_stem
+from .other_names import other_names
 
 NAME_PARTS = ("family", "given", "particle", "suffix", "is_organisation")
 _KEYS = ("name_key", "family_key", "sort_name")
@@ -42,12 +43,6 @@ def numbered_key(name: Name) -> str:
     return f"{name.key} {name.homonym}"
 
 
-def replaced_names() -> dict[str, Name]:
-    """By the key of an old spelling: the name that is to be shown in its place."""
-    aliases = AuthorAlias.objects.filter(kind=Alias.Kind.NAME, owner__replaces_printed_name=True)
-    return {alias.value: alias.owner.name for alias in aliases.select_related("owner")}
-
-
 class News(Struct, array_like=True):
     """A person who is new or has changed."""
 
@@ -62,6 +57,7 @@ class Person:
     id: int  # Below zero for one who is new.
     is_member: bool = False
     is_curated: bool = False
+    has_replaced_name: bool = False
     papers: set[object] = field(default_factory=set)
     is_changed: bool = False
 
@@ -69,6 +65,12 @@ class Person:
         known = self.name
         pairs = ((name.orcid, known.orcid), (name.dblp_pid, known.dblp_pid), (name.homonym, known.homonym))
         return any(ours and theirs and ours != theirs for ours, theirs in pairs)
+
+
+class FullName(NamedTuple):
+    first_given: str
+    name: Name  # The person's own, or another spelling of it.
+    person: Person
 
 
 @dataclass(slots=True, eq=False)
@@ -80,7 +82,7 @@ class Spelling:
     is_abbreviated: bool
     first_given: str
     same_key: list[Person]
-    same_initial: list[tuple[str, Person]]  # Those with full names and this family name, each after its first word.
+    same_initial: list[FullName]  # Those with this family name and first letter.
     _looked_at: int = 0
     _fitting: tuple[Person, ...] = ()
 
@@ -91,11 +93,12 @@ class Spelling:
         """The full-named people whose name could be this one."""
         if self._looked_at < len(self.same_initial):
             ours = self.first_given
-            self._fitting += tuple(
+            fitting = [
                 person
-                for theirs, person in self.same_initial[self._looked_at :]
-                if (theirs.startswith(ours) or ours.startswith(theirs)) and self.name.could_be(person.name)
-            )
+                for theirs, name, person in self.same_initial[self._looked_at :]
+                if (theirs.startswith(ours) or ours.startswith(theirs)) and self.name.could_be(name)
+            ]
+            self._fitting = tuple(dict.fromkeys((*self._fitting, *fitting))) if fitting else self._fitting
             self._looked_at = len(self.same_initial)
         return self._without_conflict(self._fitting) if self.has_identifier else self._fitting
 
@@ -110,7 +113,7 @@ class Roster:
         self._new: list[Person] = []
         self._by_identifier: dict[tuple[str, str], Person] = {}
         self._by_key: dict[str, list[Person]] = defaultdict(list)
-        self._by_initial: dict[tuple[str, str], list[tuple[str, Person]]] = defaultdict(list)
+        self._by_initial: dict[tuple[str, str], list[FullName]] = defaultdict(list)
         self._spellings: dict[Name, Spelling] = {}
         if Author.objects.exists():
             self._load(set(names), author_ids)
@@ -171,27 +174,35 @@ class Roster:
         spelling = self.spelling(person.name)
         if person not in spelling.same_key:
             spelling.same_key.append(person)
-            if spelling.first_given and not spelling.is_abbreviated:
-                spelling.same_initial.append((spelling.first_given, person))
+            self._index_if_full(spelling, person)
         for column, kind in _IDENTIFIERS.items() if spelling.has_identifier else ():
             if value := getattr(person.name, column):
                 self._by_identifier.setdefault((kind, value), person)
+
+    def _index_if_full(self, spelling: Spelling, person: Person) -> None:
+        if spelling.first_given and not spelling.is_abbreviated:
+            spelling.same_initial.append(FullName(spelling.first_given, spelling.name, person))
 
     def _load(self, names: Collection[Name], author_ids: set[int]) -> None:
         identifiers = {value for name in names for value in (name.orcid, name.dblp_pid) if value}
         keys = {name.key for name in names} | {numbered_key(name) for name in names if name.homonym}
         not_slugs = AuthorAlias.objects.exclude(kind=Alias.Kind.SLUG).values_list("owner_id", "kind", "value")
         aliases = list(where_in(not_slugs, "value", keys | identifiers))
-        rows = Author.objects.values_list("id", "is_member", "is_curated", "orcid", "dblp_pid", "homonym", *NAME_PARTS)
+        families = {name.family_key for name in names}
+        spellings = [(owner, name) for owner, name in other_names() if name.family_key in families]
+        flags = ("is_member", "is_curated", "replaces_printed_name")
+        rows = Author.objects.values_list("id", *flags, "orcid", "dblp_pid", "homonym", *NAME_PARTS)
         found = {
-            *where_in(rows, "family_key", {name.family_key for name in names}),
-            *where_in(rows, "id", author_ids | {owner for owner, _, _ in aliases}),
+            *where_in(rows, "family_key", families),
+            *where_in(rows, "id", author_ids | {owner for owner, *_ in (*aliases, *spellings)}),
             *(row for column in _IDENTIFIERS for row in where_in(rows, column, identifiers)),
         }
-        for id_, is_member, is_curated, orcid, pid, homonym, *parts in sorted(found):
+        for id_, is_member, is_curated, is_replaced, orcid, pid, homonym, *parts in sorted(found):
             name = Name(*parts, orcid=orcid, dblp_pid=pid, homonym=homonym)  # type: ignore[misc]
-            self.by_id[id_] = Person(name, id_, is_member, is_curated)
+            self.by_id[id_] = Person(name, id_, is_member, is_curated, is_replaced)
             self._index(self.by_id[id_])
+        for owner, name in spellings:
+            self._index_if_full(self.spelling(name), self.by_id[owner])
         for owner, kind, value in aliases:
             if kind != Alias.Kind.NAME:
                 self._by_identifier[kind, value] = self.by_id[owner]

@@ -20,8 +20,8 @@ def add_projects(writer: Writer, pairs: Collection[Pair]) -> None:
     insert(ties, ({"paper_id": paper, "project_id": project} for paper, project in sorted(set(pairs) - present)))
 
 
-def add_credits(writer: Writer, pairs: Collection[Pair]) -> None:
-    """Nobody is credited with a paper that names them already."""
+def add_credits(writer: Writer, pairs: Collection[Pair]) -> int:
+    """Add the credits and return their number. Nobody is credited with a paper that names them already."""
     papers = {paper for paper, _ in pairs}
     writer.watch(Paper, papers)
     authors = Author.objects.in_bulk({author for _, author in pairs})
@@ -37,3 +37,4 @@ def add_credits(writer: Writer, pairs: Collection[Pair]) -> None:
         credits.append(name_columns(authors[author].name) | place)
         next_position[paper] += 1
     insert(Authorship, credits)
+    return len(credits)

@@ -1,14 +1,16 @@
 """Taking back a change set. Later edits by hand stay; any other later change to the same thing is in the way."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 from django.apps import apps
 from django.db import IntegrityError
-from django.db.models import ForeignKey, Model
+from django.db.models import ForeignKey, Model, Q
 
-from catalog.models import Author, Change, ChangeSet, Paper, Project, Source, Topic, User, Venue
+from catalog.bibliography.record_json import record_from_json
+from catalog.bibliography.sameness import title_key
+from catalog.models import Author, Change, ChangeSet, ImportJob, Paper, Project, Source, Tombstone, Topic, User, Venue
 
 from .bulk import Row, chunks, columns, insert, where_in
 from .snapshots import PARTS, State, row_key
@@ -35,36 +37,57 @@ class CannotUndoError(Exception):
 
 
 def undo(change_set_id: int, user: User | None = None) -> ChangeSet:
+    """Take a change set back. To take back an undo is to redo what it undid."""
     try:
         with writing(Kind.UNDO, "", user) as writer:
             undone = ChangeSet.objects.exclude(pk=writer.change_set.pk).filter(pk=change_set_id).first()
             if undone is None:
                 raise CannotUndoError(f"There is no change #{change_set_id}.")
-            if undone.undone_by_id:
-                raise CannotUndoError(f"#{undone.pk} has been undone already.")
+            undoing = _Undoing(undone)
+            undoing.check()
+            kept = undoing.run(writer)
             if undone.kind == Kind.UNDO:
-                raise CannotUndoError(f"#{undone.pk} is itself an undo. Make the change again instead.")
-            kept = _Undoing(writer, undone).run()
-            writer.change_set.summary = f"Undid {undone}" + (f". Later edits to {kept} fields stay" if kept else "")
-            undone.undone_by = writer.change_set
-            undone.save()
+                writer.change_set.summary = f"Redid {undone.undid}"
+                ChangeSet.objects.filter(undone_by=undone).update(undone_by=None)
+            else:
+                writer.change_set.summary = f"Undid {undone}" + (f". Later edits to {kept} fields stay" if kept else "")
+            ChangeSet.objects.filter(pk=undone.pk).update(undone_by=writer.change_set)
     except IntegrityError as error:
-        raise _refusal("an address, key or identifier that it needs is in use again", _later(change_set_id)) from error
+        undoing = _Undoing(ChangeSet.objects.get(pk=change_set_id))
+        reason = "an address, key or identifier that it needs is in use again"
+        raise undoing.refusal(reason, undoing.later_sets.values()) from error
     return writer.change_set
 
 
-def _later(change_set_id: int) -> list[ChangeSet]:
-    in_force = ChangeSet.objects.filter(pk__gt=change_set_id, undone_by=None).exclude(kind=Kind.UNDO)
-    return list(in_force.defer("created").order_by("-id"))
+def check_undo(change_set: ChangeSet) -> None:
+    """Raise CannotUndoError for the obstacles that show without trying."""
+    _Undoing(change_set).check()
 
 
-def _refusal(reason: str, in_the_way: Iterable[ChangeSet]) -> CannotUndoError:
-    listed = "; ".join(map(str, sorted(set(in_the_way), key=lambda change_set: -change_set.pk)[:5]))
-    return CannotUndoError(f"This cannot be undone, since {reason}." + (f" First undo: {listed}." if listed else ""))
+def imports_since(change_set: ChangeSet) -> Iterator[ImportJob]:
+    """Yield the later imports that are in force."""
+    jobs = ImportJob.objects.filter(change_set__gt=change_set, change_set__undone_by=None)
+    return jobs.select_related("change_set").iterator(10)
+
+
+def _later(change_set: ChangeSet) -> list[ChangeSet]:
+    """Return the later change sets that are in force, newest first."""
+    in_force = ChangeSet.objects.filter(pk__gt=change_set.pk, undone_by=None)
+    # A redo puts back values as they were, so it must also heed the undoing of anything that came before them.
+    is_heeded = Q(undid__lt=change_set) if change_set.kind == Kind.UNDO else Q(pk__in=())
+    return list(in_force.filter(~Q(kind=Kind.UNDO) | is_heeded).defer("created").order_by("-id"))
 
 
 def _model(name: str) -> type[Model]:
     return apps.get_model("catalog", name)
+
+
+def _existing(model: type[Model], ids: Iterable[int]) -> set[int]:
+    return set(where_in(model._base_manager.values_list("id", flat=True), "id", ids))
+
+
+def _title_keys(records: Iterable[str]) -> set[str]:
+    return {title_key(record_from_json(record)) for record in records}
 
 
 def _with_companions(names: Iterable[str]) -> set[str]:
@@ -73,14 +96,13 @@ def _with_companions(names: Iterable[str]) -> set[str]:
 
 
 class _Undoing:
-    def __init__(self, writer: Writer, undone: ChangeSet) -> None:
-        self.writer, self.undone = writer, undone
-        self.changes = list(undone.changes.order_by("id"))
-        self.later_sets = {change_set.pk: change_set for change_set in _later(undone.pk)}
+    def __init__(self, undone: ChangeSet) -> None:
+        self.undone, self.is_redo = undone, undone.kind == Kind.UNDO
+        self.later_sets = {change_set.pk: change_set for change_set in _later(undone)}
         self.later: dict[tuple[str, int], list[Change]] = defaultdict(list)
         touched: dict[str, set[int]] = defaultdict(set, {name: set(ids) for name, ids in undone.created.items()})
-        for change in self.changes:
-            touched[change.model].add(change.object_id)
+        for name, id_ in undone.changes.values_list("model", "object_id"):
+            touched[name].add(id_)
         for name, ids in touched.items():
             changes = Change.objects.filter(change_set__gt=undone, model=name)
             for change in where_in(changes, "object_id", ids):
@@ -89,22 +111,45 @@ class _Undoing:
         self.written: list[tuple[type[Model], Row]] = []
         self.kept = 0
 
-    def run(self) -> int:
-        """Gives the number of fields that later edits keep."""
+    def refusal(self, reason: str, in_the_way: Iterable[ChangeSet]) -> CannotUndoError:
+        """Return the error that gives a reason, and names the changes to take back first."""
+        latest = sorted(set(in_the_way), key=lambda change_set: -change_set.pk)[:5]
+        steps = "; ".join(f"redo: {one.undid}" if one.kind == Kind.UNDO else f"undo: {one}" for one in latest)
+        advice = f" First {steps}." if steps else ""
+        return CannotUndoError(f"This cannot be {'redone' if self.is_redo else 'undone'}, since {reason}.{advice}")
+
+    def check(self) -> None:
+        if self.undone.undone_by_id:
+            raise CannotUndoError(f"#{self.undone.pk} has been {'redone' if self.is_redo else 'undone'} already.")
+        if self.undone.is_redo:
+            raise CannotUndoError(f"#{self.undone.pk} only made an earlier change again. Undo that one instead.")
+        papers = set(self.undone.created.get("paper", ()))
+        self._refuse_if_built_upon(papers)
+        self._refuse_if_given_again(papers)
+        if self.is_redo:
+            self._refuse_if_decided_again()
+
+    def run(self, writer: Writer) -> int:
+        """Take it back, and return the number of fields that later edits keep."""
         created = {_model(name): set(ids) for name, ids in self.undone.created.items()}
-        self._refuse_if_built_upon(created.get(Paper, set()))
-        altered = [change for change in self.changes if change.after is not None]
-        for name in {change.model for change in self.changes}:
-            self.writer.watch(_model(name), [change.object_id for change in self.changes if change.model == name])
+        shared = {model: created[model] for model in created.keys() & _SHARED}
+        changes = list(self.undone.changes.order_by("id"))
+        altered = [change for change in changes if change.after is not None]
+        for name in {change.model for change in changes}:
+            writer.watch(_model(name), [change.object_id for change in changes if change.model == name])
         for model in created.keys() - _SHARED:
-            self.writer.delete(model, created[model])
-        # What stays gives up its slugs and identifiers first, so that what comes back can have them.
-        for change in altered:
+            writer.delete(model, created[model])
+        # Slugs and identifiers are given up before they are taken again: first by what goes, then by what stays.
+        for change in (change for change in altered if change.model == "paper"):
             self._revert(change)
-        self._restore([change for change in self.changes if change.after is None])
+        self._delete_unused(writer, shared)
+        for change in (change for change in altered if change.model != "paper"):
+            self._revert(change)
+        self._restore([change for change in changes if change.after is None])
         self._refuse_if_dangling()
-        for model in created.keys() & _SHARED:
-            self._delete_unused(model, created[model])
+        self._delete_unused(writer, shared)
+        if self.is_redo and self.undone.undid.kind == Kind.MERGE and any(_existing(*pair) for pair in shared.items()):
+            raise self.refusal("what it would merge away has been used since", self.later_sets.values())
         return self.kept
 
     def _sets_of(self, changes: Iterable[Change]) -> list[ChangeSet]:
@@ -119,19 +164,49 @@ class _Undoing:
             title = Paper.objects.filter(pk=changes[0].object_id).first() or changes[0].before.get("title_text")
             count = len({change.object_id for change in changes})
             others = f" and {count - 1} more of its papers have" if count > 1 else " has"
-            raise _refusal(f"“{title}”{others} changed since", self._sets_of(changes))
+            raise self.refusal(f"“{title}”{others} changed since", self._sets_of(changes))
+
+    def _refuse_if_given_again(self, papers: set[int]) -> None:
+        """Refuse if a later import has these papers too, though it changed none. A mere repetition does not count."""
+        in_the_way, wanted = [], set()
+        for job in imports_since(self.undone) if papers else ():
+            later, given = job.change_set, job.paper_ids() & papers
+            assert later
+            if given and (given != papers or later.created or later.changes.exists()):
+                in_the_way.append(later)
+                wanted |= given
+        if wanted:
+            raise self.refusal(f"a later import also gave {len(wanted):,} of its papers", in_the_way)
+
+    def _refuse_if_decided_again(self) -> None:
+        """Refuse to bring back a paper or a rejection if its work has been imported or rejected since."""
+        removals = self.undone.changes.filter(after__isnull=True)
+        titles = set(removals.filter(model="paper").values_list("before__title_key", flat=True))
+        titles |= _title_keys(one.before["record"] for one in removals.filter(model="tombstone"))
+        in_the_way = []
+        for later in self.later_sets.values():
+            papers = Paper.objects.values_list("title_key", flat=True)
+            tombstones = Tombstone.objects.values_list("record", flat=True)
+            theirs = _title_keys(where_in(tombstones, "id", later.created.get("tombstone", ())))
+            if titles & theirs.union(where_in(papers, "id", later.created.get("paper", ()))):
+                in_the_way.append(later)
+        if in_the_way:
+            raise self.refusal("some of its papers have been imported or rejected since", in_the_way)
 
     def _revert(self, change: Change) -> None:
         model, later = _model(change.model), self.later.get((change.model, change.object_id), [])
         thing = model._base_manager.filter(pk=change.object_id)
         if not thing.exists():
             if later and (model is Paper or self.undone.kind != Kind.IMPORT):
-                raise _refusal(
+                raise self.refusal(
                     f"one of the {model._meta.verbose_name_plural} that it changed is gone", self._sets_of(later)
                 )
             return
         values: State = {}
-        for name, before in change.before.items():
+        # A person is on a paper once, so a credit must go before the byline names them, and come back after it.
+        loses_credits = len(change.before.get("credits", ())) < len((change.after or {}).get("credits", ()))
+        for name in sorted(change.before, key=lambda name: (name == "credits") != loses_credits):
+            before = change.before[name]
             if name in _SETS:
                 self._revert_set(model, change, name, later)
             elif name == "origins":
@@ -140,8 +215,9 @@ class _Undoing:
                 sets = self._sets_of(blocking)
                 # Half a merge cannot be taken back, so there an edit of the byline is in the way too.
                 is_partial = name == "authorships" and self.undone.kind in (Kind.MERGE, Kind.SPLIT)
-                if model is Paper and (is_partial or any(change_set.kind == Kind.IMPORT for change_set in sets)):
-                    raise _refusal(f"“{thing.get()}” has changed since", sets)
+                is_reimported = any(change_set.kind == Kind.IMPORT for change_set in sets)
+                if self.is_redo or (model is Paper and (is_partial or is_reimported)):
+                    raise self.refusal(f"“{thing.get()}” has changed since", sets)
                 self.kept += 1
                 self._hand_down(name, change, blocking)
             elif part := PARTS.get(model, {}).get(name):
@@ -179,7 +255,9 @@ class _Undoing:
                 added.delete()
             elif name == "received":
                 blocking = self._sets_of(other for other in later if name in other.before)
-                raise _refusal(f"“{model._base_manager.get(pk=change.object_id)}” has been imported again", blocking)
+                raise self.refusal(
+                    f"“{model._base_manager.get(pk=change.object_id)}” has been imported again", blocking
+                )
         missing = [before[key] for key in before.keys() - after.keys() if not rows.filter(**before[key]).exists()]
         self._insert(part.model, [row | {part.owner: change.object_id} for row in missing])
 
@@ -211,7 +289,7 @@ class _Undoing:
                 if row.get(key.attname):
                     wanted[key.related_model].add(row[key.attname])
         for model, ids in wanted.items():
-            missing = ids - set(where_in(model._base_manager.values_list("id", flat=True), "id", ids))
+            missing = ids - _existing(model, ids)
             if missing and model is Paper:  # A paper does without the one that it pointed to.
                 for pointer in ("published_version", "possible_duplicate"):
                     Paper.objects.filter(**{f"{pointer}__in": list(missing)}).update(**{pointer: None})
@@ -220,17 +298,18 @@ class _Undoing:
                     model=model.__name__.lower(), object_id=min(missing), after__isnull=True
                 )
                 sets = [self.later_sets[c.change_set_id] for c in removals if c.change_set_id in self.later_sets]
-                raise _refusal(f"one of the {model._meta.verbose_name_plural} that it needs is gone", sets)
+                raise self.refusal(f"one of the {model._meta.verbose_name_plural} that it needs is gone", sets)
 
-    def _delete_unused(self, model: type[Model], ids: set[int]) -> None:
-        edited = {
-            id_
-            for id_ in ids
-            for change_set in self._sets_of(self.later.get((model.__name__.lower(), id_), ()))
-            if change_set.kind != Kind.IMPORT
-        }
-        users = [rel.name for rel in model._meta.related_objects if rel.name != "aliases"]
-        unused = model._base_manager.filter(**dict.fromkeys(users)).values_list("id", flat=True)
-        # A conference is unused only once its workshops have gone.
-        while found := {id_ for chunk in chunks(ids - edited) for id_ in unused.filter(pk__in=chunk)}:
-            self.writer.delete(model, found)
+    def _delete_unused(self, writer: Writer, created: dict[type[Model], set[int]]) -> None:
+        for model, ids in created.items():
+            edited = {
+                id_
+                for id_ in ids
+                for change_set in self._sets_of(self.later.get((model.__name__.lower(), id_), ()))
+                if change_set.kind != Kind.IMPORT
+            }
+            users = [rel.name for rel in model._meta.related_objects if rel.name != "aliases"]
+            unused = model._base_manager.filter(**dict.fromkeys(users)).values_list("id", flat=True)
+            # A conference is unused only once its workshops have gone.
+            while found := {id_ for chunk in chunks(ids - edited) for id_ in unused.filter(pk__in=chunk)}:
+                writer.delete(model, found)

@@ -24,6 +24,7 @@ class Writer:
 
     def __init__(self, change_set: ChangeSet) -> None:
         self.change_set = change_set
+        self.side_effect = ""  # Once it is done: what an editor would not expect, as its summary also says.
         self._before: dict[type[Model], dict[int, State | None]] = defaultdict(dict)
         self._created: dict[type[Model], set[int]] = defaultdict(set)
 
@@ -58,6 +59,14 @@ class Writer:
         changes = list(self._changes())
         Change.objects.bulk_create(changes, batch_size=500)
         self.change_set.created = {_name(model): sorted(ids) for model, ids in self._created.items() if ids}
+        if preprints := derived.uncovered_preprints(changes):
+            which = (
+                f"preprint “{preprints[0]}” is"
+                if len(preprints) == 1
+                else f"{len(preprints):,} preprints behind them are"
+            )
+            self.side_effect = f"The {which} listed again"
+            self.change_set.summary += f". {self.side_effect}"
         self.change_set.save()
         derived.refresh(changes, self._created, before_papers)
 
@@ -103,7 +112,7 @@ def writing(
         catalogue, _ = Catalogue.objects.select_for_update().get_or_create(pk=1)
         if expected_state not in (None, catalogue.state):
             raise CatalogueChangedError
-        writer = Writer(ChangeSet.objects.create(kind=kind, summary=summary, user=user))
+        writer = Writer(ChangeSet.objects.create(kind=kind, summary=summary, user=user, user_name=str(user or "")))
         yield writer
         writer._finish()
         Catalogue.objects.update(revision=F("revision") + 1, changed_at=timezone.now())

@@ -2,6 +2,7 @@ from typing import Any
 
 from django import template
 
+from catalog.following.inbox import is_stale
 from catalog.following.results import last_results
 from catalog.models import Offer, Paper
 
@@ -11,6 +12,12 @@ register = template.Library()
 @register.simple_tag
 def inbox_count() -> int:
     return Offer.objects.count()
+
+
+@register.simple_tag
+def inbox_badge() -> str:
+    """Return the number of offers, or a dot where the catalogue has changed since they were counted."""
+    return "•" if is_stale() else str(inbox_count() or "")
 
 
 @register.simple_tag

@@ -2,17 +2,19 @@
 
 from http import HTTPStatus
 
-from django.contrib.auth import login
+from django.contrib.auth import authenticate, login
 from django.contrib.auth.forms import SetPasswordForm, UserCreationForm
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
+from catalog.admin.once import REPEAT_WITHIN
 from catalog.admin.site import desk
 from catalog.models import User
 from catalog.operations import links
-from catalog.operations.locks import exclusively
+from catalog.store.locks import exclusively
 
 
 class AdministratorForm(UserCreationForm[User]):
@@ -25,7 +27,8 @@ def first_administrator(request: HttpRequest) -> HttpResponse:
     with exclusively("first-administrator"):  # Or two requests at once could both use the link.
         if not links.may_create_administrator(request.GET.get("token", "")):
             advice = "While there is no administrator, “pubshelf serve” prints a new one each time it starts."
-            return _spent(request, advice)
+            user = User.objects.filter(username=request.POST.get("username", "")).first()
+            return _enter_again(request, user, "password1") or _spent(request, advice)
         form = AdministratorForm(request.POST or None, instance=User(is_staff=True, is_superuser=True))
         if form.is_valid():
             return _enter(request, form.save())
@@ -34,18 +37,31 @@ def first_administrator(request: HttpRequest) -> HttpResponse:
 
 @never_cache
 def new_password(request: HttpRequest) -> HttpResponse:
-    user = links.whose_password(request.GET.get("token", ""))
-    if user is None:
-        return _spent(request, "Whoever runs the server can make a new one with “pubshelf login-link”.")
-    form = SetPasswordForm(user, request.POST or None)
-    if form.is_valid():
-        return _enter(request, form.save())
+    token = request.GET.get("token", "")
+    with exclusively("new-password"):
+        user = links.whose_password(token)
+        if user is None:
+            advice = "Whoever runs the server can make a new one with “pubshelf login-link”."
+            return _enter_again(request, links.named_in(token), "new_password1") or _spent(request, advice)
+        form = SetPasswordForm(user, request.POST or None)
+        if form.is_valid():
+            return _enter(request, form.save())
     return _page(request, f"A new password for {user.username}", form=form, button="Save and log in")
 
 
 def _enter(request: HttpRequest, user: User) -> HttpResponse:
     login(request, user, backend="django.contrib.auth.backends.ModelBackend")
     return redirect("admin:index")
+
+
+def _enter_again(request: HttpRequest, user: User | None, password_field: str) -> HttpResponse | None:
+    """Log in the second click of a double click, which finds the link used but brings the password that it set."""
+    password = request.POST.get(password_field)
+    if not (user and user.last_login and timezone.now() - user.last_login < REPEAT_WITHIN):
+        return None
+    if password and authenticate(request, username=user.username, password=password):
+        return _enter(request, user)
+    return None
 
 
 def _spent(request: HttpRequest, advice: str) -> HttpResponse:

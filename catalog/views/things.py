@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponsePermanentRedirect
 from django.urls import reverse
 
@@ -16,6 +17,11 @@ def public_thing(kind: str, slug: str) -> Paper | Author | Venue:
     if thing is None:
         raise Http404
     return thing
+
+
+def is_editor(request: HttpRequest) -> bool:
+    """Tell whether the request may see hidden papers. A visitor's leaves the session alone, and so stays cacheable."""
+    return settings.SESSION_COOKIE_NAME in request.COOKIES and request.user.has_perm("catalog.view_paper")
 
 
 def moved(request: HttpRequest, slug: str) -> HttpResponsePermanentRedirect:

@@ -12,6 +12,7 @@ function showFieldsOfType(select) {
     }
   };
   select.addEventListener("change", update);
+  addEventListener("pageshow", () => setTimeout(update));
   update();
 }
 
@@ -19,6 +20,12 @@ function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children);
   return made;
+}
+
+// "Ann Lee, Bo Wu and Cy Day" stays one row for the server to read, since its first part would pass for one name.
+function splitAtAnd(line) {
+  const parts = line.split(/\s+and\s+(?![^{]*\})/);
+  return parts[0].includes(",") && !parts.at(-1).includes(",") ? [line] : parts;
 }
 
 // A list of names over a textarea with a name to a line, which stays the form's value.
@@ -48,14 +55,21 @@ class BylineEditor {
     });
     this.entry.addEventListener("paste", (event) => {
       event.preventDefault();
-      this.add(event.clipboardData.getData("text").split(/\n|;|\s+and\s+(?![^{]*\})/));
+      this.add(event.clipboardData.getData("text").split(/\n|;/).flatMap(splitAtAnd));
     });
     textarea.form.addEventListener("submit", () => this.takeEntry());
     this.list.addEventListener("dragover", (event) => this.dragOver(event));
 
-    this.add(textarea.value.split("\n"));
+    // After Back, the browser fills the textarea again only when the page is shown.
+    addEventListener("pageshow", () => setTimeout(() => this.showRows()));
+    this.showRows();
     textarea.hidden = true;
     textarea.after(this.root);
+  }
+
+  showRows() {
+    const lines = this.textarea.value.split("\n").map((line) => line.trim()).filter(Boolean);
+    if (lines.join("\n") !== this.text()) this.list.replaceChildren(...lines.map((line) => this.row(line)));
   }
 
   showText() {
@@ -94,7 +108,7 @@ class BylineEditor {
 
   row(line) {
     const [, name, chosen = ""] = line.match(/^(.*?)( \[[a-z0-9-]+\])?$/);
-    const input = element("input", { value: name, ariaLabel: `Name of the ${this.noun}` });
+    const input = element("input", { value: name, autocomplete: "off", ariaLabel: `Name of the ${this.noun}` });
     const handle = element("span", { className: "handle", draggable: true, title: "Drag to reorder" }, "⠿");
     const row = element("li", { chosen }, handle, input);
     const actions = [
@@ -137,7 +151,11 @@ class BylineEditor {
   }
 
   store() {
-    this.textarea.value = Array.from(this.list.children, (row) => row.querySelector("input").value + row.chosen).join("\n");
+    this.textarea.value = this.text();
+  }
+
+  text() {
+    return Array.from(this.list.children, (row) => row.querySelector("input").value + row.chosen).join("\n");
   }
 }
 
@@ -145,3 +163,11 @@ for (const textarea of document.querySelectorAll("[data-byline]")) {
   if (textarea.value.split("\n").length <= BylineEditor.MOST_ROWS) new BylineEditor(textarea);
 }
 document.querySelectorAll("[data-fields-by-type]").forEach(showFieldsOfType);
+
+// On a narrow screen the rows of links and files have no table head, so each cell names its column.
+for (const table of document.querySelectorAll(".tabular table")) {
+  const heads = Array.from(table.tHead.rows[0].cells, (cell) => cell.textContent.trim());
+  for (const row of table.querySelectorAll(".form-row")) {
+    for (const cell of row.querySelectorAll("td:has(input, select)")) cell.dataset.label = heads[cell.cellIndex];
+  }
+}

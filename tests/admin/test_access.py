@@ -11,7 +11,7 @@ from catalog.models import Author, ChangeSet, ImportFile, ImportJob, Paper, Proj
 from tests.catalogue_state import entry, everything
 
 # What anyone who may log in can open, and what only an administrator can.
-FOR_ALL_STAFF = ("", "login/", "logout/", "password_change/", "password_change/done/", "jsi18n/")
+FOR_ALL_STAFF = ("", "login/", "logout/", "password_change/", "password_change/done/", "jsi18n/", "logged-in/")
 ACCOUNTS = ("auth/", "catalog/user/")
 
 

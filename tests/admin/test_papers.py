@@ -1,9 +1,8 @@
-from html.parser import HTMLParser
-
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from catalog.models import Author, Paper, Project, SiteSettings
+from tests.admin.aids import Form, change_page
 from tests.catalogue_state import edit, entry, everything, person, records
 
 AWKWARD = entry(
@@ -17,33 +16,6 @@ AWKWARD = entry(
     code="https://example.org/b",
     annote="a = b",
 )
-
-
-class Form(HTMLParser):
-    """What a browser would send for the page's form as it stands."""
-
-    def __init__(self, html):
-        super().__init__()
-        self.data, self.open = {}, None
-        self.feed(html)
-
-    def handle_starttag(self, tag, attributes):
-        attributes = dict(attributes)
-        name = attributes.get("name")
-        if tag == "input" and name and attributes.get("type") not in ("submit", "file"):
-            if attributes.get("type") != "checkbox" or "checked" in attributes:
-                self.data.setdefault(name, []).append(attributes.get("value", "on" if "checked" in attributes else ""))
-        elif tag in ("select", "textarea"):
-            self.open = name
-        elif tag == "option" and "selected" in attributes:
-            self.data.setdefault(self.open, []).append(attributes["value"])
-
-    def handle_data(self, text):
-        if self.open and self.lasttag == "textarea":
-            self.data[self.open] = text.removeprefix("\n").replace("\n", "\r\n")
-
-    def handle_endtag(self, tag):
-        self.open = None if tag in ("select", "textarea") else self.open
 
 
 @pytest.fixture
@@ -62,10 +34,6 @@ def opened(editor_client):
         return save
 
     return open_form
-
-
-def change_page(thing):
-    return f"/admin/catalog/{thing._meta.model_name}/{thing.pk}/change/"
 
 
 def test_saving_an_untouched_form_changes_nothing(add_bibtex, samples, opened):

@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
 from catalog.models import Author, Paper
@@ -8,14 +9,18 @@ from tests.catalogue_state import entry, person, records
 from tests.processes import EXAMPLES, PASSWORD, Installation
 
 
-@pytest.fixture
-def desk(page, live_server, editor):
+def log_in(page, live_server):
     page.goto(f"{live_server.url}/admin/")
     page.get_by_label("Username").fill("editor")
     page.get_by_label("Password").fill(PASSWORD)
     page.get_by_role("button", name="Log in").click()
     page.wait_for_url("**/admin/")
     return page
+
+
+@pytest.fixture
+def desk(page, live_server, editor):
+    return log_in(page, live_server)
 
 
 def press(page, name):
@@ -56,8 +61,47 @@ def test_preview_apply_and_undo(desk, add_bibtex):
     expect(desk.locator(".summary")).to_contain_text("1 new, 1 updated, 1 skipped")
     assert Paper.objects.count() == 2
     press(desk, "Undo")
+    expect(desk.get_by_text("This removes 1 paper")).to_be_visible()
+    desk.get_by_role("button", name="Undo").dblclick()
     expect(desk.get_by_text("Undone by")).to_be_visible()
+    expect(desk.locator(".messagelist .error")).to_have_count(0)
     assert Paper.objects.get().pages == ""
+
+
+def test_choices_and_typing_outlast_being_logged_out(desk, live_server):
+    desk.get_by_label("Or paste").fill(entry() + entry("b", title="Signal Boxes") + entry("c", title="Fog Horns"))
+    press(desk, "Preview")
+    desk.wait_for_url("**/admin/import/*/")
+    desk.get_by_label("What to do with Fog Horns").select_option("Leave out")
+    expect(desk.get_by_text("Your choices are saved")).to_be_visible()
+    desk.reload()
+    Session.objects.all().delete()
+    desk.get_by_label("What to do with Signal Boxes").select_option("Import hidden")
+    press(desk, "Apply")
+    expect(desk.get_by_role("alert")).to_contain_text("You have been logged out")
+    log_in(desk.context.new_page(), live_server)
+    press(desk, "Apply")
+    expect(desk.get_by_role("heading", name="Imported")).to_be_visible()
+    assert dict(Paper.objects.values_list("key", "is_hidden")) == {"k": False, "b": True}
+
+
+def test_a_pdf_outlasts_a_mistake_on_a_phone(desk, live_server):
+    desk.set_viewport_size({"width": 375, "height": 700})
+    desk.goto(f"{live_server.url}/admin/catalog/paper/add/")
+    desk.locator("[name=typed_title]").fill("Fog Horns")
+    desk.get_by_text("Add another Link").click()
+    link = desk.locator("[name=links-0-url]")
+    link.fill("example.org")
+    assert link.bounding_box()["width"] > 250
+    desk.get_by_text("Add another Attachment").click()
+    pdf = {"name": "draft.pdf", "mimeType": "application/pdf", "buffer": b"%PDF-1.7"}
+    desk.locator("[name=attachments-0-file]").set_input_files(pdf)
+    press(desk, "Save")
+    expect(desk.get_by_label("Use draft.pdf")).to_be_checked()
+    link.fill("https://example.org")
+    desk.get_by_role("button", name="Save", exact=True).dblclick()
+    expect(desk.get_by_text("was added successfully")).to_be_visible()
+    assert Paper.objects.get().attachments.get().file.read() == b"%PDF-1.7"
 
 
 def test_merge_split_and_undo(desk, add_bibtex):
@@ -76,6 +120,8 @@ def test_merge_split_and_undo(desk, add_bibtex):
     assert sorted(Author.objects.values_list("paper_count", flat=True)) == [1, 2]
     for change in ("Split 1 paper off", "Merged Ilka"):
         desk.get_by_role("link", name=re.compile(rf"^#\d+ {change}")).click()
+        press(desk, "Undo")
+        expect(desk.get_by_text("You can redo it")).to_be_visible()
         press(desk, "Undo")
         desk.get_by_role("navigation", name="Editing").get_by_role("link", name="History").click()
     assert (person("Ilka", "Marsland").paper_count, person("Ilka", "Marslund").paper_count) == (2, 1)
@@ -99,3 +145,16 @@ def test_authors_are_suggested_and_reordered_and_fields_follow_the_type(desk, li
     expect(desk.get_by_text("was changed successfully")).to_be_visible()
     assert str(records()[0].authors) == "Bo Two, Ann One, Hugh Drum, Cy Three"
     assert person("Hugh", "Drum").paper_count == 2
+
+
+def test_after_back_the_rows_of_names_are_what_will_be_saved(desk, live_server):
+    desk.goto(f"{live_server.url}/admin/catalog/paper/add/")
+    desk.locator("[name=typed_title]").fill("Fog")
+    desk.get_by_label("Add an author").fill("Drum, Hugh")
+    desk.keyboard.press("Enter")
+    desk.goto(f"{live_server.url}/admin/")
+    desk.go_back()
+    expect(desk.get_by_label("Name of the author")).to_have_value("Drum, Hugh")
+    press(desk, "Save")
+    expect(desk.locator(".messagelist")).to_contain_text("added successfully")
+    assert str(records()[0].authors) == "Hugh Drum"

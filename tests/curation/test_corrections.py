@@ -5,6 +5,7 @@ import pytest
 from catalog.curation import authors, papers, tags, venues
 from catalog.curation.errors import RefusedError
 from catalog.curation.paper_merging import merge_papers
+from catalog.curation.splitting import split_author
 from catalog.formats import bibtex
 from catalog.models import Author, ChangeSet, Paper, Topic, Venue
 from catalog.store.records import public_records
@@ -46,7 +47,7 @@ def rename_topic():
 
 CORRECTIONS = {
     "merge authors": lambda: authors.merge_authors(person("Ilka", "Marsland"), [person("Ilka", "Marslund")], None),
-    "split an author": lambda: authors.split_author(person("Wei", "Wang"), [paper("b").pk], None),
+    "split an author": lambda: split_author(person("Wei", "Wang"), [paper("b").pk], None),
     "rename an author": rename,
     "replace a name": lambda: rename(replace=True),
     "credit a member": lambda: authors.credit(person("Hugh", "Drum"), [paper("b").pk], None),
@@ -55,7 +56,7 @@ CORRECTIONS = {
     "rename a topic": rename_topic,
     "hide a topic": lambda: tags.hide_topics([Topic.objects.get(name="todo")], None),
     "remove a topic": lambda: papers.set_tag([paper("b").pk], Topic.objects.get(name="mosses"), False, None),
-    "merge papers": lambda: merge_papers(paper("marsland2020"), paper("c"), None, take=["date"]),
+    "merge papers": lambda: merge_papers(paper("marsland2020"), paper("c"), None, picks={"date": paper("c").pk}),
     "link a preprint": lambda: papers.link_versions([(paper("d").pk, paper("marsland2020").pk)], None),
     "hide a paper": lambda: papers.set_hidden([paper("b").pk], True, None),
     "delete a paper": lambda: papers.delete_papers([paper("c").pk], None),

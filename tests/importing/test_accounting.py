@@ -9,6 +9,7 @@ import pytest
 from PIL import Image
 
 from catalog.formats.reading import InputFile, read_files
+from catalog.importing.inputs import PASTED_TEXT
 from catalog.importing.pasting import split_pasted
 from tests.catalogue_state import entry, outcomes
 
@@ -118,3 +119,15 @@ def test_a_binary_file_is_called_one(data, said):
 def test_utf_16_in_another_script_is_no_binary_file():
     (reading,) = read(entry(title="Воздушные змеи " * 9).encode("utf-16")).readings
     assert str(reading.record.title).startswith("Воздушные")
+
+
+@pytest.mark.parametrize("text", [entry() + RIS, RIS * 3 + entry()])
+def test_records_of_a_second_format_are_named(add_bibtex, text):
+    assert "mixes BibTeX and RIS, and 1 record went unread" in add_bibtex(text).notes[0]
+
+
+@pytest.mark.parametrize("line", ["10,5555/b", "Smith, J. (2020). A plain citation."])
+def test_other_text_beside_an_entry_is_named_if_it_was_pasted(add_bibtex, line):
+    text = f"% A comment\n{entry()}{line}\n"
+    assert not add_bibtex(text).notes
+    assert add_bibtex(text, PASTED_TEXT).notes[0].endswith(f"such as line 7: {line}")

@@ -3,7 +3,7 @@ import pytest
 from catalog.curation.authors import make_members
 from catalog.curation.papers import delete_papers
 from catalog.formats.reading import InputFile
-from catalog.importing.choices import Action, Choices, Rules
+from catalog.importing.choices import Action, Choices
 from catalog.importing.inputs import Inputs
 from catalog.importing.running import dry_run, import_now
 from catalog.models import Dismissal, Paper, Project, Tombstone
@@ -32,7 +32,7 @@ def test_a_dry_run_writes_nothing_and_promises_what_the_import_does():
 
 
 def test_a_field_maps_to_members_and_projects_and_is_remembered(member):
-    report = add(entry(pubs="aquill, project-x"), rules=Rules(mappings={"pubs": "members-or-projects"}))
+    report = add(entry(pubs="aquill, project-x"), rules={"mappings": {"pubs": "members-or-projects"}})
     assert report.unused_fields == [{"name": "pubs", "count": 1, "example": "aquill, project-x"}]
     assert outcomes(add(entry(pubs="aquill, project-x") + entry("n", title="New", pubs="Project X"))) == [
         "unchanged",
@@ -45,7 +45,7 @@ def test_a_field_maps_to_members_and_projects_and_is_remembered(member):
 
 def test_a_rule_added_later_reaches_papers_that_are_there():
     add(entry(pdf="files/a b.pdf", area="Fog"))
-    rules = Rules(base_url="https://old.example.org/pubs", mappings={"area": "topics"}, project="Grant")
+    rules = {"base_url": "https://old.example.org/pubs", "mappings": {"area": "topics"}, "project": "Grant"}
     assert outcomes(add(entry(pdf="files/a b.pdf", area="Fog"), rules=rules)) == ["updated"]
     (record,) = records()
     assert (record.url("pdf"), record.keywords) == ("https://old.example.org/pubs/files/a%20b.pdf", ("Fog",))
@@ -54,8 +54,8 @@ def test_a_rule_added_later_reaches_papers_that_are_there():
 @pytest.mark.parametrize("condition", ["type:misc", "status:submitted", "keyword:Draft", "no-member"])
 def test_records_are_left_out_or_hidden_by_rule(member, condition):
     text = entry("a", author="A. Quill") + entry("b", "misc", title="B", note="Submitted", keywords="draft")
-    assert outcomes(add(text, rules=Rules(leave_out=[condition]))) == ["new", "skipped"]
-    add(text, rules=Rules(hide=[condition]))
+    assert outcomes(add(text, rules={"leave_out": [condition]})) == ["new", "skipped"]
+    add(text, rules={"leave_out": [], "hide": [condition]})
     assert [paper.key for paper in Paper.objects.filter(is_hidden=True)] == ["b"]
 
 
@@ -110,7 +110,7 @@ def test_a_correction_by_key_can_be_called_a_different_paper():
 
 
 def test_the_report_names_the_projects_that_an_import_makes(member):
-    rules = Rules(mappings={"pubs": "members-or-projects"})
+    rules = {"mappings": {"pubs": "members-or-projects"}}
     text = entry(pubs="aquill, bwu, project-x") + entry("n", title="New", pubs="Project X")
     assert add(text, rules=rules).notes == [
         "New projects: project-x (2), bwu (1). A value is taken for a person only if that person is already a member."

@@ -1,6 +1,8 @@
 import errno
 import json
+import shutil
 import threading
+from pathlib import Path
 from zipfile import ZipFile
 
 import docx
@@ -104,11 +106,12 @@ def test_an_archive_of_an_earlier_shape_is_upgraded(archive, client):
         applied = members["manifest.json"]["migrations"]
         applied[:] = [[app, name] for app, name in applied if app != "catalog" or name == "0001_initial"]
 
-    rewrite(archive, before_the_search_index)
-    before = everything()
+    shutil.copy(Path(__file__).parents[1] / "releases/1.0.0/backup.zip", archive)
     call_command("restore", archive, "--force")
-    assert everything() == before
-    assert len(found(client, "tomov")) == 2
+    before = everything(), found(client, "tomov")
+    rewrite(archive, before_the_search_index)
+    call_command("restore", archive, "--force")
+    assert (everything(), found(client, "tomov")) == before and before[1]
 
 
 def test_a_write_during_a_backup_neither_waits_nor_shows_in_it(archive, add_bibtex, monkeypatch):

@@ -2,10 +2,14 @@
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
+from tests.admin.test_pictures import from_a_camera
 from tests.processes import EXAMPLES, Installation
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/backup.zip"))
@@ -46,3 +50,25 @@ def test_its_archive_is_restored(release, tmp_path):
     shelf = Installation.with_catalogue(tmp_path)
     shelf.run("restore", release / "backup.zip")
     check_whole(shelf)
+
+
+def test_rules_pictures_and_editors_of_the_first_release_are_upgraded(tmp_path):
+    shelf = Installation(tmp_path)
+    shutil.unpack_archive(RELEASES[0] / "data-folder.zip", shelf.data)
+    photo = shelf.data / "files" / "photos" / "me.jpg"
+    photo.parent.mkdir()
+    photo.write_bytes(from_a_camera())
+    with closing(sqlite3.connect(shelf.database)) as database, database:
+        ((id_, slug),) = database.execute("SELECT id, slug FROM catalog_author LIMIT 1")
+        rules = json.dumps({"v": 1, "member": id_, "topic": "Fog"})
+        database.execute("UPDATE catalog_source SET rules = ?", [rules])
+        database.execute("UPDATE catalog_changeset SET user_id = (SELECT min(id) FROM catalog_user)")
+    shelf.run("export")
+    shelf.python(f"""
+assert Source.objects.first().rules == {{"v": 1, "member": "{slug}", "topic": "Fog"}}
+User.objects.all().delete()
+assert ChangeSet.objects.first().who == "keeper (account deleted)"
+""")
+    with Image.open(photo) as picture:
+        assert (picture.size, dict(picture.getexif())) == ((400, 600), {})
+    assert (shelf.data / "files" / "originals" / "photos" / "me.jpg").read_bytes() == from_a_camera()

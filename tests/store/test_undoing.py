@@ -70,7 +70,7 @@ def test_a_deletion_cannot_be_undone_while_its_key_is_taken(add_bibtex):
 def test_nothing_is_undone_twice(add_bibtex):
     report = add_bibtex(entry())
     undone = undo(report.id)
-    for id_, message in ((report.id, "already"), (undone.pk, "itself an undo"), (undone.pk + 1, "no change")):
+    for id_, message in ((report.id, "already"), (undone.pk + 1, "no change")):
         with pytest.raises(CannotUndoError, match=message):
             undo(id_)
 

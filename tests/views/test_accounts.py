@@ -61,7 +61,7 @@ def test_a_login_link_lifts_the_lock_and_sets_a_password_once(editor, client):
     assert client.get(link).status_code == 200  # A mail program's preview does not spend it.
     assert client.post(link, NEW).status_code == 302
     assert client.get("/admin/").status_code == 200
-    assert Client().post(link, NEW).status_code == 403
+    assert Client().post(link, dict.fromkeys(NEW, "yet another password")).status_code == 403
     assert log_in("editor", NEW["new_password1"]).status_code == 302
 
 

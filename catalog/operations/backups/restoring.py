@@ -18,8 +18,9 @@ from django.utils import timezone
 from catalog.importing.jobs import UNDER_WAY
 from catalog.models import Catalogue, ChangeSet, ImportJob, Paper, User
 from catalog.operations.catalogue import location, open_catalogue
-from catalog.operations.locks import exclusively
 from catalog.store import derived, search
+from catalog.store.locks import exclusively
+from catalog.store.pictures import clean_stored_pictures
 
 from . import tables
 from .archive import Manifest, checked_archive, folders, names_in, table_file
@@ -48,6 +49,7 @@ def restore(path: Path, *, force: bool) -> Path | None:
             raise CommandError(f"{path} cannot be restored, and nothing was changed: {error}") from error
         if replaced:
             _drop_other_files(archive)
+    clean_stored_pictures()
     return replaced
 
 

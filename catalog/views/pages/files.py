@@ -1,10 +1,13 @@
 """Uploaded files, each only while it is public, and the one stylesheet that depends on the catalogue."""
 
+from contextlib import suppress
+
 from csp.decorators import csp_exempt
 from django.db.models.fields.files import FieldFile
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.template.loader import render_to_string
+from django.utils.cache import add_never_cache_headers
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 from PIL import Image
@@ -12,7 +15,8 @@ from PIL import Image
 from catalog.browsing.colours import accent_stylesheet
 from catalog.browsing.metadata import Signpost
 from catalog.models import Attachment, Author, SiteSettings
-from catalog.views.things import moved, public_thing
+from catalog.store.pictures import UNREADABLE
+from catalog.views.things import is_editor, moved, public_thing
 
 from .rendering import origin
 
@@ -21,6 +25,10 @@ from .rendering import origin
 @csp_exempt()  # type: ignore[arg-type]
 @require_safe
 def attachment(request: HttpRequest, slug: str, name: str) -> HttpResponseBase:
+    if is_editor(request) and (own := Attachment.objects.filter(paper__slug=slug, name=name).first()):
+        response = _served(own.file, "application/pdf", f"{name}.pdf")
+        add_never_cache_headers(response)
+        return response
     paper = public_thing("papers", slug)
     found = get_object_or_404(Attachment.objects.public(), paper=paper.pk, name=name)
     if paper.slug != slug:
@@ -42,9 +50,11 @@ def photo(request: HttpRequest, slug: str) -> FileResponse:
 
 def _picture(file: FieldFile) -> FileResponse:
     """Always as a picture, and without its file's name, which may hold a name that was replaced."""
-    extension = (file.name or "").rpartition(".")[2].lower()
-    media_type = Image.MIME.get(Image.registered_extensions().get(f".{extension}", ""), "")
-    return _served(file, media_type if media_type.startswith("image/") else "image/png", f"picture.{extension}")
+    response = _served(file, "image/png", "picture")
+    # By its content: a picture that was encoded anew has kept its name.
+    with file.open("rb"), suppress(*UNREADABLE), Image.open(file) as picture:
+        response["Content-Type"] = picture.get_format_mimetype() or "image/png"
+    return response
 
 
 def _served(file: FieldFile, media_type: str, name: str) -> FileResponse:

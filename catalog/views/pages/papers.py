@@ -1,12 +1,13 @@
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.cache import add_never_cache_headers
 from django.views.decorators.http import require_safe
 
 from catalog.browsing.details import PaperDetails, paper_at
 from catalog.browsing.lookups import paper_with_doi, paper_with_key
 from catalog.browsing.metadata import Metadata
 from catalog.models import Paper, SiteSettings
-from catalog.views.things import moved
+from catalog.views.things import is_editor, moved
 
 from .rendering import origin, render_page
 
@@ -15,9 +16,21 @@ from .rendering import origin, render_page
 def paper(request: HttpRequest, slug: str) -> HttpResponse:
     found = paper_at(slug)
     if found is None:
-        raise Http404
+        return _hidden_paper(request, slug)
     if found.slug != slug:
         return moved(request, found.slug)
+    return _page_of(request, found)
+
+
+def _hidden_paper(request: HttpRequest, slug: str) -> HttpResponse:
+    if not is_editor(request):
+        raise Http404
+    response = _page_of(request, get_object_or_404(Paper, slug=slug))
+    add_never_cache_headers(response)
+    return response
+
+
+def _page_of(request: HttpRequest, found: Paper) -> HttpResponse:
     site = SiteSettings.current()
     details = PaperDetails(found, site)
     metadata = Metadata(details, origin(request))

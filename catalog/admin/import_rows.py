@@ -1,0 +1,83 @@
+"""The rows of a preview: which are on the page, and what can be chosen for each."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import QueryDict
+
+from catalog.bibliography.folding import fold_latin
+from catalog.importing.choices import Action, Choices
+from catalog.importing.plan import Outcome
+from catalog.importing.report import Report
+
+ReportRow = dict[str, Any]
+
+ROWS_PER_PAGE = 50
+
+_TABS: dict[str, Callable[[ReportRow], object]] = {
+    "all": lambda row: True,
+    "changed since you looked": lambda row: row["is_surprise"],
+    "failed": lambda row: row["outcome"] == Outcome.FAILED,
+    "doubtful": lambda row: "candidate" in row,
+    **{outcome.value: (lambda row, name=outcome: row["outcome"] == name) for outcome in Outcome},
+    "with notes": lambda row: row["messages"] or row.keys() & {"held", "overruled", "visibility"},
+}
+_LABELS = {
+    Action.HIDE: "Import hidden",
+    Action.LEAVE_OUT: "Leave out",
+    Action.INCLUDE: "List it",
+    Action.SAME: "Same paper",
+    Action.DIFFERENT: "Different paper",
+}
+_LABELS_FOR_A_STORED_PAPER = {
+    Action.HIDE: "Hide the paper",
+    Action.LEAVE_OUT: "Leave out, but keep the paper",
+    Action.INCLUDE: "Import",
+}
+_URGENCY = [Outcome.FAILED, Outcome.UPDATED, Outcome.NEW, Outcome.SKIPPED, Outcome.REPEATED, Outcome.CONTAINER]
+
+
+def listing(query: QueryDict, report: Report, choices: Choices) -> dict[str, Any]:
+    """Return the template's context for the tabs, the search and one page of rows."""
+    surprises = set(report.surprises)
+    rows = [row | {"number": number, "is_surprise": number in surprises} for number, row in enumerate(report.records)]
+    tab = query.get("show", "") if query.get("show") in _TABS else "all"
+    words = fold_latin(query.get("q", "")).split()
+    shown = sorted((row for row in rows if _TABS[tab](row) and (not words or _has_words(row, words))), key=_urgency)
+    page = Paginator(shown, ROWS_PER_PAGE).get_page(query.get("page"))
+    for row in page:
+        row["action"] = choices.actions.get(row["number"], "")
+        row["options"] = list(_options(row).items()) if "title" in row else []
+    tabs = [(name, count) for name, holds in _TABS.items() if (count := sum(bool(holds(row)) for row in rows))]
+    return {
+        "page": page,
+        "tabs": tabs,
+        "tab": tab,
+        "q": query.get("q", ""),
+        "is_browsing": "show" in query or bool(words),
+    }
+
+
+def _has_words(row: ReportRow, words: list[str]) -> bool:
+    texts = [*(row.get(name, "") for name in ("title", "byline", "details", "key", "file")), *row["messages"]]
+    text = fold_latin(" ".join(texts))
+    return all(word in text for word in words)
+
+
+def _urgency(row: ReportRow) -> tuple[bool, int, bool]:
+    return not row["is_surprise"], (*_URGENCY, row["outcome"]).index(row["outcome"]), "candidate" not in row
+
+
+def _options(row: ReportRow) -> dict[str, str]:
+    """Return the labels of the actions that make sense for a row. Its present one is always among them."""
+    action, outcome = row["action"], row["outcome"]
+    labels = _LABELS | (_LABELS_FOR_A_STORED_PAPER if row["paper"] else {})
+    default, offered = "Import", [Action.HIDE, Action.LEAVE_OUT]
+    if outcome in (Outcome.SKIPPED, Outcome.CONTAINER) and action != Action.LEAVE_OUT:
+        default, offered = labels[Action.LEAVE_OUT] if row["paper"] else "Do not list", [Action.INCLUDE]
+    elif "candidate" in row or action == Action.SAME:
+        default, offered = "Import, and decide later", [Action.SAME, Action.DIFFERENT, *offered]
+    elif outcome in (Outcome.UPDATED, Outcome.REPEATED) and "is_known" not in row:
+        offered.append(Action.DIFFERENT)
+    return {"": default} | {one: labels[one] for one in (*offered, action) if one}

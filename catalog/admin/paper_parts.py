@@ -1,0 +1,166 @@
+"""The rows of links and PDFs on a paper's form."""
+
+import re
+from itertools import count
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.http import HttpRequest
+from django.utils.datastructures import MultiValueDict
+
+from catalog.bibliography.links import Link, LinkKind, web_address
+from catalog.models import Attachment, Paper, PaperLink
+
+from .uploads import KeepingFileInput
+from .versioned import RebasingForm
+
+MAX_PDF_BYTES = 50 * 1024 * 1024
+
+
+class PartOfPaper(admin.TabularInline[Any, Paper]):
+    """Whoever may edit the paper may edit these."""
+
+    extra = 0
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return request.user.has_perm("catalog.change_paper")
+
+    has_add_permission = has_delete_permission = has_change_permission
+
+
+class LinkForm(forms.ModelForm[PaperLink]):
+    # The admin's own box is only on rows with an id, and so would be missing from a form that comes back.
+    DELETE = forms.BooleanField(label="Delete?", required=False)
+    link_shown = forms.CharField(widget=forms.HiddenInput, required=False)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.instance.pk:
+            self.initial["link_shown"] = f"{self.instance.kind} {self.instance.url}"
+
+    def has_changed(self) -> bool:
+        """A row that is to go need not be valid."""
+        return not self["DELETE"].data and super().has_changed()
+
+    def clean_url(self) -> str:
+        if address := web_address(self.cleaned_data["url"]):
+            return address
+        raise forms.ValidationError("A link must start with http:// or https://.")
+
+
+class LinkFormSet(forms.BaseInlineFormSet[PaperLink, Paper, Any]):
+    """Links are saved as one list and get new ids, so those that a form comes back with mean nothing."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.is_bound and self.instance.pk:
+            self._take_in_other_edits()
+
+    def _take_in_other_edits(self) -> None:
+        """Tick off the untouched rows whose links have gone since the page was shown, and add rows for new links."""
+        self.data = data = self.data.copy()  # type: ignore[attr-defined]
+        rows = [self.add_prefix(str(number)) for number in range(_rows_sent(self))]
+        stored = {f"{link.kind} {link.url}": link for link in self.instance.links.order_by("position")}
+        for row in rows:
+            shown = data.get(f"{row}-link_shown")
+            if stored.pop(shown, None) is None and shown == f"{data.get(f'{row}-kind')} {data.get(f'{row}-url')}":
+                data[f"{row}-DELETE"] = "on"
+        for number, (shown, link) in enumerate(stored.items(), len(rows)):
+            row = self.add_prefix(str(number))
+            data.update({f"{row}-kind": link.kind, f"{row}-url": link.url, f"{row}-link_shown": shown})
+        data[self.add_prefix("TOTAL_FORMS")] = len(rows) + len(stored)
+
+    def initial_form_count(self) -> int:
+        return 0 if self.is_bound else super().initial_form_count()
+
+    def add_fields(self, form: Any, index: int | None) -> None:
+        super().add_fields(form, index)
+        form.fields["id"] = forms.Field(required=False, widget=forms.HiddenInput)
+
+    def links(self) -> list[Link]:
+        return list(dict.fromkeys(Link(LinkKind(row["kind"]), row["url"]) for row in self.cleaned_data if row))
+
+
+class LinkInline(PartOfPaper):
+    model = PaperLink
+    form = LinkForm
+    formset = LinkFormSet
+    fields = ("kind", "url", "link_shown", "DELETE")
+    ordering = ("position",)
+    can_delete = False
+
+
+class AttachmentForm(RebasingForm[Attachment]):
+    file = forms.FileField(label="PDF", max_length=150, widget=KeepingFileInput({"accept": ".pdf,application/pdf"}))
+    name = forms.SlugField(
+        required=False,
+        max_length=80,
+        widget=forms.TextInput({"placeholder": "paper"}),
+        help_text="The last part of its address, before “.pdf”.",
+    )
+
+    def clean_file(self) -> Any:
+        file = self.cleaned_data["file"]
+        if "file" in self.changed_data:
+            if file.size > MAX_PDF_BYTES:
+                raise forms.ValidationError(f"A PDF may hold {MAX_PDF_BYTES // 2**20} MB.")
+            if b"%PDF-" not in file.read(1024):
+                raise forms.ValidationError("This file is not a PDF, whatever its name says.")
+            file.seek(0)
+        return file
+
+
+class AttachmentFormSet(forms.BaseInlineFormSet[Attachment, Paper, Any]):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.is_bound and self.instance.pk:
+            self._take_in_other_edits()
+
+    def _take_in_other_edits(self) -> None:
+        """Make the rows those of the PDFs that the paper has now, followed by the editor's new ones."""
+        ids = [self.data.get(f"{self.prefix}-{number}-id") for number in range(_rows_sent(self))]
+        stored = list(self.get_queryset())
+        old_numbers = [ids.index(str(pdf.pk)) if str(pdf.pk) in ids else None for pdf in stored]
+        old_numbers += [number for number, id_ in enumerate(ids) if not id_]
+        self.data = data = _renumbered(self.data, self.prefix, old_numbers)
+        self.files = _renumbered(self.files, self.prefix, old_numbers)
+        for number, pdf in enumerate(stored):
+            if old_numbers[number] is None:
+                values = forms.model_to_dict(pdf, exclude=["file"])
+                data.update({f"{self.prefix}-{number}-{name}": str(value or "") for name, value in values.items()})
+        data[self.add_prefix("INITIAL_FORMS")], data[self.add_prefix("TOTAL_FORMS")] = len(stored), len(old_numbers)
+
+    def clean(self) -> None:
+        """Give each PDF without a name the first free one of paper, paper-2 and so on."""
+        rows = [form for form in self.forms if form.cleaned_data and not form.cleaned_data["DELETE"]]
+        taken = {form.instance.name for form in self.forms}
+        names = (f"paper-{number}".removesuffix("-1") for number in count(1))
+        for form in rows:
+            if not form.instance.name:
+                form.instance.name = form.cleaned_data["name"] = next(name for name in names if name not in taken)
+        super().clean()
+
+
+class AttachmentInline(PartOfPaper):
+    model = Attachment
+    form = AttachmentForm
+    formset = AttachmentFormSet
+    fields = ("file", "name", "label", "embargo_until", "is_hidden", "version_shown")
+
+
+def _rows_sent(formset: forms.BaseFormSet[Any]) -> int:
+    total = str(formset.data.get(formset.add_prefix("TOTAL_FORMS"), ""))
+    return min(int(total), formset.absolute_max) if total.isdecimal() else 0
+
+
+def _renumbered(sent: Any, prefix: str | None, old_numbers: list[int | None]) -> MultiValueDict[str, Any]:
+    """Return a formset's data or files with only these rows, in this order."""
+    result = MultiValueDict[str, Any]()
+    for name, values in sent.lists() if sent else ():
+        in_row = re.fullmatch(rf"{prefix}-(\d{{1,6}})-(.+)", name)
+        if not in_row:
+            result.setlist(name, values)
+        elif int(in_row[1]) in old_numbers:
+            result.setlist(f"{prefix}-{old_numbers.index(int(in_row[1]))}-{in_row[2]}", values)
+    return result

@@ -1,0 +1,80 @@
+"""File inputs that still hold their files when a form comes back, which no browser would let them do by itself."""
+
+from typing import Any
+
+from django import forms
+from django.core.files.uploadedfile import UploadedFile
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
+
+from catalog.store import pictures, waiting_files
+
+
+class KeepingFileInput(forms.FileInput):
+    """Shows each file that it was sent as a ticked box, which stands for the file until another is chosen."""
+
+    uploads: "list[UploadedFile[bytes]]" = []
+
+    def value_from_datadict(self, data: Any, files: Any, name: str) -> Any:
+        if not self.uploads:
+            chosen = files.getlist(name) if files else []
+            self.uploads = chosen or [waiting_files.fetch(ticket) for ticket in data.getlist(f"{name}-kept")]
+        return self.uploads if self.allow_multiple_selected else next(iter(self.uploads), None)
+
+    def value_omitted_from_data(self, data: Any, files: Any, name: str) -> bool:
+        return super().value_omitted_from_data(data, files, name) and f"{name}-kept" not in data
+
+    def use_required_attribute(self, initial: Any) -> bool:
+        return super().use_required_attribute(initial) and not self.uploads
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        is_refused = "aria-invalid" in (attrs or {})
+        context = {
+            "name": name,
+            "input": super().render(name, value, attrs, renderer),
+            "kept": [(upload.name, waiting_files.keep(upload)) for upload in self.uploads if not is_refused],
+            "stored": value if getattr(value, "instance", None) and value else None,
+        }
+        return render_to_string("admin/widgets/file.html", context | self.more_context(name))
+
+    def more_context(self, name: str) -> dict[str, Any]:
+        return {}
+
+
+class SeveralFilesInput(KeepingFileInput):
+    allow_multiple_selected = True
+
+
+class PictureInput(KeepingFileInput):
+    """Also offers to remove the stored picture. A newly chosen one goes before that tick."""
+
+    is_cleared = False
+
+    def value_from_datadict(self, data: Any, files: Any, name: str) -> Any:
+        self.is_cleared = f"{name}-clear" in data
+        return super().value_from_datadict(data, files, name) or (False if self.is_cleared else None)
+
+    def value_omitted_from_data(self, data: Any, files: Any, name: str) -> bool:
+        return super().value_omitted_from_data(data, files, name) and f"{name}-clear" not in data
+
+    def more_context(self, name: str) -> dict[str, Any]:
+        return {"clear_name": f"{name}-clear", "is_cleared": self.is_cleared}
+
+
+class PictureField(forms.ImageField):
+    """Gives an upload as visitors are to get it."""
+
+    widget = PictureInput
+
+    def __init__(self, folder: str, **options: Any) -> None:
+        super().__init__(required=False, **options)
+        self.folder = folder
+
+    def clean(self, data: Any, initial: Any = None) -> Any:
+        picture = super().clean(data, initial)
+        if not isinstance(picture, UploadedFile):
+            return picture
+        try:
+            return pictures.for_visitors(picture, self.folder)
+        except pictures.UNREADABLE:
+            raise forms.ValidationError("This picture is damaged or too large. Save it again as JPEG or PNG.") from None
