@@ -17,6 +17,7 @@ from catalog.models import Attachment, Catalogue, ChangeSet, Paper
 from catalog.operations.backups import tables
 from catalog.operations.backups.archive import names_in
 from catalog.store.writing import writing
+from tests.catalogue_state import records
 from tests.processes import EXAMPLES, Installation
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -108,10 +109,10 @@ def test_an_archive_of_an_earlier_shape_is_upgraded(archive, client):
 
     shutil.copy(Path(__file__).parents[1] / "releases/1.0.0/backup.zip", archive)
     call_command("restore", archive, "--force")
-    before = everything(), found(client, "tomov")
+    before = records(), found(client, "tomov")
     rewrite(archive, before_the_search_index)
     call_command("restore", archive, "--force")
-    assert (everything(), found(client, "tomov")) == before and before[1]
+    assert (records(), found(client, "tomov")) == before and before[1]
 
 
 def test_a_write_during_a_backup_neither_waits_nor_shows_in_it(archive, add_bibtex, monkeypatch):
