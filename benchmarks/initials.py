@@ -35,7 +35,7 @@ def authorships_after_import(readings, members=()):
     from catalog.importing.plan import Batch
     from catalog.importing.running import import_now
     from catalog.models import Author, Authorship
-    from catalog.store.roster import name_columns
+    from catalog.store.author_index import name_columns
 
     with transaction.atomic():
         for member in members:

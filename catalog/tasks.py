@@ -6,13 +6,15 @@ from django_tasks import task
 from catalog.following.digest import send_digest
 from catalog.following.syncing import sync
 from catalog.importing import jobs
-from catalog.publishing.addresses import absolute_url
+from catalog.publishing.site_url import absolute_url
+from catalog.runtime.garbage import without_collecting
 from catalog.store.locks import exclusively
 
 
 @task()
 def work_on_import(job_id: int) -> None:
-    jobs.work_on(job_id)
+    with without_collecting():
+        jobs.work_on(job_id)
 
 
 @task()

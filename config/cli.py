@@ -11,7 +11,7 @@ from django.core.management import BaseCommand, CommandError, ManagementUtility,
 from django.db import DatabaseError
 
 from catalog import __version__
-from catalog.operations.troubles import trouble_behind
+from catalog.operations.faults import fault_behind
 
 _NEED_NO_CATALOGUE = set(
     "check collectstatic compilemessages diffsettings findstatic makemessages makemigrations optimizemigration "
@@ -67,6 +67,6 @@ def main() -> None:
     except (CommandError, ImproperlyConfigured, DatabaseError, OSError) as error:
         if "--traceback" in sys.argv:
             raise
-        trouble = trouble_behind(error)
-        print(f"{trouble.message} ({error})" if trouble else f"{type(error).__name__}: {error}", file=sys.stderr)
+        fault = fault_behind(error)
+        print(f"{fault.message} ({error})" if fault else f"{type(error).__name__}: {error}", file=sys.stderr)
         sys.exit(2)  # For `import`, 1 would say that most records went in.

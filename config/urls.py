@@ -1,13 +1,11 @@
 from django.urls import include, path
 
-from catalog.admin.site import desk
+from catalog.admin.site import admin_site
 
 urlpatterns = [
-    path("", include("catalog.views.operations_urls")),
-    path("admin/", desk.urls),
+    path("", include("catalog.views.urls")),
+    path("admin/", admin_site.urls),
     path("api/v1/", include("catalog.api.urls")),
-    path("", include("catalog.views.publishing_urls")),
-    path("", include("catalog.views.page_urls")),
 ]
 
 handler400 = "catalog.views.refusals.bad_request"

@@ -37,12 +37,12 @@ def author(family):
     return Author.objects.get(family=family)
 
 
-def change(thing, **values):
+def change(obj, **values):
     with writing(ChangeSet.Kind.EDIT, "A test's edit") as writer:
         for name, value in values.items():
-            setattr(thing, name, value)
-        writer.save(thing)
-    return thing
+            setattr(obj, name, value)
+        writer.save(obj)
+    return obj
 
 
 def fill(add_bibtex):

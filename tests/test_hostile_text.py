@@ -17,7 +17,7 @@ from rdflib import Graph
 
 from catalog.bibliography.dates import PartialDate
 from catalog.bibliography.folding import tidy
-from catalog.bibliography.links import Link, LinkKind, web_address
+from catalog.bibliography.links import Link, LinkKind, clean_web_url
 from catalog.bibliography.names import Byline, Name
 from catalog.bibliography.record import TEXT_FIELDS, PaperType, Record
 from catalog.bibliography.richtext import RichText
@@ -28,7 +28,7 @@ from catalog.importing.running import import_files
 from catalog.models import Attachment, Author, Paper, Project, SiteSettings, Topic, Venue
 from catalog.publishing.exports import EXPORT_FORMATS
 from tests.formats.reading_aids import read
-from tests.outlets import every_outlet
+from tests.public_urls import every_public_response
 from tests.publishing.aids import change, needs, pdflatex, run
 
 HOSTILE = (
@@ -43,7 +43,7 @@ def hostile_record():
     def name(mark):
         return Name(f"{LINE[:70]} {mark}", LINE[60:])
 
-    url = web_address(f"https://example.org/{LINE}")
+    url = clean_web_url(f"https://example.org/{LINE}")
     return Record(
         **{field: LINE for field in TEXT_FIELDS if field not in IDENTIFIERS},
         doi='10.5555/"><evil>}\\errmessage{evil}%',
@@ -61,7 +61,7 @@ def hostile_record():
 
 
 @pytest.fixture
-def outlets(db, client):
+def endpoints(db, client):
     """What an import can bring, and then what an editor can type or paste, line breaks and all."""
     tame = replace(hostile_record(), key="tame", doi="10.5555/tame", title=RichText("Tame"), type=PaperType.ARTICLE)
     import_files([InputFile("a.json", "".join(csl.write([hostile_record(), tame])).encode())])
@@ -78,7 +78,7 @@ def outlets(db, client):
     for tag in (project, change(Topic(slug="t", name=HOSTILE))):
         set_tag([paper.pk], tag, True, None)
     change(Attachment(paper=paper, name="a", label=HOSTILE[:100], file=ContentFile(b"%PDF-1.4", "a.pdf")))
-    return every_outlet(client, "group=venue&topic=t&project=p&q=errmessage")
+    return every_public_response(client, "group=venue&topic=t&project=p&q=errmessage")
 
 
 class Page(HTMLParser):
@@ -152,9 +152,9 @@ CHECKS = {
 }
 
 
-def test_it_stays_text_everywhere(outlets, subtests):
+def test_it_stays_text_everywhere(endpoints, subtests):
     tame = Paper.objects.get(key="tame").slug
-    for url, response in outlets.items():
+    for url, response in endpoints.items():
         with subtests.test(url=url):
             assert "X-Evil" not in response and "<evil" not in str(response.headers)
             media_type = response["Content-Type"].partition(";")[0]
@@ -162,15 +162,15 @@ def test_it_stays_text_everywhere(outlets, subtests):
             if not url.startswith(f"/papers/{tame}."):
                 check(response.data)
     for name in ("bibtex", "endnote", "ris", "csl-json", "csv", "xlsx", "turtle", "rdfxml"):
-        read_back = read(outlets[f"/export.{EXPORT_FORMATS[name].extension}"].data, name).readings
+        read_back = read(endpoints[f"/export.{EXPORT_FORMATS[name].extension}"].data, name).readings
         assert sorted(str(each.record.title) for each in read_back) == [LINE, "Tame"], name
-    assert len(rispy.loads(outlets["/export.ris"].data.decode())) == 2
+    assert len(rispy.loads(endpoints["/export.ris"].data.decode())) == 2
 
 
 @needs("bibtex", "pdflatex", "pdftotext")
-def test_tex_prints_it(outlets, tmp_path):
-    (tmp_path / "report.tex").write_bytes(outlets["/export.tex"].data)
-    (tmp_path / "papers.bib").write_bytes(outlets["/export.bib"].data)
+def test_tex_prints_it(endpoints, tmp_path):
+    (tmp_path / "report.tex").write_bytes(endpoints["/export.tex"].data)
+    (tmp_path / "papers.bib").write_bytes(endpoints["/export.bib"].data)
     (tmp_path / "paper.aux").write_text("\\citation{*}\n\\bibstyle{plain}\n\\bibdata{papers}\n")
     (tmp_path / "paper.tex").write_text(r"\documentclass{article}\begin{document}\bibliography{papers}\end{document}")
     run(tmp_path, "bibtex", "paper")

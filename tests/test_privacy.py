@@ -9,7 +9,7 @@ from django.utils import timezone
 from catalog.curation.authors import save_author
 from catalog.curation.papers import set_tag
 from catalog.models import Attachment, Author, Paper, Project, Topic, Venue
-from tests.outlets import addresses_of, as_text, every_outlet
+from tests.public_urls import as_text, every_public_response, urls_of
 from tests.publishing.aids import change, make_member
 
 PUBLIC = """
@@ -40,7 +40,8 @@ def project(add_bibtex):
 
 def seen(client):
     return {
-        url: as_text(response) for url, response in every_outlet(client, "q=sensors&topic=ice&project=thaw").items()
+        url: as_text(response)
+        for url, response in every_public_response(client, "q=sensors&topic=ice&project=thaw").items()
     }
 
 
@@ -69,10 +70,10 @@ def test_what_is_hidden_embargoed_or_private_changes_nothing_that_anyone_can_see
     assert after.keys() == before.keys()
     for url in before:
         assert after[url] == before[url], url
-    things = [*hidden, Author.objects.get(family="Zzperson"), Venue.objects.get(name__contains="Zzvenue")]
+    objects = [*hidden, Author.objects.get(family="Zzperson"), Venue.objects.get(name__contains="Zzvenue")]
     for url in [
         *(file.get_absolute_url() for file in files),
-        *(url for thing in things for url in addresses_of(thing)),
+        *(url for obj in objects for url in urls_of(obj)),
     ]:
         assert client.get(url).status_code == 404, url
     for word in ("zztitle", "zzperson", "zznote", "zzpath", "zztag", "zzembargoed"):

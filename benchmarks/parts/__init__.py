@@ -1,6 +1,6 @@
 """Each part is a function from a Bench to its figures. To add one, write it here and give it a row."""
 
-from . import commands, crowd, outlets, site, yardsticks
+from . import commands, crowd, endpoints, site, yardsticks
 
 # In this order. The first fills the catalogue and always runs; the last adds to it.
 PARTS = {
@@ -12,8 +12,8 @@ PARTS = {
     "export": commands.export,
     "backup": commands.backup,
     "pages": site.pages,
-    "sparql": outlets.sparql,
-    "reports": outlets.reports,
+    "sparql": endpoints.sparql,
+    "reports": endpoints.reports,
     "admin": site.admin,
     "crowd": crowd.readers_during_import,
 }

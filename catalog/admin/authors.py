@@ -22,10 +22,10 @@ from catalog.curation.splitting import split_author
 from catalog.following.sources import follow_corrected_identifiers
 from catalog.models import Alias, Author, AuthorAlias
 
-from .base import DeskAdmin, admin_url, attempt, editor_of, ids_in, leads_to
+from .base import CatalogueAdmin, admin_url, attempt, editor_of, ids_in, leads_to
 from .merging import add_merge_page
 from .paper_fields import name_as_typed
-from .site import desk
+from .site import admin_site
 from .uploads import PictureField
 from .versioned import VersionedForm
 
@@ -91,8 +91,8 @@ def named(words: str, among: QuerySet[Author]) -> QuerySet[Author]:
     return among
 
 
-@admin.register(Author, site=desk)
-class AuthorAdmin(DeskAdmin[Author]):
+@admin.register(Author, site=admin_site)
+class AuthorAdmin(CatalogueAdmin[Author]):
     form = AuthorForm
     formfield_overrides = {models.TextField: {"widget": forms.TextInput({"class": "vTextField"})}}
     readonly_fields = ("papers",)
@@ -161,7 +161,7 @@ class AuthorAdmin(DeskAdmin[Author]):
 add_merge_page(Author, authors.merge_authors, authors.best_first)
 
 
-@desk.page("authors/<int:pk>/split/", "split-author", "change_author")
+@admin_site.page("authors/<int:pk>/split/", "split-author", "change_author")
 def split(request: HttpRequest, pk: int) -> HttpResponse:
     author = get_object_or_404(Author, pk=pk)
     namesakes = Author.objects.filter(family_key=author.family_key).exclude(pk=pk).order_by("sort_name")
@@ -174,10 +174,12 @@ def split(request: HttpRequest, pk: int) -> HttpResponse:
         except RefusedError as error:
             messages.error(request, str(error))
     rows = author.authorships.select_related("paper__venue").order_by("-paper__sort_date", "paper_id")
-    return desk.render(request, "split.html", f"Split {author}", author=author, rows=rows, namesakes=namesakes, to=to)
+    return admin_site.render(
+        request, "split.html", f"Split {author}", author=author, rows=rows, namesakes=namesakes, to=to
+    )
 
 
-@desk.page("authors/members/", "choose-members", "change_author")
+@admin_site.page("authors/members/", "choose-members", "change_author")
 def choose_members(request: HttpRequest) -> HttpResponse:
     others = Author.objects.filter(is_member=False, is_organisation=False)
     if request.method == "POST":
@@ -185,10 +187,10 @@ def choose_members(request: HttpRequest) -> HttpResponse:
             attempt(request, lambda: authors.make_members(ticked, editor_of(request)))
         return redirect("admin:index")
     frequent = others.order_by("-paper_count", "sort_name")[:MEMBERS_OFFERED]
-    return desk.render(request, "members.html", "Who is in the group?", authors=frequent)
+    return admin_site.render(request, "members.html", "Who is in the group?", authors=frequent)
 
 
-@desk.page("authors/suggest/", "suggest-names", "view_author")
+@admin_site.page("authors/suggest/", "suggest-names", "view_author")
 def suggest_names(request: HttpRequest) -> HttpResponse:
     found = named(request.GET.get("q", ""), Author.objects.order_by("-is_member", "-paper_count", "id"))[:8]
     names = [

@@ -27,8 +27,8 @@ def editor_of(request: HttpRequest) -> User:
     return request.user
 
 
-def admin_url(thing: Model) -> str:
-    return reverse(f"admin:catalog_{thing._meta.model_name}_change", args=[thing.pk])
+def admin_url(obj: Model) -> str:
+    return reverse(f"admin:catalog_{obj._meta.model_name}_change", args=[obj.pk])
 
 
 def announce(request: HttpRequest, change_set: ChangeSet) -> None:
@@ -62,7 +62,7 @@ def has_changed_since_shown(request: HttpRequest, model: type[Model], ids: Itera
     return any(changes.filter(change_set__gt=as_of).exists() for as_of in ids_in(request.POST.getlist("as_of")))
 
 
-class DeskAdmin(admin.ModelAdmin[M]):
+class CatalogueAdmin(admin.ModelAdmin[M]):
     """Its writes go through the store, whose history takes the place of Django's log."""
 
     list_per_page = 50
@@ -105,8 +105,8 @@ class DeskAdmin(admin.ModelAdmin[M]):
 def leads_to(page: str, description: str) -> Callable[..., HttpResponse | None]:
     """An action that takes the ticked things to a page of their own."""
 
-    def action(model_admin: Any, request: HttpRequest, things: QuerySet[Any]) -> HttpResponseRedirect | None:
-        ids = list(things.values_list("id", flat=True)[: MAX_MERGED_AT_ONCE + 1])
+    def action(model_admin: Any, request: HttpRequest, objects: QuerySet[Any]) -> HttpResponseRedirect | None:
+        ids = list(objects.values_list("id", flat=True)[: MAX_MERGED_AT_ONCE + 1])
         if not 2 <= len(ids) <= MAX_MERGED_AT_ONCE:
             messages.warning(request, f"Tick between 2 and {MAX_MERGED_AT_ONCE} rows.")
             return None

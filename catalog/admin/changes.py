@@ -8,8 +8,8 @@ from django.db.models import Q, QuerySet
 from catalog.bibliography.names import Name
 from catalog.bibliography.wording import field_label, value_text
 from catalog.models import Author, Change, ChangeSet, Paper, Project, SiteSettings, Topic, Venue
+from catalog.store.author_index import NAME_PARTS
 from catalog.store.bulk import columns
-from catalog.store.roster import NAME_PARTS
 from catalog.store.snapshots import PARTS
 
 _BOOKKEEPING = {
@@ -90,7 +90,7 @@ def _file_text(row: dict[str, Any]) -> str:
 
 def subject(change: Change) -> object:
     """The thing as it is now, or what it was called."""
-    thing = apps.get_model("catalog", change.model)._base_manager.filter(pk=change.object_id).first()
+    obj = apps.get_model("catalog", change.model)._base_manager.filter(pk=change.object_id).first()
     before = change.before
     name = f"{before.get('given', '')} {before.get('family', '')}".strip()
-    return thing or before.get("title_text") or before.get("name") or name or change.model
+    return obj or before.get("title_text") or before.get("name") or name or change.model

@@ -18,8 +18,8 @@ from catalog.following import inbox, sources
 from catalog.following.results import last_results
 from catalog.models import Author, Subscription
 
-from .base import DeskAdmin, editor_of, ids_in
-from .site import desk
+from .base import CatalogueAdmin, editor_of, ids_in
+from .site import admin_site
 from .versioned import VersionedForm
 
 
@@ -66,8 +66,8 @@ class SubscriptionForm(VersionedForm[Subscription]):
         self.cleaned_data["address"] = typed.address
 
 
-@admin.register(Subscription, site=desk)
-class SubscriptionAdmin(DeskAdmin[Subscription]):
+@admin.register(Subscription, site=admin_site)
+class SubscriptionAdmin(CatalogueAdmin[Subscription]):
     form = SubscriptionForm
     fields = ("address", "member", "is_trusted", "offers_all", "version_shown")
 
@@ -75,7 +75,7 @@ class SubscriptionAdmin(DeskAdmin[Subscription]):
         if not self.has_view_permission(request):
             raise PermissionDenied
         context = {"results": last_results(), "unfollowed": sources.unfollowed(), "is_checking": is_checking()}
-        return desk.render(request, "following/sources.html", "Followed sources", **context)
+        return admin_site.render(request, "following/sources.html", "Followed sources", **context)
 
     def get_deleted_objects(
         self, objs: Any, request: HttpRequest
@@ -101,14 +101,14 @@ class SubscriptionAdmin(DeskAdmin[Subscription]):
         return super().get_queryset(request).defer("readings", "state")
 
 
-@desk.page("following/check/", "check-sources", "change_subscription")
+@admin_site.page("following/check/", "check-sources", "change_subscription")
 @require_POST
 def check_now(request: HttpRequest) -> HttpResponse:
     tasks.check_sources.enqueue(ids_in(request.POST.getlist("source")) or None)
     return redirect("admin:catalog_subscription_changelist")
 
 
-@desk.page("following/members/", "follow-members", "add_subscription")
+@admin_site.page("following/members/", "follow-members", "add_subscription")
 @require_POST
 def follow_members(request: HttpRequest) -> HttpResponse:
     chosen = [(member, one) for member, one in sources.unfollowed() if one.name in request.POST.getlist("name")]

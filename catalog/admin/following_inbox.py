@@ -17,7 +17,7 @@ from catalog.store.locks import exclusively
 from .base import announce, editor_of, ids_in
 from .following import is_checking
 from .imports import start_import
-from .site import desk
+from .site import admin_site
 
 OFFERS_PER_PAGE = 50
 
@@ -33,7 +33,7 @@ class DigestForm(forms.ModelForm[User]):
             raise forms.ValidationError("Give the address that the digest is to go to.")
 
 
-@desk.page("inbox/", "inbox", "change_offer")
+@admin_site.page("inbox/", "inbox", "change_offer")
 def show_inbox(request: HttpRequest) -> HttpResponse:
     source = next(iter(ids_in([request.GET.get("source", "")])), None)
     offers = Offer.objects.filter(subscriptions=source) if source else Offer.objects.all()
@@ -45,7 +45,7 @@ def show_inbox(request: HttpRequest) -> HttpResponse:
     labels = {result.subscription.pk: result.label for result in results}
     listed = offers.order_by("-year", "id").prefetch_related(Prefetch("subscriptions", Subscription.objects.only("id")))
     page = Paginator(listed, OFFERS_PER_PAGE).get_page(request.GET.get("page"))
-    return desk.render(
+    return admin_site.render(
         request,
         "following/inbox.html",
         "Inbox",
@@ -82,7 +82,7 @@ def _accept_as_job(request: HttpRequest, offers: list[Offer]) -> HttpResponse:
     return start_import(request, answers=inbox.hand_over(offers), state=ImportJob.State.APPLYING, planned_state=state)
 
 
-@desk.page("inbox/digest/", "digest", "change_offer")
+@admin_site.page("inbox/digest/", "digest", "change_offer")
 @require_POST
 def choose_digest(request: HttpRequest) -> HttpResponse:
     form = DigestForm(request.POST, instance=editor_of(request))

@@ -19,7 +19,7 @@ from catalog.store.undoing import CannotUndoError, check_undo, undo
 
 from .base import admin_url, attempt, editor_of, ids_in
 from .changes import changed_fields, subject, visible_changes
-from .site import desk
+from .site import admin_site
 
 _NOUNS = ("paper", "author", "venue", "topic", "project")
 
@@ -42,7 +42,7 @@ class AboutFilter(admin.SimpleListFilter):
         return queryset.filter(Q(pk__in=changed) | Q(pk__in=made))
 
 
-@admin.register(ChangeSet, site=desk)
+@admin.register(ChangeSet, site=admin_site)
 class HistoryAdmin(admin.ModelAdmin[ChangeSet]):
     list_display = ("__str__", "who", "at", "is_undone")
     list_filter = (AboutFilter, "kind")
@@ -79,7 +79,7 @@ class HistoryAdmin(admin.ModelAdmin[ChangeSet]):
         if change_set is None:
             raise Http404
         page = Paginator(visible_changes(change_set), 50).get_page(request.GET.get("page"))
-        return desk.render(
+        return admin_site.render(
             request,
             "history.html",
             str(change_set),
@@ -96,7 +96,7 @@ def _counted(counts: dict[str, int]) -> str:
     return ", ".join(counted(counts[noun], noun) for noun in _NOUNS if counts.get(noun))
 
 
-@desk.page("history/<int:pk>/undo/", "undo", "change_changeset")
+@admin_site.page("history/<int:pk>/undo/", "undo", "change_changeset")
 def undo_change(request: HttpRequest, pk: int) -> HttpResponse:
     """Ask with the counts, and then undo a change. For an undo, that makes its change again."""
     change_set = get_object_or_404(ChangeSet, pk=pk)
@@ -117,7 +117,7 @@ def undo_change(request: HttpRequest, pk: int) -> HttpResponse:
 def _confirm_undo(request: HttpRequest, change_set: ChangeSet, original: ChangeSet) -> HttpResponse:
     by_model = visible_changes(change_set).order_by().values_list("model").annotate(count=Count("*"))
     created = {name: len(ids) for name, ids in change_set.created.items()}
-    return desk.render(
+    return admin_site.render(
         request,
         "undo.html",
         "Undo" if change_set == original else "Redo",
@@ -129,7 +129,7 @@ def _confirm_undo(request: HttpRequest, change_set: ChangeSet, original: ChangeS
     )
 
 
-@desk.page("examples/remove/", "remove-examples", "delete_paper")
+@admin_site.page("examples/remove/", "remove-examples", "delete_paper")
 @require_POST
 def remove_the_examples(request: HttpRequest) -> HttpResponse:
     attempt(request, lambda: remove_examples(editor_of(request)))

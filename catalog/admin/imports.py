@@ -21,13 +21,13 @@ from catalog.importing.inputs import store_inputs
 from catalog.importing.lookups import failed_identifiers
 from catalog.importing.plan import Batch, Outcome
 from catalog.importing.report import Report
-from catalog.models import Author, ImportFile, ImportJob
+from catalog.models import Author, ImportFile, ImportJob, Paper
 
 from .base import editor_of
 from .import_choices import ChoicesForm, Shown
 from .import_forms import UploadForm
 from .import_rows import listing
-from .site import desk
+from .site import admin_site
 
 State = ImportJob.State
 
@@ -54,16 +54,16 @@ def _set_to_work(job: ImportJob, then: str = "") -> HttpResponse:
     return redirect(then or reverse("admin:import", args=[job.pk]))
 
 
-@desk.page("import/", "upload", "add_importjob")
+@admin_site.page("import/", "upload", "add_importjob")
 def upload(request: HttpRequest) -> HttpResponse:
     form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
     if not form.is_valid():
-        return desk.render(request, "import/upload.html", "Import", form=form)
+        return admin_site.render(request, "import/upload.html", "Import", form=form)
     options = {name: form.cleaned_data[name] for name in ("format", "encoding", "identifiers")}
     return start_import(request, form.input_files(), **options)
 
 
-@desk.page("import/<int:pk>/", "import", "add_importjob")
+@admin_site.page("import/<int:pk>/", "import", "add_importjob")
 def show_import(request: HttpRequest, pk: int) -> HttpResponse:
     jobs.mark_interrupted()
     job = ImportJob.objects.filter(pk=pk).first()
@@ -73,7 +73,9 @@ def show_import(request: HttpRequest, pk: int) -> HttpResponse:
     if request.method == "POST" and job.report:
         return _answer(request, job, Report.from_json(job.report))
     if job.state not in (State.PREVIEW, State.APPLIED):
-        return desk.render(request, "import/progress.html", "Import", job=job, is_under_way=job.state in jobs.UNDER_WAY)
+        return admin_site.render(
+            request, "import/progress.html", "Import", job=job, is_under_way=job.state in jobs.UNDER_WAY
+        )
     return _show_report(request, job, Report.from_json(job.report))
 
 
@@ -83,7 +85,7 @@ def _show_report(request: HttpRequest, job: ImportJob, report: Report, sent: Cho
         form.show_mistakes_of(sent)
     has_changed_papers = report.counts[Outcome.NEW] or report.counts[Outcome.UPDATED] or report.hidden_gone
     choices = Choices.from_json(job.choices)
-    return desk.render(
+    return admin_site.render(
         request,
         "import/report.html",
         "Preview" if form else "Imported" if has_changed_papers else "No paper was added or changed",
@@ -150,7 +152,7 @@ def _obstacle(job: ImportJob, report: Report, form: ChoicesForm) -> str:
     )
 
 
-@desk.page("import/<int:pk>/retry/", "import-retry", "add_importjob")
+@admin_site.page("import/<int:pk>/retry/", "import-retry", "add_importjob")
 @require_POST
 def retry_look_ups(request: HttpRequest, pk: int) -> HttpResponse:
     """Start a new import of the identifiers that failed in one that has been applied."""
@@ -159,14 +161,14 @@ def retry_look_ups(request: HttpRequest, pk: int) -> HttpResponse:
     return start_import(request, identifiers=identifiers, only_completes=job.only_completes)
 
 
-@desk.page("import/<int:pk>/again/", "import-again", "add_importjob")
+@admin_site.page("import/<int:pk>/again/", "import-again", "add_importjob")
 @require_POST
 def run_again(request: HttpRequest, pk: int) -> HttpResponse:
     job = get_object_or_404(ImportJob, pk=pk)
     return _set_to_work(job) if jobs.move(job, State.PLANNING) else redirect("admin:import", pk)
 
 
-@desk.page("import/<int:pk>/discard/", "import-discard", "add_importjob")
+@admin_site.page("import/<int:pk>/discard/", "import-discard", "add_importjob")
 @require_POST
 def discard(request: HttpRequest, pk: int) -> HttpResponse:
     if jobs.discard(pk):
@@ -174,7 +176,7 @@ def discard(request: HttpRequest, pk: int) -> HttpResponse:
     return redirect("admin:index")
 
 
-@desk.page("import/file/<int:pk>/", "import-file", "view_importjob")
+@admin_site.page("import/file/<int:pk>/", "import-file", "view_importjob")
 def download(request: HttpRequest, pk: int) -> HttpResponseBase:
     stored = get_object_or_404(ImportFile, pk=pk)
     name = f"{stored.name}.json" if stored.holds_readings else stored.name
@@ -183,7 +185,7 @@ def download(request: HttpRequest, pk: int) -> HttpResponseBase:
     )
 
 
-@admin.register(ImportJob, site=desk)
+@admin.register(ImportJob, site=admin_site)
 class ImportAdmin(admin.ModelAdmin[ImportJob]):
     list_display = ("file_names", "state", "user", "created_at")
     ordering = ("-id",)
@@ -207,3 +209,20 @@ class ImportAdmin(admin.ModelAdmin[ImportJob]):
         if job is None:
             raise PermissionDenied
         return redirect("admin:import", job.pk)
+
+
+@admin.action(description="Complete from their DOIs", permissions=["change"])
+def complete(model_admin: Any, request: HttpRequest, ticked: QuerySet[Paper]) -> HttpResponse | None:
+    if not request.user.has_perm("catalog.add_importjob"):
+        raise PermissionDenied
+    dois = {doi.lower(): doi for doi in ticked.exclude(doi="").values_list("doi", flat=True)}
+    if not dois:
+        messages.warning(request, "None of these papers has a DOI.")
+        return None
+    return start_import(request, identifiers=list(dois.values()), only_completes=True)
+
+
+@admin_site.page("following/complete/", "complete-all", "change_paper")
+@require_POST
+def complete_all(request: HttpRequest) -> HttpResponse:
+    return complete(None, request, Paper.objects.order_by("id")) or redirect("admin:index")

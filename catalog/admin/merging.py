@@ -21,7 +21,7 @@ from .base import (
     ids_in,
     last_change_set_id,
 )
-from .site import desk
+from .site import admin_site
 
 Merge = Callable[[Any, list[Any], User], ChangeSet]
 
@@ -30,22 +30,22 @@ def add_merge_page(model: type[Model], merge: Merge, best_first: Callable[[list[
     """Add the page. `best_first` orders the candidates, which otherwise go by their number of papers."""
     name = model._meta.model_name
 
-    @desk.page(f"{name}s/merge/", f"merge-{name}s", f"change_{name}")
+    @admin_site.page(f"{name}s/merge/", f"merge-{name}s", f"change_{name}")
     def merge_several(request: HttpRequest) -> HttpResponse:
         ids = ids_in(request.GET.getlist("id"))[:MAX_MERGED_AT_ONCE]
-        things = list(model._default_manager.filter(pk__in=ids).order_by("-paper_count", "id"))
-        if len(things) < 2:
+        objects = list(model._default_manager.filter(pk__in=ids).order_by("-paper_count", "id"))
+        if len(objects) < 2:
             messages.warning(request, f"Tick at least two {name}s to merge.")
             return redirect(f"admin:catalog_{name}_changelist")
         if has_changed_since_shown(request, model, ids):
             messages.warning(request, CHANGED_BEFORE_MERGE)
-        elif keep := next((thing for thing in things if str(thing.pk) == request.POST.get("keep")), None):
-            others = [thing for thing in things if thing != keep]
+        elif keep := next((obj for obj in objects if str(obj.pk) == request.POST.get("keep")), None):
+            others = [obj for obj in objects if obj != keep]
             if attempt(request, lambda: merge(keep, others, editor_of(request))):
                 return redirect(admin_url(keep))
-        things = best_first(things)
-        papers = [papers_of(model, [thing.pk]) for thing in things]
+        objects = best_first(objects)
+        papers = [papers_of(model, [obj.pk]) for obj in objects]
         newest = [Paper.objects.filter(pk__in=sorted(own)[-200:]).order_by("-sort_date")[:3] for own in papers]
-        rows = list(zip(things, map(len, papers), newest, strict=True))
+        rows = list(zip(objects, map(len, papers), newest, strict=True))
         context = {"rows": rows, "total": len(set().union(*papers)), "name": name, "as_of": last_change_set_id()}
-        return desk.render(request, "merge.html", f"Merge {name}s", **context)
+        return admin_site.render(request, "merge.html", f"Merge {name}s", **context)

@@ -14,9 +14,9 @@ from catalog.curation.review import KINDS
 from catalog.models import Author, ChangeSet, Paper, Project, Topic, User
 
 from .base import attempt, editor_of
-from .following_completion import complete
+from .imports import complete
 from .paper_form import TagChoiceForm
-from .site import desk
+from .site import admin_site
 
 Act = Callable[[list[int], Any, User], ChangeSet]
 
@@ -56,7 +56,7 @@ def _asking(name: str, title: str, model: type[Topic | Project | Author], act: A
             return None
         names = ("action", "select_across", ACTION_CHECKBOX_NAME)
         carried = [(field, value) for field in names for value in request.POST.getlist(field)]
-        return desk.render(request, "ask.html", title, form=form, carried=carried, count=ticked.count())
+        return admin_site.render(request, "ask.html", title, form=form, carried=carried, count=ticked.count())
 
     action.__name__ = name
     return admin.action(description=f"{title}…", permissions=["change"])(action)

@@ -21,7 +21,7 @@ from catalog.store.naming import clean_key
 
 from .base import admin_url
 from .paper_fields import AbstractField, BylineField, DateField, ExtrasField, TitleField, TypedByline
-from .site import desk
+from .site import admin_site
 from .versioned import VersionedForm
 
 _IN_A_VOLUME = "container venue editors series volume pages publisher address isbn"
@@ -185,6 +185,6 @@ class TagChoiceForm(forms.Form):
             members = Author.objects.filter(is_member=True).order_by("sort_name")
             self.fields["chosen"] = forms.ModelMultipleChoiceField(members, widget=forms.CheckboxSelectMultiple)
         else:
-            widget = AutocompleteSelectMultiple(Paper._meta.get_field(f"{model._meta.model_name}s"), desk)
+            widget = AutocompleteSelectMultiple(Paper._meta.get_field(f"{model._meta.model_name}s"), admin_site)
             self.fields["chosen"] = forms.ModelMultipleChoiceField(model._default_manager.all(), widget=widget)
         self.fields["chosen"].label = "Members" if model is Author else str(model._meta.verbose_name_plural).title()

@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.http import content_disposition_header
 
 from catalog.bibliography.wording import field_label, value_text
-from catalog.curation.editing import TIES, hand_back
+from catalog.curation.editing import RELATIONS, hand_back
 from catalog.curation.paper_merging import PaperMerge, best_first, merge_papers
 from catalog.formats.table import WRITABLE
 from catalog.importing.merging import FIELDS
@@ -26,10 +26,10 @@ from .base import (
     ids_in,
     last_change_set_id,
 )
-from .site import desk
+from .site import admin_site
 
 
-@desk.page("papers/<int:pk>/sources/", "paper-sources", "change_paper")
+@admin_site.page("papers/<int:pk>/sources/", "paper-sources", "change_paper")
 def show_sources(request: HttpRequest, pk: int) -> HttpResponse:
     paper = get_object_or_404(Paper, pk=pk)
     if paper.origins.get(request.POST.get("hand_back")) == MANUAL:
@@ -39,14 +39,16 @@ def show_sources(request: HttpRequest, pk: int) -> HttpResponse:
     sources = Source.objects.in_bulk([origin for origin in paper.origins.values() if origin != MANUAL])
     fields = [
         (name, field_label(name), value_text(getattr(record, name, ""))[:500], sources.get(paper.origins[name]))
-        for name in (*FIELDS, *TIES)
+        for name in (*FIELDS, *RELATIONS)
         if paper.origins.get(name) == MANUAL or paper.origins.get(name) in sources
     ]
     received = paper.received.select_related("source").order_by("id")
-    return desk.render(request, "sources.html", f"Sources of “{paper}”", paper=paper, fields=fields, received=received)
+    return admin_site.render(
+        request, "sources.html", f"Sources of “{paper}”", paper=paper, fields=fields, received=received
+    )
 
 
-@desk.page("papers/merge/", "merge-papers", "delete_paper")
+@admin_site.page("papers/merge/", "merge-papers", "delete_paper")
 def merge_two_papers(request: HttpRequest) -> HttpResponse:
     papers = list(Paper.objects.filter(pk__in=ids_in(request.GET.getlist("id"))).order_by("id"))
     if len(papers) != 2:
@@ -70,13 +72,13 @@ def merge_two_papers(request: HttpRequest) -> HttpResponse:
     ]
     fields = [(field_label(name), value_text(value)[:2000]) for name in FIELDS if (value := getattr(result, name))]
     context = {"papers": papers, "keep": keep, "choices": choices, "result": result, "fields": fields}
-    return desk.render(request, "merge_papers.html", "Merge two papers", as_of=last_change_set_id(), **context)
+    return admin_site.render(request, "merge_papers.html", "Merge two papers", as_of=last_change_set_id(), **context)
 
 
-@desk.page("export/", "export-everything", "view_paper")
+@admin_site.page("export/", "export-everything", "view_paper")
 def export_everything(request: HttpRequest) -> HttpResponseBase:
     if request.GET.get("format") not in WRITABLE:
-        return desk.render(request, "export.html", "Export everything", formats=WRITABLE.values())
+        return admin_site.render(request, "export.html", "Export everything", formats=WRITABLE.values())
     export = export_matching(QueryDict(), request.GET["format"], everything=True)
     disposition = content_disposition_header(True, export.file_name) or ""
     return StreamingHttpResponse(export.chunks, export.media_type, headers={"Content-Disposition": disposition})

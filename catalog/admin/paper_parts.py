@@ -9,7 +9,7 @@ from django.contrib import admin
 from django.http import HttpRequest
 from django.utils.datastructures import MultiValueDict
 
-from catalog.bibliography.links import Link, LinkKind, web_address
+from catalog.bibliography.links import Link, LinkKind, clean_web_url
 from catalog.models import Attachment, Paper, PaperLink
 
 from .uploads import KeepingFileInput
@@ -44,7 +44,7 @@ class LinkForm(forms.ModelForm[PaperLink]):
         return not self["DELETE"].data and super().has_changed()
 
     def clean_url(self) -> str:
-        if address := web_address(self.cleaned_data["url"]):
+        if address := clean_web_url(self.cleaned_data["url"]):
             return address
         raise forms.ValidationError("A link must start with http:// or https://.")
 

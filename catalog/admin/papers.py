@@ -17,16 +17,16 @@ from catalog.store.updates import MANUAL
 from catalog.store.writing import writing
 
 from . import paper_actions, paper_pages
-from .base import DeskAdmin, announce, editor_of, leads_to
+from .base import CatalogueAdmin, announce, editor_of, leads_to
 from .paper_form import PaperForm
 from .paper_parts import AttachmentInline, LinkInline
-from .site import desk
+from .site import admin_site
 
 __all__ = ["PaperAdmin", "paper_pages"]
 
 
-@admin.register(Paper, site=desk)
-class PaperAdmin(DeskAdmin[Paper]):
+@admin.register(Paper, site=admin_site)
+class PaperAdmin(CatalogueAdmin[Paper]):
     form = PaperForm
     inlines = (LinkInline, AttachmentInline)
     autocomplete_fields = ("venue", "topics", "projects", "published_version")

@@ -18,7 +18,7 @@ from catalog.models import Author, ChangeSet, Paper, Venue
 from catalog.store.records import stored_records
 
 from .base import admin_url, announce, editor_of, has_changed_since_shown, ids_in, last_change_set_id
-from .site import desk
+from .site import admin_site
 
 IN_OVERVIEW, ON_OWN_PAGE = 5, 50
 
@@ -27,7 +27,7 @@ _CHANGED = "That was changed or answered in the meantime, so nothing was done. H
 Glances = dict[tuple[type[Model], int], dict[str, Any]]
 
 
-@desk.page("review/", "review", "change_paper")
+@admin_site.page("review/", "review", "change_paper")
 def review(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         _answer(request)
@@ -42,7 +42,7 @@ def review(request: HttpRequest) -> HttpResponse:
         if findings
     ]
     context = {"sections": sections, "chosen": chosen, "kinds": KINDS.values(), "as_of": last_change_set_id()}
-    return desk.render(request, "review.html", "Review", **context)
+    return admin_site.render(request, "review.html", "Review", **context)
 
 
 def _answer(request: HttpRequest) -> None:
@@ -95,9 +95,9 @@ def _glances(findings: list[Finding]) -> Glances:
     glances: Glances = {}
     for id_, record in stored_records(ids_of(Paper)).items():
         glances[Paper, id_] = _paper_glance(record) | {"url": admin_url(Paper(pk=id_))}
-    for thing in (*Author.objects.filter(pk__in=ids_of(Author)), *Venue.objects.filter(pk__in=ids_of(Venue))):
-        papers = thing.papers if isinstance(thing, Venue) else Paper.objects.filter(authorships__author=thing)
+    for obj in (*Author.objects.filter(pk__in=ids_of(Author)), *Venue.objects.filter(pk__in=ids_of(Venue))):
+        papers = obj.papers if isinstance(obj, Venue) else Paper.objects.filter(authorships__author=obj)
         latest = papers.order_by("-sort_date").values_list("title_text", flat=True).first()
-        lines = [f"{thing.paper_count} listed, such as “{latest}”" if latest else "No papers"]
-        glances[type(thing), thing.pk] = {"name": thing, "url": admin_url(thing), "lines": lines}
+        lines = [f"{obj.paper_count} listed, such as “{latest}”" if latest else "No papers"]
+        glances[type(obj), obj.pk] = {"name": obj, "url": admin_url(obj), "lines": lines}
     return glances

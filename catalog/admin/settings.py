@@ -12,7 +12,7 @@ from catalog.models.site import ALWAYS_PUBLIC_FIELDS
 from catalog.store.writing import writing
 
 from .base import announce, editor_of
-from .site import desk
+from .site import admin_site
 from .uploads import PictureField
 from .versioned import VersionedForm
 
@@ -37,10 +37,10 @@ class SettingsForm(VersionedForm[SiteSettings]):
         self.fields["public_fields"].choices = [(name, name) for name in sorted(names - ALWAYS_PUBLIC_FIELDS)]  # type: ignore[attr-defined]
 
 
-@desk.page("settings/", "settings", "change_sitesettings")
+@admin_site.page("settings/", "settings", "change_sitesettings")
 def edit_settings(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
-        return desk.render(
+        return admin_site.render(
             request, "settings.html", "Site settings", form=SettingsForm(instance=SiteSettings.current())
         )
     with transaction.atomic():
@@ -48,7 +48,7 @@ def edit_settings(request: HttpRequest) -> HttpResponse:
         stored, _ = SiteSettings.objects.select_for_update().get_or_create(pk=1)
         form = SettingsForm(request.POST, request.FILES, instance=stored)
         if not form.is_valid():
-            return desk.render(request, "settings.html", "Site settings", form=form)
+            return admin_site.render(request, "settings.html", "Site settings", form=form)
         with writing(ChangeSet.Kind.EDIT, "Changed the site settings", editor_of(request)) as writer:
             writer.save(form.instance)
     announce(request, writer.change_set)

@@ -23,10 +23,10 @@ from .once import View, once
 _ORDER = ("paper", "author", "venue", "topic", "project", "importjob", "changeset")
 
 
-class Desk(AdminSite):
+class PubshelfAdminSite(AdminSite):
     site_header = site_title = "Pubshelf"
     index_title = ""
-    index_template = "admin/desk.html"
+    index_template = "admin/home.html"
     enable_nav_sidebar = False
 
     def __init__(self) -> None:
@@ -87,4 +87,4 @@ class Desk(AdminSite):
         return super().index(request, context | (extra_context or {}))
 
 
-desk = Desk()
+admin_site = PubshelfAdminSite()

@@ -11,9 +11,9 @@ from catalog.curation import tags
 from catalog.models import Project, Topic
 from catalog.store.topics import known_topics
 
-from .base import DeskAdmin, attempt, editor_of, leads_to
+from .base import CatalogueAdmin, attempt, editor_of, leads_to
 from .merging import add_merge_page
-from .site import desk
+from .site import admin_site
 from .versioned import VersionedForm
 
 
@@ -26,8 +26,8 @@ class TopicForm(VersionedForm[Topic]):
         return name
 
 
-@admin.register(Topic, site=desk)
-class TopicAdmin(DeskAdmin[Topic]):
+@admin.register(Topic, site=admin_site)
+class TopicAdmin(CatalogueAdmin[Topic]):
     form = TopicForm
     fields = ("name", "is_hidden", "version_shown")
     list_display = ("name", "paper_count", "visibility")
@@ -54,8 +54,8 @@ class TopicAdmin(DeskAdmin[Topic]):
 add_merge_page(Topic, tags.merge_topics)
 
 
-@admin.register(Project, site=desk)
-class ProjectAdmin(DeskAdmin[Project]):
+@admin.register(Project, site=admin_site)
+class ProjectAdmin(CatalogueAdmin[Project]):
     form = VersionedForm[Project]
     fields = ("name", "funder", "grant_number", "homepage", "version_shown")
     list_display = ("name", "funder", "grant_number", "paper_count")

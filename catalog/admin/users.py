@@ -11,7 +11,7 @@ from django.http import HttpRequest
 
 from catalog.models import User
 
-from .site import desk
+from .site import admin_site
 from .versioned import VersionedForm
 
 _RIGHTS = {"is_active": True, "is_staff": True, "is_superuser": True}
@@ -31,7 +31,7 @@ class AccountForm(VersionedForm[User], UserChangeForm[User]):
         return super().clean()
 
 
-@admin.register(User, site=desk)
+@admin.register(User, site=admin_site)
 class AccountAdmin(UserAdmin[User]):
     form = AccountForm
     fieldsets = (*(UserAdmin.fieldsets or ()), ("Mail", {"fields": ("wants_digest", "version_shown")}))
@@ -51,7 +51,7 @@ class AccountAdmin(UserAdmin[User]):
             form.instance.groups.add(*Group.objects.filter(name="Editors"))
 
 
-@admin.register(Group, site=desk)
+@admin.register(Group, site=admin_site)
 class RoleAdmin(GroupAdmin):
     form = VersionedForm[Group]
     fields = ("name", "permissions", "version_shown")

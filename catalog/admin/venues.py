@@ -12,9 +12,9 @@ from catalog.bibliography.series import MAX_NAME_CHARS
 from catalog.curation.venues import best_first, merge_venues, save_venue
 from catalog.models import Alias, Venue
 
-from .base import DeskAdmin, editor_of, leads_to
+from .base import CatalogueAdmin, editor_of, leads_to
 from .merging import add_merge_page
-from .site import desk
+from .site import admin_site
 from .versioned import VersionedForm
 
 
@@ -41,8 +41,8 @@ class VenueForm(VersionedForm[Venue]):
         return parent
 
 
-@admin.register(Venue, site=desk)
-class VenueAdmin(DeskAdmin[Venue]):
+@admin.register(Venue, site=admin_site)
+class VenueAdmin(CatalogueAdmin[Venue]):
     form = VenueForm
     formfield_overrides = {
         models.TextField: {"widget": forms.TextInput({"class": "vLargeTextField"}), "max_length": MAX_NAME_CHARS}

@@ -9,14 +9,14 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 from drf_spectacular.generators import SchemaGenerator
 
-from catalog.publishing.addresses import absolute_url
+from catalog.publishing.site_url import absolute_url
 
 Schema = dict[str, Any]
 _OBJECTS = ("Paper", "Name", "Tag", "Link", "File", "Author", "Venue")
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class DocumentedField:
     name: str
     type: str
     description: str
@@ -32,21 +32,23 @@ def documentation(request: HttpRequest) -> HttpResponse:
         "root": absolute_url(reverse("api-docs"), request),
         "operations": sorted(operations.items(), key=lambda pair: not pair[0].startswith("papers")),
         "parameters": [
-            _row(each["name"], each["schema"] | {"description": each.get("description", "")}, components)
+            _documented_field(each["name"], each["schema"] | {"description": each.get("description", "")}, components)
             for each in operations["papers/"]["parameters"]
         ],
         "objects": {
-            name: [_row(field, about, components) for field, about in components[name]["properties"].items()]
+            name: [
+                _documented_field(field, about, components) for field, about in components[name]["properties"].items()
+            ]
             for name in _OBJECTS
         },
     }
     return render(request, "publishing/api.html", context)
 
 
-def _row(name: str, about: Schema, components: Schema) -> Row:
+def _documented_field(name: str, about: Schema, components: Schema) -> DocumentedField:
     item = about.get("items", about)
     reference = item.get("allOf", [item])[0].get("$ref", "").rpartition("/")[2]
     target = components[reference] if reference else item
     kind = reference if reference in _OBJECTS else target["type"]
     kind = (f"list of {kind}" if "items" in about else kind) + (" or null" if about.get("nullable") else "")
-    return Row(name, kind, about.get("description", ""), target.get("enum", []))
+    return DocumentedField(name, kind, about.get("description", ""), target.get("enum", []))

@@ -7,7 +7,7 @@ from rest_framework.exceptions import ParseError
 from rest_framework.pagination import PageNumberPagination
 from rest_framework.request import Request
 
-from catalog.publishing.addresses import absolute_url
+from catalog.publishing.site_url import absolute_url
 
 
 class Paging(PageNumberPagination):

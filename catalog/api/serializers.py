@@ -11,7 +11,7 @@ from catalog.bibliography.links import LinkKind
 from catalog.bibliography.names import Byline, Name, Order
 from catalog.bibliography.record import PaperType, Record, Status
 from catalog.models import Attachment, Author, Paper, Venue
-from catalog.publishing.addresses import absolute_url
+from catalog.publishing.site_url import absolute_url
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +50,7 @@ def _byline(byline: Byline, slugs: tuple[str, ...]) -> list[dict[str, Any]]:
 
 
 @extend_schema_field({"type": "string", "format": "uri"})
-class Address(serializers.Field[Any, Any, str, Any]):
+class UrlField(serializers.Field[Any, Any, str, Any]):
     """The absolute address of a view that takes the slug."""
 
     def __init__(self, view_name: str, *arguments: str, **options: Any) -> None:
@@ -96,9 +96,9 @@ class FileSerializer(serializers.Serializer[Attachment]):
 
 class PaperSerializer(serializers.Serializer[PublicPaper]):
     slug = serializers.CharField()
-    url = Address("api-paper")
-    html_url = Address("paper")
-    rdf_url = Address("resource", "papers")
+    url = UrlField("api-paper")
+    html_url = UrlField("paper")
+    rdf_url = UrlField("resource", "papers")
     key = _text("key", "The citation key.")
     type = serializers.ChoiceField([type_.value for type_ in PaperType], source="record.type")
     status = serializers.ChoiceField([status.value for status in Status], source="record.status")
@@ -149,9 +149,9 @@ class PaperSerializer(serializers.Serializer[PublicPaper]):
 
 
 class AuthorSerializer(serializers.ModelSerializer[Author]):
-    url = Address("api-author")
-    html_url = Address("author")
-    rdf_url = Address("resource", "authors")
+    url = UrlField("api-author")
+    html_url = UrlField("author")
+    rdf_url = UrlField("resource", "authors")
     name = serializers.CharField(read_only=True)
     homepage = serializers.CharField(read_only=True)
 
@@ -162,9 +162,9 @@ class AuthorSerializer(serializers.ModelSerializer[Author]):
 
 
 class VenueSerializer(serializers.ModelSerializer[Venue]):
-    url = Address("api-venue")
-    html_url = Address("venue")
-    rdf_url = Address("resource", "venues")
+    url = UrlField("api-venue")
+    html_url = UrlField("venue")
+    rdf_url = UrlField("resource", "venues")
     parent = serializers.CharField(source="parent.slug", read_only=True, allow_null=True)  # type: ignore[assignment]
     homepage = serializers.CharField(read_only=True)
 

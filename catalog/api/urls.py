@@ -1,7 +1,7 @@
 from django.urls import URLPattern, path, re_path
 from drf_spectacular.views import SpectacularAPIView
 
-from catalog.views.outlets import any_origin
+from catalog.views.endpoints import any_origin
 
 from . import views
 from .documentation import documentation

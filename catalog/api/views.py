@@ -34,8 +34,8 @@ class PublicViewSet(ReadOnlyModelViewSet[Any]):
     def get_object(self) -> Any:
         """An earlier slug works too, and the answer has the present one."""
         slug = self.kwargs["slug"]
-        for thing in by_slug(self.get_queryset(), [slug] if slug_re.match(slug) else []).values():
-            return thing
+        for obj in by_slug(self.get_queryset(), [slug] if slug_re.match(slug) else []).values():
+            return obj
         raise NotFound
 
 

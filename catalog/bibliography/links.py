@@ -41,7 +41,7 @@ class Link(Struct, frozen=True):
     url: str
 
 
-def web_address(text: str) -> str:
+def clean_web_url(text: str) -> str:
     """An http or https address that is safe in HTML, RDF and BibTeX, or an empty string."""
     text = text.strip()
     if text.startswith("www."):
@@ -53,7 +53,7 @@ def web_address(text: str) -> str:
     return scheme[0].lower() + rest if len(rest) < MAX_URL_CHARS - 8 else ""
 
 
-def web_addresses(text: str) -> list[str]:
+def web_urls_in(text: str) -> list[str]:
     """Every address of a value that lists several. A semicolon inside one address stays."""
     parts = re.split(r"(?<![\s;,])[;,]?\s+(?=https?://)|;(?=https?://)", text.strip())
-    return [address for part in parts if (address := web_address(part))]
+    return [address for part in parts if (address := clean_web_url(part))]

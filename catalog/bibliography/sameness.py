@@ -1,5 +1,6 @@
 """Whether two records describe the same work. Where that is in doubt, a duplicate is better than a loss."""
 
+import hashlib
 import re
 from collections.abc import Iterator
 from functools import lru_cache
@@ -208,3 +209,15 @@ def _venues_conflict(one: Record, other: Record) -> bool:
     return not (
         set(ours.issns) & set(theirs.issns) or ours.words == theirs.words or abbreviates(ours.words, theirs.words)
     )
+
+
+def interhash(record: Record) -> str:
+    """BibSonomy hashes LaTeX undecoded, so its own hash differs where a title or name was written with commands."""
+    title = "".join(filter(str.isalnum, record.title.as_plain().lower()))
+    people = set()
+    for name in record.authors or record.editors:
+        initial = next(filter(str.isalnum, name.given), "")
+        family = "".join(filter(str.isalnum, (name.family.split() or [""])[-1]))
+        people.add(f"{initial}.{family}".lower() if initial else family.lower())
+    text = f"{title} [{','.join(sorted(people))}] {record.year or ''}"
+    return hashlib.md5(text.encode(), usedforsecurity=False).hexdigest()

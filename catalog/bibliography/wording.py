@@ -40,6 +40,6 @@ def value_text(value: object) -> str:
     return str(value)
 
 
-def counted(things: Sized | int, noun: str) -> str:
-    count = things if isinstance(things, int) else len(things)
+def counted(objects: Sized | int, noun: str) -> str:
+    count = objects if isinstance(objects, int) else len(objects)
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"

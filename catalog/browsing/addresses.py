@@ -14,7 +14,7 @@ _quoted = lru_cache(maxsize=4096)(quote_plus)
 
 
 @dataclass(frozen=True, slots=True)
-class ListAddress:
+class ListUrl:
     path: str
     params: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 

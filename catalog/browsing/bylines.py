@@ -12,8 +12,8 @@ from django.utils.translation import gettext as _
 
 from catalog.bibliography.names import Name
 from catalog.models import Author, Authorship
+from catalog.store.author_index import NAME_PARTS
 from catalog.store.prepared import IDS, prepared
-from catalog.store.roster import NAME_PARTS
 from catalog.store.search import Part, Query
 
 from .addresses import url_pattern

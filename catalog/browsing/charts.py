@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from catalog.bibliography.record import PaperType
 from catalog.models.papers import PAPER_TYPES
 
-from .addresses import ListAddress
+from .addresses import ListUrl
 from .counting import Cell
 
 HISTOGRAM_YEARS, CHART_YEARS = 30, 40
@@ -23,7 +23,7 @@ class Span(NamedTuple):
 
     label: str
     years: range
-    address: ListAddress
+    address: ListUrl
 
 
 class Bar(NamedTuple):
@@ -55,7 +55,7 @@ def percent(share: float) -> str:
     return f"{share * 100:.2f}%"
 
 
-def histogram(counts: Mapping[int | None, int], address: ListAddress) -> YearChart | None:
+def histogram(counts: Mapping[int | None, int], address: ListUrl) -> YearChart | None:
     """A bar's link shows that year alone, or all years again if it is the only one chosen."""
     spans = _spans([year for year in counts if year], HISTOGRAM_YEARS, address)
     if len(spans) < 2:
@@ -72,7 +72,7 @@ def histogram(counts: Mapping[int | None, int], address: ListAddress) -> YearCha
     return YearChart(bars, [Tick(spans[0].label, ""), Tick(spans[-1].label, "")])
 
 
-def years_by_type(cells: Iterable[Cell], address: ListAddress) -> YearChart | None:
+def years_by_type(cells: Iterable[Cell], address: ListUrl) -> YearChart | None:
     by_year: dict[int, Counter[str]] = {}
     for cell in cells:
         if cell.year:
@@ -101,7 +101,7 @@ def years_by_type(cells: Iterable[Cell], address: ListAddress) -> YearChart | No
     return YearChart(bars, _year_ticks(spans), levels, legend, [row for row in reversed(table) if row[2]])
 
 
-def _spans(years: Iterable[int], limit: int, address: ListAddress) -> list[Span]:
+def _spans(years: Iterable[int], limit: int, address: ListUrl) -> list[Span]:
     years = sorted(years)
     if not years:
         return []

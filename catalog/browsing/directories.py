@@ -14,7 +14,7 @@ from catalog.bibliography.folding import tidy
 from catalog.bibliography.series import VenueKind
 from catalog.models import Author, Venue
 
-from .addresses import ListAddress, url_pattern
+from .addresses import ListUrl, url_pattern
 from .facets import Choice
 from .paging import Paging
 from .ties import named
@@ -90,7 +90,7 @@ def _find(params: QueryDict) -> str:
 
 
 def _paged(params: QueryDict, path: str, sizes: dict[str, int], page_size: int) -> tuple[Paging, list[Choice]]:
-    address = ListAddress(path, {"q": (_find(params),)} if _find(params) else {})
+    address = ListUrl(path, {"q": (_find(params),)} if _find(params) else {})
     paging = Paging.asked(address, params.get("page", ""), sum(sizes.values()), page_size)
     jumps, before = [], 0
     for heading, size in sizes.items():

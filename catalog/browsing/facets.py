@@ -10,7 +10,7 @@ from catalog.models import Author, Paper, Venue
 from catalog.models.papers import PAPER_TYPES, STATUSES
 from catalog.store.prepared import prepared
 
-from .addresses import ListAddress, as_parameter
+from .addresses import ListUrl, as_parameter
 from .counting import Counts
 from .filters import NARROWING, PaperFilter
 from .memberships import MembershipCounts
@@ -63,7 +63,7 @@ def label_of(name: str, value: Any) -> str:
     return _("Undated") if value is None else value.label if isinstance(value, Venue) else str(value)
 
 
-def chips(chosen: PaperFilter, address: ListAddress) -> Iterator[Chip]:
+def chips(chosen: PaperFilter, address: ListUrl) -> Iterator[Chip]:
     for name in NARROWING:
         for value in chosen.chosen.get(name, ()):
             if (text := as_parameter(value)) in address.params.get(name, ()):
@@ -73,7 +73,7 @@ def chips(chosen: PaperFilter, address: ListAddress) -> Iterator[Chip]:
 class FacetMaker:
     """`options` may hold `more=author`, which lengthens a facet, and `find_author=…`, which searches it."""
 
-    def __init__(self, chosen: PaperFilter, address: ListAddress, counts: Counts, options: Mapping[str, Any]) -> None:
+    def __init__(self, chosen: PaperFilter, address: ListUrl, counts: Counts, options: Mapping[str, Any]) -> None:
         self._filter, self._address, self._counts, self._options = chosen, address, counts, options
 
     def facets(self, leaving_out: str = "") -> list[Facet]:
@@ -117,19 +117,19 @@ class FacetMaker:
         limit = LONG_LIST if is_long else SHORT_LIST
         chosen = self._filter.chosen.get(name, [])
         # On an author's page, that author is chosen without being in the address.
-        implied = [thing for thing in chosen if thing.slug not in self._address.params.get(name, ())]
+        implied = [obj for obj in chosen if obj.slug not in self._address.params.get(name, ())]
         # One author alone has no `author_match` in the address, so a second one widens the list.
         papers = self._counted(name, is_narrowing=self._filter.is_joint and (bool(implied) or len(chosen) > 1))
         found = papers.most_frequent(name, limit + len(implied) + 1, named(name, find))
         found = [pair for pair in found if pair[0] not in implied]
         counts = dict(found[:limit])
-        if missing := [thing for thing in chosen if thing not in counts and thing not in implied]:
+        if missing := [obj for obj in chosen if obj not in counts and obj not in implied]:
             counts |= dict.fromkeys(missing, 0) | dict(papers.most_frequent(name, len(missing), with_ids(missing)))
         has_more = len(found) > limit
         return Facet(
             name,
             _("Co-author") if implied else PaperFilter.label(name),
-            [self._choice(name, thing, count) for thing, count in counts.items()],
+            [self._choice(name, obj, count) for obj, count in counts.items()],
             more_url=f"{self._address.setting('more', name)}#facet-{name}" if has_more and not is_long else "",
             is_searchable=has_more or is_long,
             find=find,

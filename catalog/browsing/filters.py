@@ -112,10 +112,10 @@ class PaperFilter(django_filters.FilterSet):  # type: ignore[misc]
             found |= by_slug(public(), wanted)
         for slug in slugs:
             if slug not in found:
-                thing = by_slug(others(), [slug]).get(slug)
-                if thing is None or not self.queryset.filter(_CONDITIONS[name]([thing])).exists():
+                obj = by_slug(others(), [slug]).get(slug)
+                if obj is None or not self.queryset.filter(_CONDITIONS[name]([obj])).exists():
                     raise refusal(str(_("The catalogue has no “%(value)s”.")), slug)
-                found[slug] = thing
+                found[slug] = obj
         return list(dict.fromkeys(found[slug] for slug in slugs))
 
     def is_valid(self) -> bool:

@@ -12,7 +12,7 @@ from catalog.store import search
 from catalog.store.prepared import IDS, prepared
 from catalog.store.shortlists import short_list_limit
 
-from .addresses import ListAddress, as_parameter
+from .addresses import ListUrl, as_parameter
 from .charts import YearChart, histogram
 from .counting import Counts
 from .entries import Entry, EntryMaker
@@ -50,20 +50,18 @@ class Listing:
         self.counts = Counts(self.filter)
 
     @cached_property
-    def whole_address(self) -> ListAddress:
+    def full_url(self) -> ListUrl:
         """With every filter spelled out, for exports, the feed and the embed."""
         params = {name: tuple(map(as_parameter, values)) for name, values in self.filter.chosen.items()}
-        address = ListAddress(self._path, params)
+        address = ListUrl(self._path, params)
         return address if len(params.get("author", ())) > 1 else address.without("author_match")
 
     @cached_property
-    def address(self) -> ListAddress:
+    def address(self) -> ListUrl:
         """Without the page number, and without any value that is bad."""
         if isinstance(self.subject, Author):
-            return self.whole_address.setting("author", *self.whole_address.params.get("author", ())[1:]).without(
-                "author_match"
-            )
-        return self.whole_address.without("venue") if self.subject else self.whole_address
+            return self.full_url.setting("author", *self.full_url.params.get("author", ())[1:]).without("author_match")
+        return self.full_url.without("venue") if self.subject else self.full_url
 
     @property
     def kept_by_search(self) -> list[tuple[str, str]]:

@@ -93,7 +93,7 @@ class Metadata:
             "name": record.container,
         }
         is_paged = self._schema_type in ("ScholarlyArticle", "Chapter", "Report")
-        thing = {
+        obj = {
             "@context": "https://schema.org",
             "@type": self._schema_type,
             "@id": self._origin + url_pattern("resource", "papers", "{}").format(self._slug),
@@ -113,7 +113,7 @@ class Metadata:
                 {"@type": "MediaObject", "contentUrl": url, "encodingFormat": "application/pdf"} for url in self._files
             ],
         }
-        text = json.encode({key: value for key, value in thing.items() if value}).decode()
+        text = json.encode({key: value for key, value in obj.items() if value}).decode()
         # So that no value can close the script element.
         return mark_safe(text.replace("<", "\\u003C").replace(">", "\\u003E").replace("&", "\\u0026"))
 

@@ -12,7 +12,7 @@ from django.db.models import Q
 from catalog.bibliography.names import CJK
 from catalog.models import Author, Paper
 
-from .addresses import ListAddress
+from .addresses import ListUrl
 from .listing import Listing
 from .ties import PaperSet
 
@@ -72,7 +72,7 @@ class Network(NamedTuple):
 
 def coauthors(author: Author, listing: Listing) -> Network | None:
     """The author, ringed by the most frequent co-authors. The filters of the author's page do not change it."""
-    address = ListAddress(author.get_absolute_url())
+    address = ListUrl(author.get_absolute_url())
     papers = listing.counts.papers()
     if listing.chips or listing.filter.problems:
         papers = PaperSet.of(Paper.objects.listed().filter(authorships__author=author))
@@ -88,7 +88,7 @@ def coauthors(author: Author, listing: Listing) -> Network | None:
     return Network(_height(nodes), nodes, edges, centre)
 
 
-def members_network(papers: PaperSet, address: ListAddress) -> Network | None:
+def members_network(papers: PaperSet, address: ListUrl) -> Network | None:
     """Where none of these papers is by a member, the most frequent authors stand in."""
     members = papers.most_frequent("author", MAX_MEMBERS, Q(is_member=True))
     counts = dict(members or papers.most_frequent("author", MAX_MEMBERS // 2))
@@ -120,7 +120,7 @@ def _chained(authors: list[Author], pairs: Pairs) -> list[Author]:
     return chain
 
 
-def _placed(authors: list[Author], counts: Mapping[Author, int], urls: Mapping[Author, ListAddress]) -> list[Node]:
+def _placed(authors: list[Author], counts: Mapping[Author, int], urls: Mapping[Author, ListUrl]) -> list[Node]:
     """Down the right arc, and up the left."""
     on_right, nodes = math.ceil(len(authors) / 2), []
     for index, author in enumerate(authors):

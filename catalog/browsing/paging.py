@@ -3,20 +3,20 @@ from dataclasses import dataclass
 
 from django.core.paginator import Paginator
 
-from .addresses import ListAddress
+from .addresses import ListUrl
 
 
 @dataclass(frozen=True, slots=True)
 class Paging:
     """`number` is None where the address gives no page number, and may be past the last page."""
 
-    address: ListAddress
+    address: ListUrl
     number: int | None
     total: int
     size: int
 
     @classmethod
-    def asked(cls, address: ListAddress, text: str, total: int, size: int) -> "Paging":
+    def asked(cls, address: ListUrl, text: str, total: int, size: int) -> "Paging":
         text = text.strip() or "1"
         is_number = text.isascii() and text.isdigit() and len(text) < 10 and int(text) > 0
         return cls(address, int(text) if is_number else None, total, size)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from .addresses import ListAddress
+from .addresses import ListUrl
 from .filters import PaperFilter
 
 
@@ -14,7 +14,7 @@ class Doubts(NamedTuple):
     edge_years: list[int]
 
 
-def doubts(chosen: PaperFilter, address: ListAddress) -> Doubts:
+def doubts(chosen: PaperFilter, address: ListUrl) -> Doubts:
     starts, ends = chosen.chosen.get("from", []), chosen.chosen.get("to", [])
     years = {start.year for start in starts if (start.month or 1) > 1} | {
         end.year for end in ends if (end.month or 12) < 12

@@ -10,12 +10,12 @@ from catalog.models import Alias, Author, Paper, Project, Topic, Venue
 Named = TypeVar("Named", Author, Paper, Project, Topic, Venue)
 
 
-def by_slug(things: QuerySet[Named], slugs: Collection[str]) -> dict[str, Named]:
-    found = {thing.slug: thing for thing in things.filter(slug__in=slugs)} if slugs else {}
-    if hasattr(things.model, "aliases"):
+def by_slug(objects: QuerySet[Named], slugs: Collection[str]) -> dict[str, Named]:
+    found = {obj.slug: obj for obj in objects.filter(slug__in=slugs)} if slugs else {}
+    if hasattr(objects.model, "aliases"):
         for slug in set(slugs) - found.keys():
-            if thing := things.filter(Q(aliases__kind=Alias.Kind.SLUG, aliases__value=slug)).first():
-                found[slug] = thing
+            if obj := objects.filter(Q(aliases__kind=Alias.Kind.SLUG, aliases__value=slug)).first():
+                found[slug] = obj
     return found
 
 

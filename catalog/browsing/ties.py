@@ -12,8 +12,8 @@ from django.db.models import F, Model, Q, QuerySet, Value
 from catalog.bibliography.folding import slug_of, tidy
 from catalog.models import Author, Authorship, Paper, Project, Topic, Venue
 from catalog.store.aggregates import Joined, ids_in
+from catalog.store.author_index import NAME_PARTS
 from catalog.store.prepared import IDS, Rows, fetch, prepared, prepared_things
-from catalog.store.roster import NAME_PARTS
 from catalog.store.shortlists import short_list_limit
 
 MAX_FIND_WORDS = 6
@@ -77,8 +77,8 @@ class PaperSet:
                 allowed = _KINDS[name]._base_manager.filter(among).values_list("id", flat=True)
                 counts = {id_: counts[id_] for id_ in allowed if id_ in counts}
             leaders = _leaders(counts, limit)
-        things = {thing.pk: thing for thing in _THINGS[name]([id_ for id_, _ in leaders])}
-        return [(things[id_], count) for id_, count in leaders if id_ in things]
+        objects = {obj.pk: obj for obj in _THINGS[name]([id_ for id_, _ in leaders])}
+        return [(objects[id_], count) for id_, count in leaders if id_ in objects]
 
     def by(self, authors: Collection[Author]) -> dict[int, set[int]]:
         """By author's id, the ids of their papers."""
@@ -126,8 +126,8 @@ def _busiest(name: str, condition: Q, limit: int) -> list[tuple[int, int]]:
 
 @lru_cache(maxsize=64)
 def _busiest_sql(name: str, condition: Q, limit: int) -> tuple[str, tuple[Any, ...]]:
-    things = _KINDS[name]._base_manager.filter(condition, paper_count__gt=0).order_by("-paper_count", "id")
-    return things.values_list("id", "paper_count")[:limit].query.sql_with_params()
+    objects = _KINDS[name]._base_manager.filter(condition, paper_count__gt=0).order_by("-paper_count", "id")
+    return objects.values_list("id", "paper_count")[:limit].query.sql_with_params()
 
 
 def named(name: str, text: str) -> Q:
@@ -143,5 +143,5 @@ def named(name: str, text: str) -> Q:
     return condition
 
 
-def with_ids(things: Collection[Model]) -> Q:
-    return Q(pk__in=[thing.pk for thing in things])
+def with_ids(objects: Collection[Model]) -> Q:
+    return Q(pk__in=[obj.pk for obj in objects])

@@ -11,14 +11,14 @@ from catalog.bibliography.folding import slug_of
 from catalog.bibliography.names import Name
 from catalog.bibliography.wording import counted
 from catalog.models import Alias, Author, Authorship, ChangeSet, Paper, User
+from catalog.store.author_index import author_columns, name_columns, numbered_key
 from catalog.store.bulk import chunks
 from catalog.store.derived import papers_of
 from catalog.store.dismissals import DUPLICATE_AUTHORS, dismiss, inherit_dismissals, subject_of
 from catalog.store.naming import free_keys, free_slug
 from catalog.store.other_names import ReplacedNames, namesakes_of, other_names, with_new_family
+from catalog.store.projects_and_credits import add_credits
 from catalog.store.records import stored_records
-from catalog.store.roster import author_columns, name_columns, numbered_key
-from catalog.store.ties import add_credits
 from catalog.store.writing import Writer, writing
 
 from .aliases import add_alias, fill_gaps, inherit_aliases
@@ -43,10 +43,8 @@ def save_author(
         is_renamed = before is not None and before.name_key != author.name_key
         if author.replaces_printed_name:
             author.former_name = ""
-        needs_address = author.replaces_printed_name and not re.fullmatch(
-            rf"{slug_of(str(author))}(-\d+)?", author.slug
-        )
-        if before is None or needs_address:
+        needs_slug = author.replaces_printed_name and not re.fullmatch(rf"{slug_of(str(author))}(-\d+)?", author.slug)
+        if before is None or needs_slug:
             author.slug = free_slug(Author, str(author))
         writer.save(author)
         if spellings is not None:

@@ -13,9 +13,9 @@ from catalog.importing.merging import FIELDS, merge, origins_of
 from catalog.importing.plan import Batch
 from catalog.importing.planning import plan_import
 from catalog.models import Alias, Author, Authorship, ChangeSet, Paper, User
+from catalog.store.projects_and_credits import add_credits
 from catalog.store.records import stored_records
 from catalog.store.saving import save_papers
-from catalog.store.ties import add_credits
 from catalog.store.updates import MANUAL, PaperUpdate
 from catalog.store.writing import Writer, writing
 
@@ -23,7 +23,7 @@ from .aliases import add_alias
 from .errors import RefusedError
 
 # What an editor can set beside the Record's fields, and what imports then leave alone.
-TIES = ("venue", "projects", "credits", "published_version")
+RELATIONS = ("venue", "projects", "credits", "published_version")
 
 
 @dataclass(slots=True)
@@ -57,7 +57,7 @@ def edit_paper(writer: Writer, paper_id: int | None, edit: PaperEdit) -> Paper:
     paper = Paper.objects.filter(pk=paper_id or 0).first()
     before = current_edit(paper) if paper else PaperEdit(Record(title=edit.record.title))
     changed = [name for name in FIELDS if getattr(edit.record, name) != getattr(before.record, name)]
-    changed += [name for name in TIES if _differs(getattr(edit, name), getattr(before, name))]
+    changed += [name for name in RELATIONS if _differs(getattr(edit, name), getattr(before, name))]
     origins = (paper.origins if paper else {"title": MANUAL}) | dict.fromkeys(changed, MANUAL)
     if edit.venue is None:
         origins.pop("venue", None)
@@ -121,5 +121,5 @@ def _from_sources(paper: Paper) -> PaperUpdate | None:
 def likely_duplicate(record: Record) -> Paper | None:
     """The paper that an import would take a new record for, or would have doubts about."""
     (row,) = plan_import([Batch("", [Reading(record)], is_whole=False)]).rows
-    work = row.candidate or row.work
-    return Paper.objects.filter(pk=work.id).first() if work and work.id else None
+    match = row.candidate or row.paper
+    return Paper.objects.filter(pk=match.id).first() if match and match.id else None

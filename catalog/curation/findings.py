@@ -14,15 +14,15 @@ from rapidfuzz import fuzz, process
 
 from catalog.bibliography import sameness
 from catalog.bibliography.dates import MAX_YEAR
-from catalog.bibliography.interhash import interhash
 from catalog.bibliography.names import Name, Order
 from catalog.bibliography.record import PaperType, Record, Status
+from catalog.bibliography.sameness import interhash
 from catalog.bibliography.series import Series, VenueKind
 from catalog.bibliography.wording import field_label
 from catalog.models import Author, Authorship, Paper, Venue
+from catalog.store.author_index import NAME_PARTS
 from catalog.store.bulk import chunks
 from catalog.store.records import stored_records
-from catalog.store.roster import NAME_PARTS
 
 from .paper_merging import differing_fields
 

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from catalog.bibliography.wording import counted
 from catalog.models import Alias, Author, Change, ChangeSet, User
+from catalog.store.author_index import author_columns, numbered_key
 from catalog.store.derived import papers_of
 from catalog.store.dismissals import DUPLICATE_AUTHORS, dismiss, subject_of
 from catalog.store.naming import free_slug
-from catalog.store.roster import author_columns, numbered_key
 from catalog.store.snapshots import snapshot
 from catalog.store.writing import writing
 

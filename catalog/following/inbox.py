@@ -18,8 +18,8 @@ from catalog.store.bulk import chunks, where_in
 from catalog.store.dismissals import REJECTED_RECORD, REJECTED_VALUE, dismissed
 from catalog.store.writing import writing
 
-from .entries import entries_of, excerpt
 from .proposals import Proposal, entry_fingerprint, propose, whole_batches
+from .source_records import excerpt, records_of
 
 
 def refill() -> None:
@@ -40,9 +40,9 @@ def refill() -> None:
             for token, proposal in wanted.items()
         }
         Offer.objects.bulk_create(offers.values(), batch_size=200)
-        tie = Offer.subscriptions.through
-        tie.objects.bulk_create(
-            tie(offer_id=offers[token].pk, subscription_id=one.pk)
+        through = Offer.subscriptions.through
+        through.objects.bulk_create(
+            through(offer_id=offers[token].pk, subscription_id=one.pk)
             for token, proposal in wanted.items()
             for one in proposal.subscriptions
             if one.pk in followed
@@ -55,7 +55,7 @@ def _token(proposal: Proposal) -> str:
 
 def _offer(offer: Offer, proposal: Proposal, state: str) -> Offer:
     offer.kind, offer.fingerprints, offer.planned_state = proposal.kind, proposal.fingerprints, state
-    offer.year, offer.row = proposal.work.record.year or 0, dict(proposal.shown)
+    offer.year, offer.row = proposal.paper.record.year or 0, dict(proposal.shown)
     if preprint := proposal.preprint:
         offer.row["preprint"] = {"paper": preprint.id, "title": preprint.record.title.as_plain()}
         offer.row["messages"] = [text for text in offer.row["messages"] if not text.startswith("Linked as")]
@@ -97,9 +97,9 @@ def reject(offers: Sequence[Offer], user: User | None) -> ChangeSet:
     with _answering(offers) as excerpts, writing(ChangeSet.Kind.EDIT, f"Rejected {what}", user) as writer:
         # Planned afresh, so that a paper which has been listed in the meantime gets no tombstone.
         proposals = propose(excerpts)
-        tombstones = Tombstone.objects.bulk_create(_tombstone(one) for one in proposals if not one.work.id)
+        tombstones = Tombstone.objects.bulk_create(_tombstone(one) for one in proposals if not one.paper.id)
         writer.created(Tombstone, (tombstone.pk for tombstone in tombstones))
-        changes = [proposal for proposal in proposals if proposal.work.id]
+        changes = [proposal for proposal in proposals if proposal.paper.id]
         subjects = {
             REJECTED_RECORD: {entry_fingerprint(row) for one in changes for row in one.rows if row.is_received},
             REJECTED_VALUE: {value for one in changes for value in one.values},
@@ -114,7 +114,7 @@ def reject(offers: Sequence[Offer], user: User | None) -> ChangeSet:
 def _tombstone(proposal: Proposal) -> Tombstone:
     return Tombstone(
         reason=Tombstone.Reason.REJECTED,
-        record=record_to_json(replace(proposal.work.record, extras={})),
+        record=record_to_json(replace(proposal.paper.record, extras={})),
         fingerprints=sorted({row.fingerprint for row in proposal.rows}),
         day=timezone.localdate(),
     )
@@ -129,7 +129,7 @@ def _answering(offers: Sequence[Offer]) -> Iterator[dict[Subscription, Batch]]:
         where_in(Offer.subscriptions.through.objects.values_list("subscription_id", flat=True), "offer", ids)
     )
     subscriptions = Subscription.objects.filter(pk__in=offering).order_by("id")
-    yield {one: excerpt(one, entries_of(one), fingerprints) for one in subscriptions}
+    yield {one: excerpt(one, records_of(one), fingerprints) for one in subscriptions}
     for chunk in chunks(ids):
         Offer.objects.filter(pk__in=chunk).delete()
     # The other offers are about other papers, so they need no new plan. A doubt may be about one of these, though.

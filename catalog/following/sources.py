@@ -9,9 +9,9 @@ from catalog.curation.authors import save_author
 from catalog.curation.errors import RefusedError
 from catalog.models import Author, ChangeSet, Received, Source, Subscription, User
 from catalog.services import bibliography_url, dblp, orcid
-from catalog.services.addresses import web_url
 from catalog.services.client import Client
 from catalog.services.contract import Harvest, ServiceError, State
+from catalog.services.url_guard import web_url
 from catalog.store.writing import writing
 
 Kind = Subscription.Kind

@@ -16,8 +16,8 @@ from catalog.models import Subscription
 from catalog.services.contract import Harvest, ServiceError
 
 from . import inbox
-from .entries import Entry, entries_in, entries_of, excerpt, handles_of
 from .proposals import entry_fingerprint, propose, whole_batches
+from .source_records import SourceRecord, excerpt, handles_of, records_in, records_of
 from .sources import FETCHERS
 
 logger = logging.getLogger(__name__)
@@ -76,7 +76,7 @@ def _cut_off(subscription: Subscription, harvest: Harvest) -> ServiceError | Non
 
 
 def _take_in(subscription: Subscription, harvest: Harvest) -> None:
-    fresh, earlier = entries_in(harvest.readings), entries_of(subscription)
+    fresh, earlier = records_in(harvest.readings), records_of(subscription)
     entries, warnings = fresh or earlier, list(harvest.warnings)
     if subscription.kind == Subscription.Kind.ORCID:  # It sends only the works that have changed.
         by_code = {entry.reading.key: entry for entry in (*earlier, *fresh)}
@@ -99,7 +99,7 @@ def _unreadable(readings: list[Reading]) -> list[str]:
     return [text.replace("\0", "") for text in named] + [f"Nor can {more:,} more."] * bool(more)
 
 
-def _record_earlier_values(subscription: Subscription, earlier: list[Entry], now: list[Entry]) -> None:
+def _record_earlier_values(subscription: Subscription, earlier: list[SourceRecord], now: list[SourceRecord]) -> None:
     """An entry that only repeated a listed paper was never imported, so its correction would look like a dispute.
 
     Importing its earlier form now changes no field, and shows that the source has changed its mind.
@@ -117,5 +117,5 @@ def _record_earlier_values(subscription: Subscription, earlier: list[Entry], now
 def _apply(subscription: Subscription) -> int:
     proposals = [proposal for proposal in propose(whole_batches([subscription])) if proposal.is_wanted]
     if fingerprints := {each for proposal in proposals for each in proposal.fingerprints}:
-        import_now(Inputs(answers=[excerpt(subscription, entries_of(subscription), fingerprints)]))
+        import_now(Inputs(answers=[excerpt(subscription, records_of(subscription), fingerprints)]))
     return len(proposals)

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from rdflib import BNode, Literal, URIRef
 
-from catalog.bibliography.links import web_address
+from catalog.bibliography.links import clean_web_url
 
 from .contract import Document, Reading, UnreadableFileError, failure, within_record_limit
 from .fields import Block
 from .rdf.reading import read_graph
-from .rdf.things import new_graph
+from .rdf.resources import new_graph
 from .rdf.vocabulary import KNOWN_PREFIXES, term
 
 _PROPERTY = rf"(?:{'|'.join(KNOWN_PREFIXES)}|d2r|map):[A-Za-z]\w*"
@@ -77,7 +77,7 @@ def _read_page(page: Block) -> Reading:
 
 
 def _node(value: str) -> URIRef | Literal:
-    if value.startswith("<") and value.endswith(">") and (address := web_address(value[1:-1])):
+    if value.startswith("<") and value.endswith(">") and (address := clean_web_url(value[1:-1])):
         return URIRef(address)
     if re.fullmatch(_PROPERTY, value) and value.partition(":")[0] in KNOWN_PREFIXES:
         return term(value)

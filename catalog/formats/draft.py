@@ -10,7 +10,7 @@ from catalog.bibliography.dates import PartialDate, date_of, is_ambiguous, month
 from catalog.bibliography.folding import slug_of, tidy
 from catalog.bibliography.keywords import MAX_KEYWORD_CHARS, topics_among
 from catalog.bibliography.limits import MAX_VALUE_CHARS, BadValueError
-from catalog.bibliography.links import Link, LinkKind, web_addresses
+from catalog.bibliography.links import Link, LinkKind, web_urls_in
 from catalog.bibliography.names import Byline
 from catalog.bibliography.pages import normalise_pages
 from catalog.bibliography.record import VOLUME_TYPES, PaperType, Record, Status
@@ -124,7 +124,7 @@ class Draft(Struct):
 
     def add_links(self, text: str, kind: LinkKind = LinkKind.WEB, *, came_as: str = "url") -> None:
         """Anything but an http or https address, such as a local path, is kept as a private field."""
-        addresses = web_addresses(tidy(checked(text)))
+        addresses = web_urls_in(tidy(checked(text)))
         self.links += [Link(kind, address) for address in addresses]
         if not addresses:
             self.keep(came_as, text)

@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 from ftfy import guess_bytes
 
 from catalog.bibliography.limits import MAX_IMPORT_BYTES
-from catalog.runtime.garbage import without_collecting
 
 from .contract import Document, Format, Reading, UnreadableFileError, failure, within_record_limit
 from .contract import ImportTooLargeError as ImportTooLargeError
@@ -41,7 +40,6 @@ def refuse_oversize(total_bytes: int) -> None:
         raise ImportTooLargeError(f"An import may hold {MAX_IMPORT_BYTES // 2**20} MB. Import these files in parts.")
 
 
-@without_collecting()
 def read_files(files: Sequence[InputFile], *, format_name: str = "", encoding: str = "") -> list[FileReading]:
     """Files of one format are read together, so that BibTeX's strings and crossrefs work across them."""
     refuse_oversize(sum(len(file.data) for file in files))

@@ -8,56 +8,56 @@ from catalog.bibliography.record import Record
 from catalog.bibliography.record_json import record_from_json
 from catalog.models import Received
 
-from .known import Known
-from .matching import Work
-from .plan import PlannedSource, Row
+from .existing import ExistingPapers
+from .matching import PlannedPaper
+from .plan import PlannedSource, PlanRow
 
 # Unlike a DOI, which is often mistyped or a whole book's, these come from the service that issued them.
 _OWN_IDENTIFIERS = {"arXiv id", "PubMed id", "dblp key"}
 
 
 class Corrections:
-    def __init__(self, known: Known) -> None:
-        self._known = known
+    def __init__(self, existing: ExistingPapers) -> None:
+        self._existing = existing
         self._by_key: dict[tuple[PlannedSource, str], list[Received]] = defaultdict(list)
         self._by_paper: dict[tuple[PlannedSource, int | None], list[Received]] = defaultdict(list)
         # These repeat other records of last time, and so are a list that someone keeps, not one more download.
         self._kept_lists = {
             source
-            for source in known.unrepeated
+            for source in existing.unrepeated
             if any(
                 one.source_id == source.earlier_id
                 for print_ in source.fingerprints
-                for one in known.seen.get(print_, ())
+                for one in existing.seen.get(print_, ())
             )
         }
-        for source, unrepeated in known.unrepeated.items():
+        for source, unrepeated in existing.unrepeated.items():
             for received in unrepeated:
                 self._by_key[source, received.key].append(received)
                 self._by_paper[source, received.paper_id].append(received)
 
-    def corrected_work(self, row: Row, record: Record) -> Work | None:
+    def corrected_paper(self, row: PlanRow, record: Record) -> PlannedPaper | None:
         """A citation key alone proves nothing, but in one source and with the same authors it marks a correction."""
         for received in self._by_key.get((row.source, record.key[:200]), ()) if record.key else ():
             is_open = received in self._by_paper[row.source, received.paper_id]
             if is_open and self._corrects(row.source, record, record_from_json(received.record)):
-                return self._known.by_id[received.paper_id]
+                return self._existing.by_id[received.paper_id]
         if not record.key and row.source.is_whole:
             # A spreadsheet has no keys. Its row is corrected if the old one has gone and only one thing differs.
-            for work in self._known.works.with_title(record):
-                against = sameness.conflicts(record, work.record)
-                if self._by_paper.get((row.source, work.id)) and against in (
+            for paper in self._existing.papers.with_title(record):
+                against = sameness.conflicts(record, paper.record)
+                if self._by_paper.get((row.source, paper.id)) and against in (
                     ["year"],
                     ["pages"],
                     ["volume"],
                     ["number"],
                 ):
-                    return work
+                    return paper
         return None
 
-    def claim(self, row: Row, work: Work) -> Received | None:
+    def claim(self, row: PlanRow, paper: PlannedPaper) -> Received | None:
         """The earlier record that this row replaces. No other row can have it afterwards."""
-        waiting = self._by_paper.get((row.source, work.id), [])
+        waiting = self._by_paper.get((row.source, paper.id), [])
         same_key = [received for received in waiting if received.key == row.reading.key[:200]]
         if not waiting:
             return None

@@ -11,15 +11,13 @@ from django.db.models import QuerySet
 from catalog.formats.reading import ImportTooLargeError
 from catalog.models import ImportFile, ImportJob
 from catalog.store.locks import TakenError
-from catalog.store.writing import CatalogueChangedError
 
 from .choices import Action, Choices
 from .inputs import store_inputs, stored_inputs
 from .lookups import keep_to_listed_papers, looked_up, retry_failures
-from .plan import Outcome
-from .planning import plan_import
+from .plan import Outcome, Plan
 from .report import Report, report_of
-from .running import commit, job_lock, running
+from .running import job_lock, run_import, running
 
 State = ImportJob.State
 
@@ -44,8 +42,15 @@ def move(job: ImportJob, state: State, **values: Any) -> bool:
     return bool(ImportJob.objects.filter(pk=job.pk, state__in=ready).update(**values))
 
 
+class _NeedsPreviewError(Exception):
+    """A plan does something that the editor has not seen."""
+
+    def __init__(self, plan: Plan, report: Report) -> None:
+        self.plan, self.report = plan, report
+
+
 def work_on(job_id: int) -> None:
-    """Plan the job, and apply it if that was asked for and the plan is the one that the editor saw."""
+    """Plan a job for its preview, or apply it if that was asked for and the plan is the one that the editor saw."""
     job = ImportJob.objects.filter(pk=job_id, state__in=UNDER_WAY).first()
     if job is None:
         return
@@ -53,39 +58,32 @@ def work_on(job_id: int) -> None:
     with suppress(ImportTooLargeError), running(job):
         if job.identifiers:
             _look_up(job, progress)
-        progress("Reading", 0)
-        batches, choices = stored_inputs(job).read(), Choices.from_json(job.choices)
-        while True:
-            plan = plan_import(batches, choices, progress)
-            report = report_of(plan)
-            report.choices = choices.to_json()
-            is_stale = plan.state != job.planned_state
-            if job.state == State.PLANNING or _is_surprise(job, report, is_stale):
-                job.state, job.report, job.planned_state = State.PREVIEW, report.to_json(), plan.state
-                job.save(update_fields=["state", "report", "planned_state", "message"])
-                return
-            job.message = (
-                "The catalogue had changed since the preview, but the plan came out the same." if is_stale else ""
-            )
-            progress("Writing", 0.7)
-            with suppress(CatalogueChangedError):
-                commit(job, plan)
-                return
+        try:
+            run_import(job, stored_inputs(job), Choices.from_json(job.choices), progress, partial(_check_seen, job))
+        except _NeedsPreviewError as preview:
+            job.state, job.report, job.planned_state = State.PREVIEW, preview.report.to_json(), preview.plan.state
+            job.save(update_fields=["state", "report", "planned_state", "message"])
 
 
-def _is_surprise(job: ImportJob, report: Report, is_stale: bool) -> bool:
-    """Tell whether the plan does anything that the editor has not seen. If so, say what on the job and the report."""
+def _check_seen(job: ImportJob, plan: Plan) -> None:
+    """Raise _NeedsPreviewError unless the editor has asked to apply just this plan. The job's message says why."""
+    report = report_of(plan)
+    report.choices = Choices.from_json(job.choices).to_json()
+    if job.state == State.PLANNING:
+        raise _NeedsPreviewError(plan, report)
+    is_stale = plan.state != job.planned_state
     if job.report:
         shown = Report.from_json(job.report)
         report.surprises = _surprising_rows(shown, report, is_stale)
         gone = [[paper["paper"] for paper in one.gone] for one in (shown, report)]
-        is_surprise = bool(report.surprises) or gone[0] != gone[1] or shown.questions != report.questions
+        differs = bool(report.surprises) or gone[0] != gone[1] or shown.questions != report.questions
     else:  # The inbox has stood in for a preview.
-        is_surprise = is_stale
-    if is_surprise:
+        differs = is_stale
+    if differs:
         cause = "The catalogue has changed since the preview" if is_stale else "Your choices change more than you saw"
         job.message = f"{cause}, so nothing has been applied yet. Here is the new plan."
-    return is_surprise
+        raise _NeedsPreviewError(plan, report)
+    job.message = "The catalogue had changed since the preview, but the plan came out the same." if is_stale else ""
 
 
 def _surprising_rows(shown: Report, report: Report, is_stale: bool) -> list[int]:

@@ -8,7 +8,7 @@ from catalog.bibliography.record import Record
 from catalog.bibliography.record_json import fingerprint
 
 from .choices import Action
-from .plan import PlannedSource, Row
+from .plan import PlannedSource, PlanRow
 
 
 class Verdict(NamedTuple):
@@ -27,7 +27,7 @@ def marks_of(record: Record) -> str:
     return " ".join(map(fingerprint, marks))
 
 
-def find_left_out(source: PlannedSource, rows: Sequence[Row]) -> None:
+def find_left_out(source: PlannedSource, rows: Sequence[PlanRow]) -> None:
     """Note on each of the source's rows whether an earlier import left it out."""
     if not source.rules.left_out:
         return
@@ -43,17 +43,17 @@ def find_left_out(source: PlannedSource, rows: Sequence[Row]) -> None:
         row.left_out_as = next((entries[mark] for mark in fitting if mark in entries), "")
 
 
-def remembered(source: PlannedSource, rows: Iterable[Row]) -> list[str]:
+def remembered(source: PlannedSource, rows: Iterable[PlanRow]) -> list[str]:
     """Return the source's `Rules.left_out` for its next import."""
     own = [row for row in rows if row.source is source and (row.left_out_as or row.is_left_out)]
     entries = set(source.rules.left_out) - {row.left_out_as for row in own if row.is_left_out or row.is_asked_for}
     return sorted(entries.union(marks_of(row.record) for row in own if row.is_left_out and row.record))
 
 
-def verdicts_on(works: Iterable[Sequence[Row]]) -> dict[int, Verdict]:
+def verdicts_on(papers: Iterable[Sequence[PlanRow]]) -> dict[int, Verdict]:
     """Spread the choices over the rows of each work. The result is by row number."""
     verdicts: dict[int, Verdict] = {}
-    for rows in works:
+    for rows in papers:
         if chosen := [row for row in rows if row.action == Action.LEAVE_OUT]:
             verdicts |= _left_out(rows, chosen, "Left out by an editor.")
         elif any(row.action == Action.INCLUDE for row in rows):
@@ -61,13 +61,13 @@ def verdicts_on(works: Iterable[Sequence[Row]]) -> dict[int, Verdict]:
         elif earlier := [row for row in rows if row.left_out_as]:
             # What was left out of one source stays free to come from another, and a listed paper goes on following.
             sources = {row.source for row in earlier}
-            twins = [row for row in rows if row.source in sources and not (row.work and row.work.stored)]
+            twins = [row for row in rows if row.source in sources and not (row.paper and row.paper.stored)]
             verdicts |= _left_out(
                 twins, earlier, "Left out of an earlier import of this source. A preview can bring it in."
             )
     return verdicts
 
 
-def _left_out(rows: Sequence[Row], chosen: Sequence[Row], reason: str) -> dict[int, Verdict]:
+def _left_out(rows: Sequence[PlanRow], chosen: Sequence[PlanRow], reason: str) -> dict[int, Verdict]:
     with_twin = Verdict(f"Left out, since it describes the same work as {chosen[0].place}.")
     return {row.number: with_twin for row in rows} | {row.number: Verdict(reason) for row in chosen}

@@ -68,7 +68,7 @@ def keep_to_listed_papers(batches: Sequence[Batch]) -> None:
     rows = iter(plan_import(batches).rows)
     for batch in batches:
         for index, row in zip(range(len(batch.readings)), rows, strict=False):
-            if row.record and row.outcome in (Outcome.NEW, Outcome.REPEATED) and row.work and row.work.id is None:
+            if row.record and row.outcome in (Outcome.NEW, Outcome.REPEATED) and row.paper and row.paper.id is None:
                 batch.readings[index] = failure(
                     f"The DOI {row.record.doi} belongs to “{row.record.title}”, which does not fit the paper that "
                     "has it here. Check that paper's DOI.",

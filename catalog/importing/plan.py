@@ -8,7 +8,7 @@ from catalog.formats.contract import Reading
 from catalog.models import Source
 
 from .choices import Action, Rules
-from .matching import Work
+from .matching import PlannedPaper
 
 
 class Outcome(StrEnum):
@@ -57,7 +57,7 @@ class PlannedSource:
 
 
 @dataclass(slots=True, eq=False)
-class Row:
+class PlanRow:
     """One record of the import."""
 
     number: int
@@ -69,9 +69,9 @@ class Row:
     fingerprint: str = ""
     outcome: Outcome = Outcome.FAILED
     messages: list[str] = field(default_factory=list)
-    work: Work | None = None
-    candidate: Work | None = None  # What it may be a duplicate of.
-    twin: "Row | None" = None  # The row that it repeats.
+    paper: PlannedPaper | None = None
+    candidate: PlannedPaper | None = None  # What it may be a duplicate of.
+    twin: "PlanRow | None" = None  # The row that it repeats.
     left_out_as: str = ""  # The entry of `Rules.left_out` that it answers to.
     is_left_out: bool = False  # Singly, and so to be remembered.
     is_asked_for: bool = False  # An editor wants its work listed, whatever would keep it out.
@@ -92,9 +92,9 @@ class Row:
 class Plan:
     state: str  # Of the catalogue that it was made for.
     sources: list[PlannedSource]
-    rows: list[Row]
-    works: list[Work] = field(default_factory=list)  # Those that are new or change in any way.
-    gone: list[Work] = field(default_factory=list)
+    rows: list[PlanRow]
+    papers: list[PlannedPaper] = field(default_factory=list)  # Those that are new or change in any way.
+    gone: list[PlannedPaper] = field(default_factory=list)
     effects: list[str] = field(default_factory=list)  # On the public list, where the outcomes do not tell them.
-    lifted: list[int] = field(default_factory=list)  # Tombstones.
+    tombstones_to_remove: list[int] = field(default_factory=list)  # Tombstones.
     notes: list[str] = field(default_factory=list)

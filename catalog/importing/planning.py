@@ -18,16 +18,15 @@ from catalog.store.updates import MANUAL
 from . import containers
 from .choices import Action, Choices
 from .corrections import Corrections
-from .gone import gone_works
-from .known import Known, received_by_fingerprint
+from .existing import ExistingPapers, received_by_fingerprint
 from .leaving_out import Verdict, find_left_out, verdicts_on
-from .matching import Work
+from .matching import PlannedPaper
 from .merging import kept_though_dropped, merge, origins_of
-from .plan import Batch, Outcome, Plan, Row
+from .plan import Batch, Outcome, Plan, PlanRow
 from .rules import Members, condition_met
 from .sources import credited_member, plan_sources, recognise_renamed
 from .tagging import Tagger
-from .visibility import Visibility
+from .visibility import Visibility, gone_papers
 
 Progress = Callable[[str, float], None]  # A stage's name, and how much of the whole is done.
 
@@ -40,7 +39,7 @@ def plan_import(batches: Sequence[Batch], choices: Choices | None = None, progre
     """Plan an import. If anything is left out, a first plan that takes everything finds which rows are one work."""
     choices = choices or Choices(has_no_preview=True)
     planner = _planned(batches, choices, {}, progress)
-    if verdicts := verdicts_on(planner.rows_of_works.values()):
+    if verdicts := verdicts_on(planner.rows_by_paper.values()):
         planner = _planned(batches, choices, verdicts, progress)
     planner.finish()
     return planner.plan
@@ -53,7 +52,7 @@ def _planned(
     sources = plan_sources(batches, choices)
     readings = [(batch, reading) for batch in batches for reading in batch.readings]
     rows = [
-        Row(number, sources[batch.source_kind, batch.name], reading, choices.actions.get(number))
+        PlanRow(number, sources[batch.source_kind, batch.name], reading, choices.actions.get(number))
         for number, (batch, reading) in enumerate(readings)
     ]
     plan = Plan(state, list(sources.values()), rows, notes=[f"{b.name}: {note}" for b in batches for note in b.notes])
@@ -67,7 +66,7 @@ def _planned(
         plan.notes += filter(None, [recognise_renamed(source, rows_of_source[source], seen, choices, members)])
         source.member = credited_member(source, members)
         find_left_out(source, rows_of_source[source])
-    planner = _Planner(plan, choices, Known(rows, plan.sources, seen), members)
+    planner = _Planner(plan, choices, ExistingPapers(rows, plan.sources, seen), members)
     for row in rows:
         if row.number % 500 == 0:
             progress("Matching", 0.4 + 0.3 * row.number / len(rows))
@@ -75,7 +74,7 @@ def _planned(
     return planner
 
 
-def _prepare(rows: Sequence[Row]) -> None:
+def _prepare(rows: Sequence[PlanRow]) -> None:
     parents = containers.earlier_parents({r.crossref for row in rows if (r := row.reading.record) and r.crossref})
     for row in rows:
         row.messages, record = list(row.reading.messages), row.reading.record
@@ -93,23 +92,25 @@ def _prepare(rows: Sequence[Row]) -> None:
 class _Planner:
     """Places each row with a work, new or of the catalogue, and then works out what follows for the whole."""
 
-    def __init__(self, plan: Plan, choices: Choices, known: Known, members: Members) -> None:
-        self.plan, self.choices, self.known, self.members = plan, choices, known, members
-        self.corrections = Corrections(known)
-        self.tagger = Tagger(plan, known, self.members)
+    def __init__(self, plan: Plan, choices: Choices, existing: ExistingPapers, members: Members) -> None:
+        self.plan, self.choices, self.existing, self.members = plan, choices, existing, members
+        self.corrections = Corrections(existing)
+        self.tagger = Tagger(plan, existing, self.members)
         self.topics = known_topics(word for row in plan.rows if row.record for word in row.record.keywords)
         self.containers = containers.stored_containers(row.reading.key for row in plan.rows)
-        self.rows_of_works: dict[Work | Row, list[Row]] = defaultdict(list)  # A row without a work stands alone.
-        self.first_rows: dict[Work, Row] = {}
-        self.placed: dict[str, Work] = {}  # By fingerprint.
+        self.rows_by_paper: dict[PlannedPaper | PlanRow, list[PlanRow]] = defaultdict(
+            list
+        )  # A row without a work stands alone.
+        self.first_rows: dict[PlannedPaper, PlanRow] = {}
+        self.placed: dict[str, PlannedPaper] = {}  # By fingerprint.
         self.kept: set[tuple[int, str]] = set()  # The source and fingerprint of each record that a paper is to keep.
-        self.changed: dict[Work, None] = {}
+        self.changed: dict[PlannedPaper, None] = {}
         self.orphans = defaultdict(list)
-        for work in known.by_id.values():
-            if work.record.crossref:
-                self.orphans[work.record.crossref.lower()].append(work)
+        for paper in existing.by_id.values():
+            if paper.record.crossref:
+                self.orphans[paper.record.crossref.lower()].append(paper)
 
-    def place(self, row: Row, verdict: Verdict | None) -> None:
+    def place(self, row: PlanRow, verdict: Verdict | None) -> None:
         record = row.record
         row.is_left_out = bool(verdict and verdict.reason_to_leave_out)
         row.is_asked_for = not row.is_left_out and (verdict is not None or row.action == Action.INCLUDE)
@@ -120,39 +121,39 @@ class _Planner:
         if self._is_container(row, record, children):
             row.outcome = Outcome.CONTAINER
             return
-        work = self._find(row, record)
-        if reason := (verdict and verdict.reason_to_leave_out) or self._reason_to_skip(row, record, work):
-            self.rows_of_works[work or row].append(row)
-            row.outcome, row.work = Outcome.SKIPPED, None if work and work.tombstone else work
+        paper = self._find(row, record)
+        if reason := (verdict and verdict.reason_to_leave_out) or self._reason_to_skip(row, record, paper):
+            self.rows_by_paper[paper or row].append(row)
+            row.outcome, row.paper = Outcome.SKIPPED, None if paper and paper.tombstone else paper
             row.messages.append(reason)
             return
-        if work and work.tombstone:
-            self.plan.lifted.append(work.tombstone.pk)
-            self.rows_of_works[work].append(row)
-            work = self.known.same(record)
-        work = work or self._doubted(row, record)
-        if work is None:
-            work = self._create(row, record)
+        if paper and paper.tombstone:
+            self.plan.tombstones_to_remove.append(paper.tombstone.pk)
+            self.rows_by_paper[paper].append(row)
+            paper = self.existing.same(record)
+        paper = paper or self._doubted(row, record)
+        if paper is None:
+            paper = self._create(row, record)
         else:
-            self._update(row, record, work)
-        row.work = self.placed[row.fingerprint] = work
-        self.rows_of_works[work].append(row)
-        if self.tagger.tag(row, work):
-            self.changed[work] = None
-        if (first := self.first_rows.setdefault(work, row)) is not row:
+            self._update(row, record, paper)
+        row.paper = self.placed[row.fingerprint] = paper
+        self.rows_by_paper[paper].append(row)
+        if self.tagger.tag(row, paper):
+            self.changed[paper] = None
+        if (first := self.first_rows.setdefault(paper, row)) is not row:
             row.outcome, row.twin = Outcome.REPEATED, first
 
     def finish(self) -> None:
         self._link_versions()
-        for work, row in self.first_rows.items():
-            is_updated = work.record != work.stored or work.new_projects or work.new_credits
-            row.outcome = Outcome.NEW if work.id is None else Outcome.UPDATED if is_updated else Outcome.UNCHANGED
-        self.plan.gone = gone_works(self.plan, self.known)
-        for work in self.plan.gone:
-            if self.choices.hide_gone or work.id in self.choices.gone_to_hide:
-                work.record = replace(work.record, hidden=True)
-                self.changed[work] = None
-        self.plan.works = list(self.changed)
+        for paper, row in self.first_rows.items():
+            is_updated = paper.record != paper.stored or paper.new_projects or paper.new_credits
+            row.outcome = Outcome.NEW if paper.id is None else Outcome.UPDATED if is_updated else Outcome.UNCHANGED
+        self.plan.gone = gone_papers(self.plan, self.existing)
+        for paper in self.plan.gone:
+            if self.choices.hide_gone or paper.id in self.choices.gone_to_hide:
+                paper.record = replace(paper.record, hidden=True)
+                self.changed[paper] = None
+        self.plan.papers = list(self.changed)
         self.plan.notes += self.tagger.notes()
         self._tell_of_changed_keys()
         visibility = Visibility(self.plan)
@@ -162,68 +163,68 @@ class _Planner:
 
     def _tell_of_changed_keys(self) -> None:
         """People's documents cite the keys of their own files."""
-        new = [work for work in self.plan.works if work.id is None]
-        keys = dict(zip(new, free_keys([work.record for work in new]) if new else (), strict=True))
+        new = [paper for paper in self.plan.papers if paper.id is None]
+        keys = dict(zip(new, free_keys([paper.record for paper in new]) if new else (), strict=True))
         for row in self.plan.rows:
-            key = keys.get(row.work) if row.work else None
+            key = keys.get(row.paper) if row.paper else None
             if key and row.record and row.record.key not in ("", key) and row.source.source.kind == Source.Kind.UPLOAD:
                 row.messages.append(f"Its citation key becomes “{key}”.")
 
-    def _complete_orphans(self, row: Row, parent: Record) -> int:
+    def _complete_orphans(self, row: PlanRow, parent: Record) -> int:
         children = self.orphans.pop(parent.key.lower(), ())
-        for work in children:
-            merged = merge(work.record, work.origins, containers.completed(work.record, parent), None, row.source.id)
-            work.record, work.origins = replace(merged.record, crossref=""), merged.origins
-            self.changed[work] = None
+        for paper in children:
+            merged = merge(paper.record, paper.origins, containers.completed(paper.record, parent), None, row.source.id)
+            paper.record, paper.origins = replace(merged.record, crossref=""), merged.origins
+            self.changed[paper] = None
         if children:
             row.messages.append(f"It completes {len(children)} of the catalogue's papers.")
         return len(children)
 
-    def _is_container(self, row: Row, record: Record, children: int) -> bool:
+    def _is_container(self, row: PlanRow, record: Record, children: int) -> bool:
         earlier = self.containers.get(record.key.lower())
         was_container = earlier is not None and not sameness.titles_plainly_differ(record, earlier)
         if record.authors or not (row.reading.is_container or children or was_container):
             return False
-        is_listed = row.fingerprint in self.known.seen or any(
-            work.id and not sameness.titles_plainly_differ(record, work.record)
-            for work in self.known.works.with_key(record.key)
+        is_listed = row.fingerprint in self.existing.seen or any(
+            paper.id and not sameness.titles_plainly_differ(record, paper.record)
+            for paper in self.existing.papers.with_key(record.key)
         )
         return not (is_listed or row.is_asked_for or self.members.are_among(record.editors))
 
-    def _find(self, row: Row, record: Record) -> Work | None:
-        known = self.known
+    def _find(self, row: PlanRow, record: Record) -> PlannedPaper | None:
+        existing = self.existing
         if received := self._as_received(row):
             if received.was_merged:
-                row.messages.append(f"An editor merged it into “{known.by_id[received.paper_id].record.title}”.")
-            return known.by_id[received.paper_id]
+                row.messages.append(f"An editor merged it into “{existing.by_id[received.paper_id].record.title}”.")
+            return existing.by_id[received.paper_id]
         listed = self.placed.get(row.fingerprint)
-        if listed is None and row.fingerprint in known.buried_by_fingerprint:
-            return known.buried_by_fingerprint[row.fingerprint]
-        listed = listed or known.same(record)
+        if listed is None and row.fingerprint in existing.deleted_by_fingerprint:
+            return existing.deleted_by_fingerprint[row.fingerprint]
+        listed = listed or existing.same(record)
         if listed is None and row.fingerprint not in self.choices.shown_as_new:
-            listed = self.corrections.corrected_work(row, record)
-            if listed and sameness.are_versions(record, listed.record) and known.buried_as(record):
+            listed = self.corrections.corrected_paper(row, record)
+            if listed and sameness.are_versions(record, listed.record) and existing.deleted_match(record):
                 listed = None  # A publication is not corrected into its rejected preprint.
         if listed and row.action == Action.DIFFERENT:
             row.candidate = listed
             return None
-        return listed or known.buried_as(record)
+        return listed or existing.deleted_match(record)
 
-    def _as_received(self, row: Row) -> Received | None:
-        seen = self.known.seen.get(row.fingerprint, ())
+    def _as_received(self, row: PlanRow) -> Received | None:
+        seen = self.existing.seen.get(row.fingerprint, ())
         return next((received for received in seen if received.source_id == row.source.id), seen[0] if seen else None)
 
-    def _reason_to_skip(self, row: Row, record: Record, work: Work | None) -> str:
+    def _reason_to_skip(self, row: PlanRow, record: Record, paper: PlannedPaper | None) -> str:
         if row.is_asked_for:
             return ""
-        if work and work.tombstone:
-            return f"An editor {work.tombstone.reason} it on {work.tombstone.day}. A preview can bring it back."
+        if paper and paper.tombstone:
+            return f"An editor {paper.tombstone.reason} it on {paper.tombstone.day}. A preview can bring it back."
         condition = condition_met(row.source.rules.leave_out, record, self.members)
         return f"Left out, since {condition}." if condition else ""
 
-    def _doubted(self, row: Row, record: Record) -> Work | None:
+    def _doubted(self, row: PlanRow, record: Record) -> PlannedPaper | None:
         """The candidate, if the editor says that it is the same."""
-        doubt = None if row.candidate else self.known.works.doubt(record)
+        doubt = None if row.candidate else self.existing.papers.doubt(record)
         if doubt is None:
             return None
         row.candidate, reason = doubt
@@ -231,45 +232,45 @@ class _Planner:
             row.messages.append(f"It may be a duplicate of “{row.candidate.record.title}”, but {reason}.")
         return row.candidate if row.action == Action.SAME else None
 
-    def _create(self, row: Row, record: Record) -> Work:
+    def _create(self, row: PlanRow, record: Record) -> PlannedPaper:
         condition = condition_met(row.source.rules.hide, record, self.members)
         if row.action == Action.HIDE or (condition and not row.is_asked_for):
             record = replace(record, hidden=True)
             row.messages.append(f"Hidden, since {condition}." if condition else "Hidden by an editor.")
-        work = Work(self._with_topic_names(record), origins_of(record, row.source.id))
-        work.possible_duplicate = row.candidate if row.action != Action.DIFFERENT else None
-        self._keep(row, work)
-        self.known.works.add(work)
-        return work
+        paper = PlannedPaper(self._with_topic_names(record), origins_of(record, row.source.id))
+        paper.possible_duplicate = row.candidate if row.action != Action.DIFFERENT else None
+        self._keep(row, paper)
+        self.existing.papers.add(paper)
+        return paper
 
-    def _update(self, row: Row, record: Record, work: Work) -> None:
+    def _update(self, row: PlanRow, record: Record, paper: PlannedPaper) -> None:
         if row.action == Action.HIDE:
-            work.record = replace(work.record, hidden=True)
-            self.changed[work] = None
-        givers = {received.source_id for received in self.known.seen.get(row.fingerprint, ())}
+            paper.record = replace(paper.record, hidden=True)
+            self.changed[paper] = None
+        givers = {received.source_id for received in self.existing.seen.get(row.fingerprint, ())}
         if row.source.id not in givers:
-            self._keep(row, work)
+            self._keep(row, paper)
         if givers & {row.source.id, row.source.earlier_id} and not self.choices.prefer:
             return
-        superseded = self.corrections.claim(row, work)
+        superseded = self.corrections.claim(row, paper)
         previous = self._said_before(superseded) if superseded else None
         if superseded and superseded.source_id == row.source.id:
             row.supersedes = superseded.pk
         # Within one import the first description stands, or the last would win every time.
-        prefer = self.choices.prefer and work not in self.first_rows
-        offered = self.known.without_echoes(work, self._with_topic_names(record))
-        merged = merge(work.record, work.origins, offered, previous, row.source.id, prefer=prefer)
+        prefer = self.choices.prefer and paper not in self.first_rows
+        offered = self.existing.without_echoes(paper, self._with_topic_names(record))
+        merged = merge(paper.record, paper.origins, offered, previous, row.source.id, prefer=prefer)
         row.held = merged.held
         if merged.disputed:
             row.messages.append(f"It differs from an earlier record in {', '.join(merged.disputed)}; that one stands.")
         if previous and (dropped := kept_though_dropped(previous, record, merged.record)):
             row.messages.append(f"It no longer gives these, but an empty value never erases: {', '.join(dropped)}.")
-        if previous and previous.crossref == work.record.crossref != record.crossref:
+        if previous and previous.crossref == paper.record.crossref != record.crossref:
             merged.record = replace(merged.record, crossref=record.crossref)
-        if merged.record is not work.record:
-            work.record, work.origins = merged.record, merged.origins
-            self.changed[work] = None
-            self.known.works.add(work)
+        if merged.record is not paper.record:
+            paper.record, paper.origins = merged.record, merged.origins
+            self.changed[paper] = None
+            self.existing.papers.add(paper)
 
     def _said_before(self, superseded: Received) -> Record | None:
         """What the source can now correct or take back: not what an editor merged away, or another source says too."""
@@ -286,13 +287,13 @@ class _Planner:
             links=tuple(link for link in previous.links if not any(link in one.links for one in records)),
         )
 
-    def _keep(self, row: Row, work: Work) -> None:
+    def _keep(self, row: PlanRow, paper: PlannedPaper) -> None:
         row.is_received = (row.source.id, row.fingerprint) not in self.kept or (
-            work.id is None and work not in self.changed
+            paper.id is None and paper not in self.changed
         )
         self.kept.add((row.source.id, row.fingerprint))
-        if work.id is None:
-            self.changed[work] = None
+        if paper.id is None:
+            self.changed[paper] = None
 
     def _with_topic_names(self, record: Record) -> Record:
         """So that a topic which was renamed or merged is no news under its old name."""
@@ -304,11 +305,13 @@ class _Planner:
     def _link_versions(self) -> None:
         """Each unlinked preprint to its earliest publication, where this import brings news of either."""
         changed = set(self.changed)
-        for preprint in (work for work in self.known.works if sameness.is_preprint(work.record)):
+        for preprint in (paper for paper in self.existing.papers if sameness.is_preprint(paper.record)):
             if preprint.published_version is not None or preprint.origins.get("published_version") == MANUAL:
                 continue
-            versions = [work for work in self.known.works.versions(preprint.record) if changed & {preprint, work}]
-            if published := min(versions, key=lambda work: work.record.year or MAX_YEAR, default=None):
+            versions = [
+                paper for paper in self.existing.papers.versions(preprint.record) if changed & {preprint, paper}
+            ]
+            if published := min(versions, key=lambda paper: paper.record.year or MAX_YEAR, default=None):
                 preprint.published_version = published
                 self.changed[preprint] = None
                 if row := self.first_rows.get(preprint):

@@ -11,9 +11,9 @@ from catalog.models.site import ALWAYS_PUBLIC_FIELDS
 from catalog.store.updates import MANUAL
 
 from .choices import Rules
-from .matching import Work
+from .matching import PlannedPaper
 from .merging import FIELDS, overruled
-from .plan import Outcome, Plan, PlannedSource, Row
+from .plan import Outcome, Plan, PlannedSource, PlanRow
 from .rules import Members, described, field_values
 
 VERSION = 1
@@ -72,7 +72,7 @@ def report_of(plan: Plan) -> Report:
         notes=plan.notes + notes_on_rules,
         effects=plan.effects,
         unused_fields=_unused_fields(plan),
-        gone=[_glance(work.record, work) for work in plan.gone],
+        gone=[_glance(paper.record, paper) for paper in plan.gone],
         rules=shared_rules.to_json(),
         questions=[question for source in plan.sources if (question := _question(source, members))],
     )
@@ -100,9 +100,9 @@ def _question(source: PlannedSource, members: Members) -> dict[str, Any] | None:
     return about | {"needs_answer": alike.is_plain or bool(rules.left_out or rules.leave_out or rules.hide)}
 
 
-def _row(row: Row, members: dict[int, str]) -> dict[str, Any]:
+def _row(row: PlanRow, members: dict[int, str]) -> dict[str, Any]:
     """Describe a row by its paper as it will be, or by its record where it has no paper."""
-    reading, record, work = row.reading, row.record, row.work
+    reading, record, paper = row.reading, row.record, row.paper
     data: dict[str, Any] = {
         "file": row.source.source.name,
         "line": reading.line,
@@ -118,40 +118,40 @@ def _row(row: Row, members: dict[int, str]) -> dict[str, Any]:
         "visibility": row.visibility,
         "candidate": row.candidate and _glance(row.candidate.record, row.candidate),
     }
-    if work and row.outcome != Outcome.SKIPPED:
-        optional |= _result(row, record, work, members)
-    shown = _glance(work.record if work else record, work)
+    if paper and row.outcome != Outcome.SKIPPED:
+        optional |= _result(row, record, paper, members)
+    shown = _glance(paper.record if paper else record, paper)
     return data | shown | {name: value for name, value in optional.items() if value}
 
 
-def _result(row: Row, record: Record, work: Work, members: dict[int, str]) -> dict[str, Any]:
+def _result(row: PlanRow, record: Record, paper: PlannedPaper, members: dict[int, str]) -> dict[str, Any]:
     """Return what the row changes or adds, and where the paper will not be as the record says."""
     result: dict[str, Any] = {}
-    tags = [("Projects", work.new_projects), ("Credited members", [members[id_] for id_ in work.new_credits])]
+    tags = [("Projects", paper.new_projects), ("Credited members", [members[id_] for id_ in paper.new_credits])]
     gains = [[label, "", ", ".join(sorted(names))] for label, names in tags if names]
-    if work.stored and row.outcome == Outcome.UPDATED:
-        result["changes"] = _differences(work.stored, work.record, (*FIELDS, "hidden")) + gains
+    if paper.stored and row.outcome == Outcome.UPDATED:
+        result["changes"] = _differences(paper.stored, paper.record, (*FIELDS, "hidden")) + gains
     elif row.outcome == Outcome.NEW:
         result["gains"] = [f"{label}: {names}" for label, _, names in gains]
-    if work.record is not record:
-        lost = list(dict.fromkeys([*row.held, *overruled(work.record, record)]))
-        by_hand = [name for name in lost if work.origins.get(name) == MANUAL]
-        result["held"] = _differences(work.record, record, by_hand)
-        result["overruled"] = _differences(work.record, record, [name for name in lost if name not in by_hand])
+    if paper.record is not record:
+        lost = list(dict.fromkeys([*row.held, *overruled(paper.record, record)]))
+        by_hand = [name for name in lost if paper.origins.get(name) == MANUAL]
+        result["held"] = _differences(paper.record, record, by_hand)
+        result["overruled"] = _differences(paper.record, record, [name for name in lost if name not in by_hand])
     return result
 
 
-def _glance(record: Record, work: Work | None) -> dict[str, Any]:
+def _glance(record: Record, paper: PlannedPaper | None) -> dict[str, Any]:
     names = record.creators.names
     details = (record.container or record.institution or record.publisher, record.volume, record.pages, record.year)
     return {
-        "paper": work and work.id,
+        "paper": paper and paper.id,
         "title": record.title.as_plain()[:MAX_SHOWN_CHARS],
         "byline": ", ".join(map(str, names[:6])) + (" et al." if len(names) > 6 else ""),
         "details": ", ".join([str(detail)[:200] for detail in details if detail]),
         "type": record.type.value,
         "doi": record.doi,
-    } | ({"is_hidden": True} if work and record.hidden else {})
+    } | ({"is_hidden": True} if paper and record.hidden else {})
 
 
 def _differences(old: Record, new: Record, names: Iterable[str]) -> list[list[str]]:

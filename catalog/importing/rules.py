@@ -8,7 +8,7 @@ from urllib.parse import urljoin
 from catalog.bibliography.folding import folded_words
 from catalog.bibliography.keywords import MAX_KEYWORD_CHARS, keyword_key
 from catalog.bibliography.latex_reading import LatexReader
-from catalog.bibliography.links import LINK_FIELDS, Link, web_address
+from catalog.bibliography.links import LINK_FIELDS, Link, clean_web_url
 from catalog.bibliography.names import Byline
 from catalog.bibliography.record import Record
 from catalog.bibliography.wording import counted
@@ -120,7 +120,7 @@ def additions(source: PlannedSource, record: Record, members: Members) -> Additi
     for name in LINK_FIELDS.keys() & record.extras.keys() if rules.base_url else ():
         path = record.extras[name]
         if ":" not in path and "\\" not in path and not path.startswith("//"):
-            address = web_address(urljoin(rules.base_url.rstrip("/") + "/", path))
+            address = clean_web_url(urljoin(rules.base_url.rstrip("/") + "/", path))
             added.links += [Link(LINK_FIELDS[name], address)] if address else []
     return added
 

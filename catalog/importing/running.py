@@ -1,24 +1,60 @@
-"""A whole import: read and plan outside the transaction, then check that the plan still holds, and write."""
+"""An import from start to end: read, plan, apply and report. `run_import` is the place to start reading."""
 
 import socket
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
 
 from django.db import DatabaseError
 
 from catalog.formats.reading import InputFile, refuse_oversize
-from catalog.models import ChangeSet, ImportJob, User
-from catalog.runtime.garbage import without_collecting
+from catalog.models import Catalogue, ChangeSet, ImportJob, User
 from catalog.store.locks import exclusively
-from catalog.store.writing import CatalogueChangedError, Writer, writing
+from catalog.store.writing import writing
 
-from .applying import applying
+from .applying import apply_plan
 from .choices import Choices
 from .inputs import Inputs, store_inputs
-from .plan import Batch, Plan
+from .plan import Plan
 from .planning import Progress, no_progress, plan_import
 from .report import Report, report_of
+
+
+def run_import(
+    job: ImportJob, inputs: Inputs, choices: Choices, progress: Progress, check: Callable[[Plan], None] | None = None
+) -> Report:
+    """Read the inputs, plan what they change, and write that as one change set. `check` may refuse a plan by raising.
+
+    Reading and planning take most of the time, so they come before the transaction, which keeps other writers waiting.
+    """
+    progress("Reading", 0)
+    batches = inputs.read()
+
+    def checked_plan(progress: Progress) -> Plan:
+        plan = plan_import(batches, choices, progress)
+        if check:
+            check(plan)
+        return plan
+
+    plan = checked_plan(progress)
+    progress("Writing", 0.7)
+    with writing(ChangeSet.Kind.IMPORT, "", job.user) as writer:
+        if plan.state != Catalogue.current().state:  # Someone wrote while it was planned. Now nobody can.
+            plan = checked_plan(no_progress)
+        apply_plan(writer, plan)
+        report = report_of(plan)
+        report.id, writer.change_set.summary = writer.change_set.pk, _summary(job, plan, report)
+        # In the same transaction, so that a job is applied exactly when the catalogue has changed.
+        job.state, job.change_set, job.report = ImportJob.State.APPLIED, writer.change_set, report.to_json()
+        job.save()
+    return report
+
+
+def _summary(job: ImportJob, plan: Plan, report: Report) -> str:
+    names = [source.source.name for source in plan.sources]
+    listed = ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
+    verb = "Imported" if report.has_anything_to_apply else "Found nothing to import in"
+    return f"{verb} {'the examples' if job.is_examples else listed}: {report.summary}"
 
 
 def import_files(files: Sequence[InputFile], *, is_examples: bool = False) -> Report:
@@ -26,9 +62,9 @@ def import_files(files: Sequence[InputFile], *, is_examples: bool = False) -> Re
 
 
 def dry_run(inputs: Inputs, progress: Progress = no_progress) -> Report:
-    with without_collecting():
-        progress("Reading", 0)
-        return report_of(plan_import(inputs.read(), None, progress))
+    """Report what an import would do, and write nothing."""
+    progress("Reading", 0)
+    return report_of(plan_import(inputs.read(), None, progress))
 
 
 def import_now(
@@ -39,7 +75,7 @@ def import_now(
     *,
     is_examples: bool = False,
 ) -> Report:
-    """Without a preview. The history gets the import and its files all the same."""
+    """Import without a preview. The history gets the import and its files all the same."""
     choices = replace(choices or Choices(), has_no_preview=True)
     refuse_oversize(sum(len(file.data) for file in inputs.files))
     job = ImportJob.objects.create(
@@ -52,40 +88,7 @@ def import_now(
     )
     with running(job):
         store_inputs(job, inputs.files, inputs.answers)
-        progress("Reading", 0)
-        batches = inputs.read()
-        plan = plan_import(batches, choices, progress)
-        progress("Writing", 0.7)
-        try:
-            return commit(job, plan)
-        except CatalogueChangedError:
-            return _commit_holding_lock(job, batches, choices)
-
-
-def commit(job: ImportJob, plan: Plan) -> Report:
-    """Raises CatalogueChangedError where the plan is out of date."""
-    with writing(ChangeSet.Kind.IMPORT, "", job.user, expected_state=plan.state) as writer:
-        return _write(writer, job, plan)
-
-
-def _commit_holding_lock(job: ImportJob, batches: Sequence[Batch], choices: Choices) -> Report:
-    """Planning inside the transaction keeps other writers waiting, but nobody can get in between again."""
-    with writing(ChangeSet.Kind.IMPORT, "", job.user) as writer:
-        return _write(writer, job, plan_import(batches, choices))
-
-
-def _write(writer: Writer, job: ImportJob, plan: Plan) -> Report:
-    names = [source.source.name for source in plan.sources]
-    listed = ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
-    with applying(writer, plan):
-        report = report_of(plan)
-        verb = "Imported" if report.has_anything_to_apply else "Found nothing to import in"
-        writer.change_set.summary = f"{verb} {'the examples' if job.is_examples else listed}: {report.summary}"
-        report.id = writer.change_set.pk
-        # In the same transaction, so that a job is applied exactly when the catalogue has changed.
-        job.state, job.change_set, job.report = ImportJob.State.APPLIED, writer.change_set, report.to_json()
-        job.save()
-    return report
+        return run_import(job, inputs, choices, progress)
 
 
 def job_lock(job: ImportJob, *, wait: bool = True) -> AbstractContextManager[None]:
@@ -95,7 +98,8 @@ def job_lock(job: ImportJob, *, wait: bool = True) -> AbstractContextManager[Non
 
 @contextmanager
 def running(job: ImportJob) -> Iterator[None]:
-    with job_lock(job), without_collecting():
+    """Hold the job's lock during the block, and mark the job as failed or interrupted if the block raises."""
+    with job_lock(job):
         job.host = socket.gethostname()
         job.save(update_fields=["host"])
         try:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from catalog.models import Received, Source, Subscription
 
 from .choices import Choices, Rules
-from .plan import Batch, PlannedSource, Resemblance, Row
+from .plan import Batch, PlannedSource, PlanRow, Resemblance
 from .rules import Members, condition_met, described
 
 PLAIN_COPY_SHARE = 0.6  # Of the longer of two files.
@@ -36,7 +36,7 @@ def credited_member(planned: PlannedSource, members: Members) -> int | None:
 
 
 def recognise_renamed(
-    planned: PlannedSource, rows: Sequence[Row], seen: dict[str, list[Received]], choices: Choices, members: Members
+    planned: PlannedSource, rows: Sequence[PlanRow], seen: dict[str, list[Received]], choices: Choices, members: Members
 ) -> str:
     """Compare a file with those of other names, and return a note for the editor.
 
@@ -67,7 +67,7 @@ def recognise_renamed(
 
 
 def _resemblances(
-    planned: PlannedSource, rows: Sequence[Row], seen: dict[str, list[Received]], members: Members
+    planned: PlannedSource, rows: Sequence[PlanRow], seen: dict[str, list[Received]], members: Members
 ) -> list[Resemblance]:
     """Return the earlier files in which half the records of the shorter of the two are the same."""
     if planned.source.kind != Source.Kind.UPLOAD or not planned.is_whole:

@@ -11,10 +11,10 @@ from catalog.store.topics import known_topics
 from catalog.store.updates import MANUAL
 
 from .choices import Target
-from .known import Known
-from .matching import Work
+from .existing import ExistingPapers
+from .matching import PlannedPaper
 from .merging import merge
-from .plan import Plan, Row
+from .plan import Plan, PlanRow
 from .rules import Members, additions
 
 
@@ -25,8 +25,8 @@ def project_ids() -> dict[str, int]:
 
 
 class Tagger:
-    def __init__(self, plan: Plan, known: Known, members: Members) -> None:
-        self._plan, self._known, self._members = plan, known, members
+    def __init__(self, plan: Plan, existing: ExistingPapers, members: Members) -> None:
+        self._plan, self._existing, self._members = plan, existing, members
         self._unknown_members: Counter[str] = Counter()
         adding = {
             one
@@ -38,24 +38,24 @@ class Tagger:
         }
         self._topics = known_topics(topic for added in self._added.values() for topic in added.topics)
 
-    def tag(self, row: Row, work: Work) -> bool:
+    def tag(self, row: PlanRow, paper: PlannedPaper) -> bool:
         """Whether there was anything to add."""
         if row not in self._added:
             return False
-        added, before = self._added[row], work.record
+        added, before = self._added[row], paper.record
         self._unknown_members.update(added.unknown_members)
         topics = tuple(self._topics.get(keyword_key(topic), (0, topic))[1] for topic in added.topics)
         offered = Record(title=before.title, status=before.status, keywords=topics, links=tuple(added.links))
-        merged = merge(before, work.origins, offered, None, row.source.id)
-        work.record, work.origins = merged.record, merged.origins
-        if work.origins.get("projects") != MANUAL:
-            present = self._ties["project_id"][work.id]
-            work.new_projects |= {
+        merged = merge(before, paper.origins, offered, None, row.source.id)
+        paper.record, paper.origins = merged.record, merged.origins
+        if paper.origins.get("projects") != MANUAL:
+            present = self._ties["project_id"][paper.id]
+            paper.new_projects |= {
                 name for name in added.projects if self._projects.get(keyword_key(name)) not in present
             }
-        if work.origins.get("credits") != MANUAL:
-            work.new_credits |= set(added.members) - self._ties["author_id"][work.id]
-        return bool(work.record is not before or work.new_projects or work.new_credits)
+        if paper.origins.get("credits") != MANUAL:
+            paper.new_credits |= set(added.members) - self._ties["author_id"][paper.id]
+        return bool(paper.record is not before or paper.new_projects or paper.new_credits)
 
     def notes(self) -> list[str]:
         notes = []
@@ -69,7 +69,7 @@ class Tagger:
 
     def _new_projects(self) -> Counter[str]:
         spellings: dict[str, str] = {}
-        names = (name for work in self._plan.works if work.new_projects for name in sorted(work.new_projects))
+        names = (name for paper in self._plan.papers if paper.new_projects for name in sorted(paper.new_projects))
         return Counter(
             spellings.setdefault(key, name) for name in names if (key := keyword_key(name)) not in self._projects
         )
@@ -83,7 +83,7 @@ class Tagger:
         """The projects and the people that each known paper has now."""
         ties: dict[str, dict[int | None, set[int]]] = {"project_id": defaultdict(set), "author_id": defaultdict(set)}
         for column, rows in (("project_id", Paper.projects.through.objects), ("author_id", Authorship.objects)):
-            for paper, other in where_in(rows.values_list("paper_id", column), "paper", self._known.by_id):
+            for paper, other in where_in(rows.values_list("paper_id", column), "paper", self._existing.by_id):
                 ties[column][paper].add(other)
         return ties
 

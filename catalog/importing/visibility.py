@@ -1,40 +1,43 @@
 """What a plan means for visitors, since a paper can be in the catalogue without being in the public list."""
 
+from collections import Counter
+
 from catalog.bibliography.wording import counted
-from catalog.models import Paper
+from catalog.models import Paper, Received, Source
 from catalog.store.bulk import where_in
 
-from .matching import Work
-from .plan import Outcome, Plan, Row
+from .existing import ExistingPapers
+from .matching import PlannedPaper
+from .plan import Outcome, Plan, PlannedSource, PlanRow
 
 
 class Visibility:
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
-        stored = [work for work in plan.works if work.stored]
-        self._being_hidden = {work.saved_id for work in stored if work.record.hidden and not _was_hidden(work)}
+        stored = [paper for paper in plan.papers if paper.stored]
+        self._being_hidden = {paper.saved_id for paper in stored if paper.record.hidden and not _was_hidden(paper)}
         self._hidden = self._being_hidden.union(Paper.objects.filter(is_hidden=True).values_list("id", flat=True))
 
-    def of_row(self, row: Row) -> str:
+    def of_row(self, row: PlanRow) -> str:
         """Say what visitors will see of the row's paper, where the outcome does not."""
-        work = row.work
-        if work is None:
+        paper = row.paper
+        if paper is None:
             return ""
-        if work.record.hidden:
-            return "The paper is hidden, and stays so." if _was_hidden(work) else "This import hides the paper."
-        if row.outcome == Outcome.SKIPPED and work.stored:
+        if paper.record.hidden:
+            return "The paper is hidden, and stays so." if _was_hidden(paper) else "This import hides the paper."
+        if row.outcome == Outcome.SKIPPED and paper.stored:
             return "The paper is in the catalogue already, and stays public. Only this record goes unused."
-        return "As a preprint, it is listed under its published version." if self._gives_way(work) else ""
+        return "As a preprint, it is listed under its published version." if self._gives_way(paper) else ""
 
     def effects(self) -> list[str]:
         """Say how the public list changes, if that is not simply by the new papers."""
-        works = self._plan.works
-        new = [work for work in works if not work.stored]
-        new_hidden = [work for work in new if work.record.hidden]
-        preprints = [work for work in new if not work.record.hidden and self._gives_way(work)]
+        papers = self._plan.papers
+        new = [paper for paper in papers if not paper.stored]
+        new_hidden = [paper for paper in new if paper.record.hidden]
+        preprints = [paper for paper in new if not paper.record.hidden and self._gives_way(paper)]
         listed = Paper.objects.listed().values_list("id", flat=True)
-        was_listed = set(where_in(listed, "id", [work.saved_id for work in works if work.stored]))
-        replaced = [work for work in works if work.id in was_listed - self._being_hidden and self._gives_way(work)]
+        was_listed = set(where_in(listed, "id", [paper.saved_id for paper in papers if paper.stored]))
+        replaced = [paper for paper in papers if paper.id in was_listed - self._being_hidden and self._gives_way(paper)]
         behind = where_in(Paper.objects.public().values_list("id", flat=True), "published_version", self._being_hidden)
         back = set(behind) - self._being_hidden
         effects = [
@@ -52,12 +55,45 @@ class Visibility:
         total = f"The public list {'loses' if growth < 0 else 'gains'} {counted(abs(growth), 'paper')}."
         return [total if growth else "The public list stays as long as it is.", *effects] if effects else []
 
-    def _gives_way(self, work: Work) -> bool:
-        published = work.published_version
-        if isinstance(published, Work):
+    def _gives_way(self, paper: PlannedPaper) -> bool:
+        published = paper.published_version
+        if isinstance(published, PlannedPaper):
             return not published.record.hidden
         return published is not None and published not in self._hidden
 
 
-def _was_hidden(work: Work) -> bool:
-    return work.stored is not None and work.stored.hidden
+def _was_hidden(paper: PlannedPaper) -> bool:
+    return paper.stored is not None and paper.stored.hidden
+
+
+def gone_papers(plan: Plan, existing: ExistingPapers) -> list[PlannedPaper]:
+    """Return the public papers that a source gave last time, and that no source gives any more."""
+    present = {row.paper for row in plan.rows}
+    failed = {row.reading.key for row in plan.rows if row.outcome == Outcome.FAILED} - {""}
+    known_rows = Counter(row.source for row in plan.rows if row.paper and row.paper.id)
+    gone: dict[PlannedPaper, None] = {}
+    for source, unrepeated in existing.unrepeated.items():
+        if not source.is_whole or source.source.kind == Source.Kind.FOLLOWED:  # An inbox hands over only a part.
+            continue
+        papers = dict.fromkeys(
+            existing.by_id[received.paper_id] for received in unrepeated if received.key not in failed
+        )
+        missing = [paper for paper in papers if paper not in present and not paper.record.hidden]
+        given = _given_elsewhere(missing, source, existing)
+        missing = [paper for paper in missing if paper.id not in given]
+        # Every export of some sites is called citations.bib. One that shares so little is another list.
+        if known_rows[source] >= len(missing):
+            gone |= dict.fromkeys(missing)
+    return list(gone)
+
+
+def _given_elsewhere(papers: list[PlannedPaper], source: PlannedSource, existing: ExistingPapers) -> set[int]:
+    """Return the ids of those that another list has. A look-up only describes a paper, and does not claim it."""
+    dropped = {received.pk for unrepeated in existing.unrepeated.values() for received in unrepeated}
+    others = Received.objects.exclude(source__in=[source.id, *source.earlier_copies])
+    rows = others.exclude(source__kind=Source.Kind.SERVICE).values_list("id", "paper_id")
+    return {
+        paper_id
+        for id_, paper_id in where_in(rows, "paper", [paper.saved_id for paper in papers])
+        if id_ not in dropped
+    }

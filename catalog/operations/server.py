@@ -1,21 +1,14 @@
 """The web server of `pubshelf serve`."""
 
 import gc
-import logging
 import socket
-from wsgiref.util import setup_testing_defaults
 
 from django.conf import settings
 from django.core.files.storage import storages
-from django.core.handlers.wsgi import WSGIHandler
 from django.core.management import CommandError
 from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
 from waitress.server import BaseWSGIServer, MultiSocketServer, create_server
-
-from catalog.models import Paper
-
-logger = logging.getLogger(__name__)
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -33,22 +26,10 @@ def _scheme() -> str:
     return "https" if settings.SECURE_SSL_REDIRECT else "http"
 
 
-def _rehearse(application: WSGIHandler) -> None:
-    """A page's first rendering compiles its templates and queries. The first visitor need not wait for that."""
-    for path in ["/", *(f"/papers/{slug}/" for slug in Paper.objects.listed().values_list("slug", flat=True)[:1])]:
-        environ = {"PATH_INFO": path, "wsgi.url_scheme": _scheme()}
-        setup_testing_defaults(environ)
-        try:
-            application(environ, lambda *_: None).close()  # type: ignore[arg-type]
-        except Exception as error:  # noqa: BLE001 - A group's own template may break even the error page.
-            logger.error("The page %s cannot be shown: %r", path, error)
-
-
 def web_server(listener: socket.socket) -> BaseWSGIServer | MultiSocketServer:
     get_resolver().check()  # Imports the views now, so that the first visitor does not wait for it.
     storages["default"]  # A storage that cannot be set up fails now, and not at the first upload.
     application = get_wsgi_application()
-    _rehearse(application)
     gc.freeze()  # What start-up made stays for good, so no request need pause while it is searched for garbage.
     return create_server(
         application,

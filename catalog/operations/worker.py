@@ -14,7 +14,7 @@ from catalog.importing.jobs import mark_interrupted
 from catalog.store.locks import exclusively
 
 from . import schedule
-from .troubles import BUSY, trouble_behind
+from .faults import BUSY, fault_behind
 
 logger = logging.getLogger(__name__)
 
@@ -37,7 +37,7 @@ def work() -> NoReturn:
                     schedule_at = time.monotonic() + _SCHEDULE_SECONDS
                 run_waiting_tasks()
             except OperationalError as error:
-                if trouble_behind(error) is not BUSY:
+                if fault_behind(error) is not BUSY:
                     raise
                 logger.warning("The worker is waiting for the database, which another change has locked.")
             time.sleep(_POLL_SECONDS)

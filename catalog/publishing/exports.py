@@ -15,10 +15,10 @@ from catalog.models import Paper
 from catalog.models.papers import PaperQuerySet
 from catalog.store.records import complete_records, public_records
 
-from .addresses import base_url
 from .linked_data.serialising import SYNTAXES, stream
 from .linked_data.triples import list_triples
 from .reports.options import ReportOptions
+from .site_url import base_url
 
 _CHUNK_BYTES = 64 * 1024
 

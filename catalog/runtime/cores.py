@@ -21,13 +21,6 @@ Result = TypeVar("Result")
 _BATCHES_WORTH_A_HELPER = 20
 
 
-@contextmanager
-def meanwhile(compute: Callable[[], Result], result: type[Result], *, is_long: bool) -> Iterator[Callable[[], Result]]:
-    """Gives a function that waits for the result."""
-    with _helper([compute] if is_long else []) as helper:
-        yield lambda: msgpack.decode(answer, type=result) if (answer := _answer_of(helper, None)) else compute()
-
-
 def map_on_two_cores(
     function: Callable[[Item], Result], items: Sequence[Item], results: type[list[Result]], *, batch: int
 ) -> list[Result]:
@@ -41,17 +34,17 @@ def map_on_two_cores(
     theirs: list[list[Result]] = []
     with _helper(tasks[::-1] if len(tasks) >= _BATCHES_WORTH_A_HELPER else []) as helper:
         while len(ours) + len(theirs) < len(tasks):
-            if answer := _answer_of(helper, 0):
+            if answer := _answer_of(helper):
                 theirs.append(msgpack.decode(answer, type=results))
             else:
                 ours.append(tasks[len(ours)]())
     return [result for done in ours + theirs[::-1] for result in done]
 
 
-def _answer_of(helper: Connection | None, seconds: float | None) -> bytes | None:
+def _answer_of(helper: Connection | None) -> bytes | None:
     """A helper that meets an error ends in silence. Its task is then done here, where the error can be told."""
     with suppress(EOFError, OSError):
-        if helper and helper.poll(seconds):
+        if helper and helper.poll():
             return helper.recv_bytes()
     return None
 

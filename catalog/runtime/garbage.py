@@ -7,13 +7,12 @@ from contextlib import contextmanager
 
 @contextmanager
 def without_collecting() -> Iterator[None]:
-    """An import makes millions of objects and no garbage. Looking for some would take a third of its time."""
-    was_enabled = gc.isenabled()
+    """Switch the collector off for the block, since it would take a third of a large import's time.
+
+    This holds for the whole process, so it is only for commands and the worker, never for a web request.
+    """
     gc.disable()
     try:
         yield
     finally:
-        if was_enabled:
-            gc.freeze()  # Thawed objects count as old, so the next small collection does not walk them all.
-            gc.unfreeze()
-            gc.enable()
+        gc.enable()

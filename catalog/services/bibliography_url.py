@@ -8,10 +8,10 @@ import httpx
 from catalog.formats.contract import Reading
 from catalog.formats.reading import InputFile, read_files
 
-from .addresses import web_url
 from .client import Client
 from .contract import Harvest, ServiceError, State
 from .replies import harvest_file
+from .url_guard import web_url
 
 _PAUSE = 1
 _ACCEPT = "application/x-bibtex, text/plain;q=0.9, */*;q=0.8"

@@ -15,9 +15,9 @@ import httpx
 
 from catalog import __version__
 
-from .addresses import checked_addresses, port_of, web_url
 from .contract import BadRequestError, NotFoundError, ServiceError, ServiceSettings, UnavailableError
 from .pacing import Pacer, announced_pause, retry_after
+from .url_guard import checked_addresses, port_of, web_url
 
 _MAX_REDIRECTS = 10
 _USUAL_PAUSE = 0.2
@@ -78,27 +78,27 @@ class Client:
         hosts = [url.host] if is_configured else checked_addresses(url, self.settings.intranet_hosts)
         if self.settings.proxy_url:
             hosts = [url.host]  # The proxy makes the connection, and TLS through it needs the name.
-        trouble = "has asked for a pause"
+        fault = "has asked for a pause"
         for attempt in range(self.settings.attempts):
             turn = self._pacer.book(_server(url), pause * self.settings.pace, deadline)
             wait = turn - time.monotonic()
             if turn > deadline:
                 when = f"in {math.ceil(wait / 60)} min" if wait > 10 else "later"
-                raise UnavailableError(f"{url.host} {trouble}. Try again {when}.")
+                raise UnavailableError(f"{url.host} {fault}. Try again {when}.")
             if wait > 0:
                 self._sleep(wait)
             try:
                 reply = self._from_any(hosts, url, headers, deadline)
             except (httpx.RequestError, httpx.InvalidURL) as error:
-                trouble = _trouble(error) + (_THROUGH_PROXY if self.settings.proxy_url else "")
+                fault = _trouble(error) + (_THROUGH_PROXY if self.settings.proxy_url else "")
             else:
                 self._pacer.hold(_server(url), announced_pause(reply.headers))
                 if reply.status not in _WORTH_RETRYING:
                     return reply
-                trouble = f"is {'limiting requests' if reply.status == 429 else 'in trouble'} (HTTP {reply.status})"
+                fault = f"is {'limiting requests' if reply.status == 429 else 'in fault'} (HTTP {reply.status})"
                 self._pacer.hold(_server(url), retry_after(reply.headers))
             self._pacer.hold(_server(url), 2**attempt * self.settings.pace)
-        raise UnavailableError(f"{url.host} {trouble}. Try again later.")
+        raise UnavailableError(f"{url.host} {fault}. Try again later.")
 
     def _from_any(self, hosts: list[str], url: httpx.URL, headers: Mapping[str, str], deadline: float) -> Reply:
         for host in hosts[:-1]:

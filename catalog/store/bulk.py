@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from itertools import chain, groupby, islice
 from typing import Any, TypeVar
 
-from django.db import connection, models
+from django.db import DEFAULT_DB_ALIAS, connection, connections, models
 from django.db.models.expressions import RawSQL
 from msgspec import json
 
 T = TypeVar("T")
-Row = dict[str, Any]
+ColumnValues = dict[str, Any]
 
 # Both are below either database's limit on the parameters of one statement.
 CHUNK = 2000
@@ -82,6 +83,10 @@ def insert_values(model: type[models.Model], names: Sequence[str], rows: Iterabl
     """
     by_name = {field.attname: field for field in columns(model)}
     given = [by_name[name] for name in names]
+    # A callable default is called for each row. The other defaults are written into the statement.
+    if called := [field for field in by_name.values() if callable(field.default) and field not in given]:
+        rows = ((*row, *(field.get_default() for field in called)) for row in rows)
+        given += called
     converters = {index: convert for index, field in enumerate(given) if (convert := _converter(field))}
 
     def parameters(chunk: list[Sequence[Any]]) -> list[Any]:
@@ -100,6 +105,8 @@ def insert_values(model: type[models.Model], names: Sequence[str], rows: Iterabl
 def _converter(field: "models.Field[Any, Any]") -> Callable[[Any], object] | None:
     if isinstance(field, models.JSONField):
         return lambda value: json.encode(value).decode()
+    if isinstance(field, models.DateTimeField | models.UUIDField):
+        return partial(field.get_db_prep_save, connection=connections[DEFAULT_DB_ALIAS])
     # Python's sqlite3 takes six times as long to bind a boolean as a number.
     return int if isinstance(field, models.BooleanField) and not field.null and connection.vendor == "sqlite" else None
 

@@ -14,10 +14,10 @@ from .aggregates import Joined, ids_in
 from .bulk import selections, where_in
 from .snapshots import State
 
-Things = dict[type[Model], set[int]]
+IdsByModel = dict[type[Model], set[int]]
 
 # For each kind of thing: the table that ties it to papers, its column there, and the paper's.
-_TIES: dict[type[Model], tuple[type[Model], str, str]] = {
+_LINK_TABLES: dict[type[Model], tuple[type[Model], str, str]] = {
     Author: (Authorship, "author_id", "paper_id"),
     Venue: (Paper, "venue_id", "id"),
     Topic: (Paper.topics.through, "topic_id", "paper_id"),
@@ -29,23 +29,23 @@ _SEARCHED = {"family", "given", "particle", "former_name", "replaces_printed_nam
              "is_hidden"}  # fmt: skip
 
 
-def things_of(papers: Collection[State]) -> Things:
-    things: Things = {Venue: {state["venue_id"] for state in papers}}
+def related_objects(papers: Collection[State]) -> IdsByModel:
+    objects: IdsByModel = {Venue: {state["venue_id"] for state in papers}}
     for model, part in _PARTS.items():
-        things[model] = {row[_TIES[model][1]] for state in papers for row in state[part]}
-    things[Author] |= {row["author_id"] for state in papers for row in state["credits"]}
-    return {model: {id_ for id_ in ids if id_} for model, ids in things.items()}
+        objects[model] = {row[_LINK_TABLES[model][1]] for state in papers for row in state[part]}
+    objects[Author] |= {row["author_id"] for state in papers for row in state["credits"]}
+    return {model: {id_ for id_ in ids if id_} for model, ids in objects.items()}
 
 
 def papers_of(model: type[Model], ids: Iterable[int]) -> set[int]:
-    table, column, paper = _TIES[model]
+    table, column, paper = _LINK_TABLES[model]
     return set(where_in(table._base_manager.values_list(paper, flat=True), column, ids))
 
 
 def unused(model: type[Model], ids: Collection[int]) -> set[int]:
     if model is Project or not ids:  # Only editors make projects, so an empty one is meant.
         return set()
-    rows = model._base_manager.filter(~Exists(_ties(model)), is_curated=False)
+    rows = model._base_manager.filter(~Exists(_links_to_papers(model)), is_curated=False)
     rows = rows.filter(workshops=None) if model is Venue else rows
     return set(where_in(rows.values_list("id", flat=True), "id", ids))
 
@@ -58,13 +58,13 @@ def parents_of(model: type[Model], ids: Collection[int]) -> set[int]:
 def refresh(changes: Iterable[Change], created: Mapping[type[Model], set[int]], before: Collection[State]) -> None:
     """`before` holds the earlier states of the papers that may have changed."""
     papers, renamed = set(created.get(Paper, ())), set()
-    things = things_of(before)
+    objects = related_objects(before)
     for change in changes:
         if change.model == "paper" and change.before.keys() - {"received", "origins"}:
             papers.add(change.object_id)
-        for model in _TIES:
+        for model in _LINK_TABLES:
             if change.model == model.__name__.lower():
-                things[model] |= {change.object_id, change.before.get("parent_id") or change.object_id}
+                objects[model] |= {change.object_id, change.before.get("parent_id") or change.object_id}
                 renamed |= papers_of(model, [change.object_id]) if change.before.keys() & _SEARCHED else set()
     versions = Paper.objects.exclude(published_version=None).values_list("id", "published_version_id")
     related = {id_ for pair in versions if papers.intersection(pair) for id_ in pair if id_}
@@ -75,10 +75,10 @@ def refresh(changes: Iterable[Change], created: Mapping[type[Model], set[int]], 
         Paper.objects.filter(these).exclude(is_listed=is_listed).update(is_listed=is_listed)
     for these in selections("id", papers - created.get(Paper, set())):
         Paper.objects.filter(these).update(updated_at=timezone.now())
-    for model, (table, column, paper) in _TIES.items():
-        tied = [table._base_manager.filter(these) for these in selections(paper, papers | related)]
-        current = ids_in(*(rows.aggregate(ids=Joined(column))["ids"] for rows in tied))
-        _count(model, things[model].union(current, created.get(model, ())))
+    for model, (table, column, paper) in _LINK_TABLES.items():
+        linked = [table._base_manager.filter(these) for these in selections(paper, papers | related)]
+        current = ids_in(*(rows.aggregate(ids=Joined(column))["ids"] for rows in linked))
+        _count(model, objects[model].union(current, created.get(model, ())))
     search.refresh_index(papers | related | renamed)
 
 
@@ -96,22 +96,27 @@ def uncovered_preprints(changes: Collection[Change]) -> list[str]:
 
 def rebuild() -> None:
     """After the tables were filled by other means than `writing()`."""
-    models: list[type[Model]] = [Paper, *_TIES]
+    models: list[type[Model]] = [Paper, *_LINK_TABLES]
     refresh([], {model: set(model._base_manager.values_list("id", flat=True)) for model in models}, [])
 
 
-def _ties(model: type[Model], **paper_filter: bool) -> "QuerySet[Any]":
-    table, column, _ = _TIES[model]
+def _links_to_papers(model: type[Model], **paper_filter: bool) -> "QuerySet[Any]":
+    table, column, _ = _LINK_TABLES[model]
     prefix = "" if table is Paper else "paper__"
     filters = {f"{prefix}{name}": value for name, value in paper_filter.items()}
     return table._base_manager.filter(**{column: OuterRef("pk")}, **filters)
 
 
 def _count(model: type[Model], ids: set[int]) -> None:
-    listed = _ties(model, is_listed=True).values(_TIES[model][1]).annotate(count=Count("*")).values("count")
+    listed = (
+        _links_to_papers(model, is_listed=True)
+        .values(_LINK_TABLES[model][1])
+        .annotate(count=Count("*"))
+        .values("count")
+    )
     values: dict[str, Any] = {"paper_count": Coalesce(Subquery(listed), 0)}
     if model in (Author, Venue):
-        values["has_public_paper"] = Exists(_ties(model, is_hidden=False))
+        values["has_public_paper"] = Exists(_links_to_papers(model, is_hidden=False))
     if model is Venue:
         values["has_public_paper"] |= Exists(Paper.objects.public().filter(venue__parent=OuterRef("pk")))
     for these in selections("id", ids | parents_of(model, ids)):

@@ -15,13 +15,13 @@ from msgspec import Struct
 from catalog.bibliography.names import Name
 from catalog.models import Authorship
 
-from .roster import News, Person, Roster, Spelling
+from .author_index import AuthorChange, AuthorIndex, Person, Spelling
 
 MAX_COAUTHORS_ASKED = 300  # Of a collaboration's thousands, the first will do.
 
 
 @dataclass(slots=True, eq=False)
-class Credits:
+class PaperByline:
     """A paper's authors, or an edited volume's editors."""
 
     names: Sequence[Name]
@@ -35,7 +35,7 @@ class Credits:
 class Mention:
     """One name of a byline, and in the end whose it is."""
 
-    byline: Credits
+    byline: PaperByline
     spelling: Spelling
     person: Person | None = None
     is_inferred: bool = False
@@ -45,36 +45,33 @@ class Mention:
         return [person for person in found if person not in self.byline.people] if found else []
 
 
-class Links(Struct):
+class LinkedAuthors(Struct):
     """A new person's id is below zero."""
 
     bylines: list[list[tuple[int, bool]]]  # For each name: whose it is, and whether that is inferred.
-    authors: list[News]
+    authors: list[AuthorChange]
 
 
-def roster_for(bylines: Sequence[Credits]) -> Roster:
-    known = {row.author_id for byline in bylines for row in byline.earlier if row.author_id}
-    known.update(id_ for byline in bylines for id_ in byline.chosen.values())
-    return Roster((name for byline in bylines for name in byline.names), known)
-
-
-def link_people(roster: Roster, bylines: Sequence[Credits]) -> Links:
-    """This does not touch the database."""
-    _Linker(roster).link(bylines)
+def link_people(bylines: Sequence[PaperByline]) -> LinkedAuthors:
+    """Decide whose each name of these bylines is. Nothing is written."""
+    author_ids = {row.author_id for byline in bylines for row in byline.earlier if row.author_id}
+    author_ids.update(id_ for byline in bylines for id_ in byline.chosen.values())
+    author_index = AuthorIndex((name for byline in bylines for name in byline.names), author_ids)
+    _Linker(author_index).link(bylines)
     people = [[(one.person.id, one.is_inferred) for one in byline.mentions if one.person] for byline in bylines]
-    return Links(people, roster.news())
+    return LinkedAuthors(people, author_index.changes())
 
 
 class _Linker:
-    def __init__(self, roster: Roster) -> None:
-        self._roster = roster
+    def __init__(self, author_index: AuthorIndex) -> None:
+        self._authors = author_index
 
-    def link(self, bylines: Sequence[Credits]) -> None:
+    def link(self, bylines: Sequence[PaperByline]) -> None:
         for byline in bylines:
-            byline.mentions = [Mention(byline, self._roster.spelling(name)) for name in byline.names]
+            byline.mentions = [Mention(byline, self._authors.spelling(name)) for name in byline.names]
             for position, id_ in sorted(byline.chosen.items()):
-                if id_ in self._roster.by_id and position < len(byline.mentions):
-                    self._give(byline.mentions[position], self._roster.by_id[id_])
+                if id_ in self._authors.by_id and position < len(byline.mentions):
+                    self._give(byline.mentions[position], self._authors.by_id[id_])
             if byline.earlier:
                 self._keep_earlier_links(byline)
         mentions = [mention for byline in bylines for mention in byline.mentions]
@@ -104,14 +101,14 @@ class _Linker:
                 namesakes = mention.namesakes()
                 fitting = [person for person in namesakes if not person.is_curated and person.name.is_abbreviated]
                 fitting = fitting or [person for person in namesakes if person.is_curated]
-                person = fitting[0] if fitting else self._roster.create(mention.spelling.name)
+                person = fitting[0] if fitting else self._authors.create(mention.spelling.name)
                 self._give(mention, person, inferred=len(namesakes) > 1)
 
     def _open(self, mentions: list[Mention]) -> Iterator[Mention]:
         """Those still to be linked. An identifier settles one as soon as anyone has that identifier."""
         for mention in mentions:
             if mention.person is None:
-                person = self._roster.identified(mention.spelling.name) if mention.spelling.has_identifier else None
+                person = self._authors.identified(mention.spelling.name) if mention.spelling.has_identifier else None
                 if not (person and self._give(mention, person)):
                     yield mention
 
@@ -123,18 +120,18 @@ class _Linker:
         mention.byline.people.add(person)
         person.papers.add(mention.byline)
         if mention.spelling.has_identifier and not inferred:
-            self._roster.learn_identifiers(person, mention.spelling.name)
+            self._authors.learn_identifiers(person, mention.spelling.name)
         return True
 
     def _give_to_new_person(self, mention: Mention) -> None:
-        self._give(mention, self._roster.create(mention.spelling.name))
+        self._give(mention, self._authors.create(mention.spelling.name))
 
-    def _keep_earlier_links(self, byline: Credits) -> None:
+    def _keep_earlier_links(self, byline: PaperByline) -> None:
         """A byline that an import or an editor rewrites keeps its people, and so every correction made to them."""
         earlier = defaultdict(list)
         for row in byline.earlier:
             if row.author_id:
-                earlier[row.name.family_key].append((row, self._roster.by_id[row.author_id]))
+                earlier[row.name.family_key].append((row, self._authors.by_id[row.author_id]))
         for exactly in (True, False):
             for mention in byline.mentions:
                 name = mention.spelling.name
@@ -148,13 +145,13 @@ class _Linker:
         name = spelling.name
         if person.is_curated and not row.is_inferred:
             return True
-        if person.conflicts_with(name) or self._roster.identified(name) not in (None, person):
+        if person.conflicts_with(name) or self._authors.identified(name) not in (None, person):
             return False
         if name.fullness > row.name.fullness:
             # A fuller name is better evidence. Whoever was only this one mention just gains the name.
             if len(person.papers) > 1 or spelling.same_key or not person.name.is_abbreviated:
                 return False
-            self._roster.spell_out(person, name)
+            self._authors.spell_out(person, name)
         return True
 
     def _by_full_name(self, mention: Mention) -> bool:

@@ -15,9 +15,9 @@ from catalog.bibliography.record import PART_TYPES, TEXT_FIELDS, PaperType, Plac
 from catalog.bibliography.richtext import RichText
 from catalog.models import Author, Authorship, Paper, PaperLink, SiteSettings
 
+from .author_index import NAME_PARTS
 from .bulk import chunks
 from .prepared import IDS, prepared
-from .roster import NAME_PARTS
 
 # A citation of one of these names its journal or book, so its venue's name stands in where none is printed.
 TYPES_IN_A_VENUE = (PaperType.ARTICLE, *PART_TYPES)

@@ -1,8 +1,7 @@
 """Records as Papers."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from operator import attrgetter
 from typing import Any
 
@@ -11,8 +10,8 @@ from catalog.bibliography.sameness import title_key
 from catalog.bibliography.series import series_of
 from catalog.models import Paper, PaperLink
 
+from .authorships import save_authorships
 from .bulk import chunks, insert
-from .bylines import saving_bylines
 from .naming import create_with_slugs, free_keys, paper_slug_stem
 from .topics import topic_ids
 from .updates import MANUAL, PaperUpdate
@@ -36,23 +35,15 @@ _COLUMNS = (*_COPIED, "title_text", "title_key", "year", "month", "day")
 
 
 def save_papers(writer: Writer, updates: Sequence[PaperUpdate]) -> None:
-    """Write what differs, and find the people, venues and topics for it."""
-    with saving_papers(writer, updates):
-        pass
-
-
-@contextmanager
-def saving_papers(writer: Writer, updates: Sequence[PaperUpdate]) -> Iterator[None]:
-    """In the block every paper has its id, while its people are still being found."""
-    writer.watch(Paper, [update.id for update in updates if update.id is not None])
-    with saving_bylines(writer, [u for u in updates if u.chosen_people or u.changes("authors", "editors", "creators")]):
-        old = [update for update in updates if update.id is not None]
-        venues = _link_venues(writer, updates)
-        _create(writer, [update for update in updates if update.id is None], venues)
-        _update(old, venues)
-        _save_links([update for update in updates if update.changes("links")])
-        _save_topics(writer, [update for update in updates if update.changes("keywords")])
-        yield
+    """Write the papers' changed values, and link each to its people, venue and topics. New papers get their ids."""
+    stored = [update for update in updates if update.id is not None]
+    writer.watch(Paper, [update.saved_id for update in stored])
+    venues = _link_venues(writer, updates)
+    _create(writer, [update for update in updates if update.id is None], venues)
+    _update(stored, venues)
+    _save_links([update for update in updates if update.changes("links")])
+    _save_topics(writer, [update for update in updates if update.changes("keywords")])
+    save_authorships(writer, [u for u in updates if u.chosen_people or u.changes("authors", "editors", "creators")])
 
 
 def _create(writer: Writer, updates: Sequence[PaperUpdate], venues: Mapping[PaperUpdate, int | None]) -> None:

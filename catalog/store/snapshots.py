@@ -9,7 +9,7 @@ from django.db.models import Model, Q, QuerySet
 
 from catalog import models
 
-from .bulk import Row, columns, where_in
+from .bulk import ColumnValues, columns, where_in
 
 State = dict[str, Any]
 
@@ -58,11 +58,11 @@ def snapshot(model: type[Model], ids: Collection[int]) -> dict[int, State]:
     return states
 
 
-def row_key(row: Row) -> str:
+def row_key(row: ColumnValues) -> str:
     return json.dumps(row, sort_keys=True)
 
 
-def in_order(rows: Iterable[Row]) -> list[Row]:
+def in_order(rows: Iterable[ColumnValues]) -> list[ColumnValues]:
     return sorted(
         rows, key=lambda row: (row.get("role", ""), row.get("position", 0), "" if "position" in row else row_key(row))
     )
@@ -71,5 +71,5 @@ def in_order(rows: Iterable[Row]) -> list[Row]:
 _ENCODER = DjangoJSONEncoder()
 
 
-def _as_json(row: Row) -> Row:
+def _as_json(row: ColumnValues) -> ColumnValues:
     return {name: _ENCODER.default(value) if hasattr(value, "isoformat") else value for name, value in row.items()}

@@ -12,7 +12,7 @@ from catalog.bibliography.record_json import record_from_json
 from catalog.bibliography.sameness import title_key
 from catalog.models import Author, Change, ChangeSet, ImportJob, Paper, Project, Source, Tombstone, Topic, User, Venue
 
-from .bulk import Row, chunks, columns, insert, where_in
+from .bulk import ColumnValues, chunks, columns, insert, where_in
 from .snapshots import PARTS, State, row_key
 from .writing import Writer, writing
 
@@ -108,7 +108,7 @@ class _Undoing:
             for change in where_in(changes, "object_id", ids):
                 if change.change_set_id in self.later_sets:
                     self.later[name, change.object_id].append(change)
-        self.written: list[tuple[type[Model], Row]] = []
+        self.written: list[tuple[type[Model], ColumnValues]] = []
         self.kept = 0
 
     def refusal(self, reason: str, in_the_way: Iterable[ChangeSet]) -> CannotUndoError:
@@ -195,8 +195,8 @@ class _Undoing:
 
     def _revert(self, change: Change) -> None:
         model, later = _model(change.model), self.later.get((change.model, change.object_id), [])
-        thing = model._base_manager.filter(pk=change.object_id)
-        if not thing.exists():
+        obj = model._base_manager.filter(pk=change.object_id)
+        if not obj.exists():
             if later and (model is Paper or self.undone.kind != Kind.IMPORT):
                 raise self.refusal(
                     f"one of the {model._meta.verbose_name_plural} that it changed is gone", self._sets_of(later)
@@ -217,7 +217,7 @@ class _Undoing:
                 is_partial = name == "authorships" and self.undone.kind in (Kind.MERGE, Kind.SPLIT)
                 is_reimported = any(change_set.kind == Kind.IMPORT for change_set in sets)
                 if self.is_redo or (model is Paper and (is_partial or is_reimported)):
-                    raise self.refusal(f"“{thing.get()}” has changed since", sets)
+                    raise self.refusal(f"“{obj.get()}” has changed since", sets)
                 self.kept += 1
                 self._hand_down(name, change, blocking)
             elif part := PARTS.get(model, {}).get(name):
@@ -226,7 +226,7 @@ class _Undoing:
             else:
                 values[name] = before
         if values:
-            thing.update(**values)
+            obj.update(**values)
             self.written.append((model, values))
 
     def _hand_down(self, name: str, change: Change, later: list[Change]) -> None:
@@ -274,7 +274,7 @@ class _Undoing:
                     part.model, [row | {part.owner: id_} for id_, state in states.items() for row in state[field]]
                 )
 
-    def _insert(self, model: type[Model], rows: list[Row]) -> None:
+    def _insert(self, model: type[Model], rows: list[ColumnValues]) -> None:
         insert(model, rows)
         self.written += [(model, row) for row in rows]
 

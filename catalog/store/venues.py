@@ -19,11 +19,11 @@ _EVENTS = (VenueKind.CONFERENCE, VenueKind.WORKSHOP)
 
 
 @dataclass(slots=True, eq=False)
-class Known:
+class IndexedVenue:
     kind: str
     name: str
     short_name: str = ""
-    parent: "Known | None" = None
+    parent: "IndexedVenue | None" = None
     id: int | None = None
     is_curated: bool = False
     keys: set[Key] = field(default_factory=set)
@@ -52,13 +52,15 @@ def _initials(name_key: str) -> str:
 
 class Venues:
     def __init__(self) -> None:
-        self._by_key: dict[Key, list[Known]] = defaultdict(list)
-        self._by_initials: dict[str, list[tuple[tuple[str, ...], Known]]] = defaultdict(list)
-        self._found: dict[Series, Known] = {}
+        self._by_key: dict[Key, list[IndexedVenue]] = defaultdict(list)
+        self._by_initials: dict[str, list[tuple[tuple[str, ...], IndexedVenue]]] = defaultdict(list)
+        self._found: dict[Series, IndexedVenue] = {}
         rows = list(
             Venue.objects.order_by("id").values_list("id", "kind", "name", "short_name", "is_curated", "parent")
         )
-        by_id = {id_: Known(kind, name, short, None, id_, curated) for id_, kind, name, short, curated, _ in rows}
+        by_id = {
+            id_: IndexedVenue(kind, name, short, None, id_, curated) for id_, kind, name, short, curated, _ in rows
+        }
         for id_, *_, parent in rows:
             by_id[id_].parent = by_id.get(parent)
         aliases = VenueAlias.objects.exclude(kind=Alias.Kind.SLUG).order_by("owner_id", "kind", "value")
@@ -66,12 +68,12 @@ class Venues:
             self._index(by_id[owner], (kind, value))
         self._all = list(by_id.values())
 
-    def link(self, series: Series) -> Known:
+    def link(self, series: Series) -> IndexedVenue:
         if series not in self._found:
             parent = self.link(series.parent) if series.parent else None
             known = next((venue for venue in self._candidates(series) if venue is not parent), None)
             if known is None:
-                known = Known(series.kind, series.name, series.acronym, parent)
+                known = IndexedVenue(series.kind, series.name, series.acronym, parent)
                 self._all.append(known)
             self._learn(known, series, parent)
             self._found[series] = known
@@ -99,13 +101,13 @@ class Venues:
             ),
         )
 
-    def _index(self, venue: Known, key: Key) -> None:
+    def _index(self, venue: IndexedVenue, key: Key) -> None:
         venue.keys.add(key)
         self._by_key[key].append(venue)
         if key[0] == Alias.Kind.NAME and venue.kind != VenueKind.BOOK:
             self._by_initials[_initials(key[1])].append((tuple(key[1].split()), venue))
 
-    def _candidates(self, series: Series) -> Iterator[Known]:
+    def _candidates(self, series: Series) -> Iterator[IndexedVenue]:
         for key in aliases_of(series):
             yield from (venue for venue in self._by_key[key] if venue.is_curated or _fits(series, venue, key[0]))
         if series.words and series.kind in _EVENTS and not series.acronym:
@@ -121,7 +123,7 @@ class Venues:
             if len(fits) == 1:
                 yield from fits
 
-    def _learn(self, venue: Known, series: Series, parent: Known | None) -> None:
+    def _learn(self, venue: IndexedVenue, series: Series, parent: IndexedVenue | None) -> None:
         for key, label in aliases_of(series).items():
             # An ISSN that another journal has is more often a slip in one entry than a renaming.
             if key not in venue.keys and not (key[0] == Alias.Kind.ISSN and self._by_key[key]):
@@ -142,7 +144,7 @@ class Venues:
         venue.is_changed |= before != (venue.name, venue.short_name, venue.parent, venue.kind)
 
 
-def _is_better_name(series: Series, venue: Known) -> bool:
+def _is_better_name(series: Series, venue: IndexedVenue) -> bool:
     if venue.name == venue.short_name:
         return True
     ours = Series(VenueKind(venue.kind), venue.name).words
@@ -155,7 +157,7 @@ def _capitalised_words(name: str) -> int:
     return sum(word.istitle() for word in name.split() if len(word) > 3)
 
 
-def _fits(series: Series, venue: Known, found_by: str) -> bool:
+def _fits(series: Series, venue: IndexedVenue, found_by: str) -> bool:
     """Acronyms and names are both reused, so each is held against the other."""
     is_periodical = series.kind in (VenueKind.JOURNAL, VenueKind.PREPRINT_SERVER)
     if is_periodical != (venue.kind in (VenueKind.JOURNAL, VenueKind.PREPRINT_SERVER)):

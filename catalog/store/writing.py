@@ -15,10 +15,6 @@ from .bulk import chunks, large_cache, where_in
 from .snapshots import State, snapshot
 
 
-class CatalogueChangedError(Exception):
-    """The catalogue is no longer the one that a plan was made for."""
-
-
 class Writer:
     """Tell it of each thing before changing it and after making it. In between, use the ORM as ever."""
 
@@ -35,14 +31,14 @@ class Writer:
     def created(self, model: type[Model], ids: Iterable[int]) -> None:
         self._created[model].update(ids)
 
-    def save(self, thing: Model) -> None:
+    def save(self, obj: Model) -> None:
         """For one instance, new or not."""
-        is_new = thing.pk is None or not type(thing)._base_manager.filter(pk=thing.pk).exists()
+        is_new = obj.pk is None or not type(obj)._base_manager.filter(pk=obj.pk).exists()
         if not is_new:
-            self.watch(type(thing), [thing.pk])
-        thing.save()
+            self.watch(type(obj), [obj.pk])
+        obj.save()
         if is_new:
-            self.created(type(thing), [thing.pk])
+            self.created(type(obj), [obj.pk])
 
     def delete(self, model: type[Model], ids: Iterable[int]) -> None:
         ids = set(ids)
@@ -55,7 +51,7 @@ class Writer:
 
     def _finish(self) -> None:
         before_papers = [state for state in self._before[Paper].values() if state]
-        self.drop_unused(derived.things_of(before_papers))
+        self.drop_unused(derived.related_objects(before_papers))
         changes = list(self._changes())
         Change.objects.bulk_create(changes, batch_size=500)
         self.change_set.created = {_name(model): sorted(ids) for model, ids in self._created.items() if ids}
@@ -70,9 +66,9 @@ class Writer:
         self.change_set.save()
         derived.refresh(changes, self._created, before_papers)
 
-    def drop_unused(self, things: derived.Things) -> None:
+    def drop_unused(self, objects: derived.IdsByModel) -> None:
         """Authors, venues and topics that imports made, and that nothing needs any more."""
-        for model, ids in things.items():
+        for model, ids in objects.items():
             while unused := derived.unused(model, ids):
                 ids = derived.parents_of(model, unused)
                 self.delete(model, unused)
@@ -100,18 +96,11 @@ def _name(model: type[Model]) -> str:
 
 
 @contextmanager
-def writing(
-    kind: ChangeSet.Kind, summary: str, user: User | None = None, *, expected_state: str | None = None
-) -> Iterator[Writer]:
-    """One transaction that records a change set, updates the search index and the counts, and raises the revision.
-
-    A plan made outside passes the `Catalogue.state` that it was made for.
-    """
+def writing(kind: ChangeSet.Kind, summary: str, user: User | None = None) -> Iterator[Writer]:
+    """Run the block as one transaction that records a change set and refreshes the counts, index and revision."""
     with large_cache(), transaction.atomic():
         # The lock on this row makes PostgreSQL's writers take turns, as SQLite's always do.
-        catalogue, _ = Catalogue.objects.select_for_update().get_or_create(pk=1)
-        if expected_state not in (None, catalogue.state):
-            raise CatalogueChangedError
+        Catalogue.objects.select_for_update().get_or_create(pk=1)
         writer = Writer(ChangeSet.objects.create(kind=kind, summary=summary, user=user, user_name=str(user or "")))
         yield writer
         writer._finish()

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db import DatabaseError
 from django.utils.safestring import SafeString, mark_safe
 
-from catalog.browsing.addresses import ListAddress, path_of, url_pattern
+from catalog.browsing.addresses import ListUrl, path_of, url_pattern
 from catalog.browsing.charts import Bar
 from catalog.browsing.facets import Choice
 from catalog.browsing.metadata import Signpost
@@ -115,7 +115,7 @@ def link_tags(signposts: Iterable[Signpost]) -> SafeString:
 
 
 @register.filter
-def list_exports(address: ListAddress) -> SafeString:
+def list_exports(address: ListUrl) -> SafeString:
     return _joined(
         f'<a href="{url}" rel="nofollow">{label} <span class="count" aria-hidden="true">.{extension}</span></a>'
         for label, extension, url in _exports(_FOR_LISTS, address.at(path_of("export", "bib")))
@@ -124,7 +124,7 @@ def list_exports(address: ListAddress) -> SafeString:
 
 @register.filter
 def paper_exports(paper: Paper) -> SafeString:
-    exports = _exports(_FOR_PAPERS, ListAddress(url_pattern("paper-export", "{}", "bib").format(paper.slug)))
+    exports = _exports(_FOR_PAPERS, ListUrl(url_pattern("paper-export", "{}", "bib").format(paper.slug)))
     return _joined(f'<li><a href="{url}" rel="nofollow">{label}</a></li>' for label, _, url in exports)
 
 
@@ -136,7 +136,7 @@ def _joined(pieces: Iterable[str]) -> SafeString:
     return mark_safe("".join(pieces))
 
 
-def _exports(extensions: dict[str, str], as_bibtex: ListAddress) -> Iterator[tuple[str, str, str]]:
+def _exports(extensions: dict[str, str], as_bibtex: ListUrl) -> Iterator[tuple[str, str, str]]:
     """The label, the extension and the escaped address of each."""
     stem, query = escape(as_bibtex.path.removesuffix("bib")), escape(as_bibtex.query)
     for label, extension in extensions.items():

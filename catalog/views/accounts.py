@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
 from catalog.admin.once import REPEAT_WITHIN
-from catalog.admin.site import desk
+from catalog.admin.site import admin_site
 from catalog.models import User
 from catalog.operations import links
 from catalog.store.locks import exclusively
@@ -71,7 +71,7 @@ def _spent(request: HttpRequest, advice: str) -> HttpResponse:
 
 
 def _page(request: HttpRequest, title: str, **context: str | BaseForm) -> HttpResponse:
-    names = {"title": title, "site_title": desk.site_title, "site_header": desk.site_header}
+    names = {"title": title, "site_title": admin_site.site_title, "site_header": admin_site.site_header}
     response = render(request, "operations/link.html", names | context)
     response["Referrer-Policy"] = "strict-origin"  # Keeps the token out of a proxy's log of the page's files.
     return response

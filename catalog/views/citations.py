@@ -9,7 +9,7 @@ from catalog.models import Paper
 from catalog.publishing.errors import BadOptionError
 from catalog.store.records import public_records
 
-from .things import moved, public_thing
+from .shortcuts import moved, public_object_or_404
 
 
 @require_safe
@@ -18,7 +18,7 @@ def cite(request: HttpRequest, slug: str) -> HttpResponse:
     """A page of its own, or a fragment for htmx to put into the paper's."""
     from catalog.publishing.citations.styles import COMMON_STYLES, Style  # CSL takes a while to load.
 
-    paper = public_thing("papers", slug)
+    paper = public_object_or_404("papers", slug)
     if paper.slug != slug:
         return moved(request, paper.slug)
     (record,) = public_records(Paper.objects.filter(pk=paper.pk))

@@ -4,18 +4,18 @@ from django.utils.http import content_disposition_header
 
 from catalog.browsing.filters import BadFilterError
 from catalog.models import Paper
-from catalog.publishing.addresses import base_url
 from catalog.publishing.errors import BadOptionError
 from catalog.publishing.exports import BY_EXTENSION, Export, export, export_matching
 from catalog.publishing.reports.options import ReportOptions
+from catalog.publishing.site_url import base_url
 
-from .outlets import outlet, refusal
-from .things import moved, public_thing
+from .endpoints import public_endpoint, refusal
+from .shortcuts import moved, public_object_or_404
 
 _DIALECTS = ("bibtex", "biblatex")
 
 
-@outlet()
+@public_endpoint()
 def export_list(request: HttpRequest, extension: str) -> HttpResponseBase:
     try:
         file = export_matching(request.GET, _format_name(request, extension), base=base_url(request))
@@ -24,9 +24,9 @@ def export_list(request: HttpRequest, extension: str) -> HttpResponseBase:
     return _download(request, file)
 
 
-@outlet()
+@public_endpoint()
 def export_paper(request: HttpRequest, slug: str, extension: str) -> HttpResponseBase:
-    paper = public_thing("papers", slug)
+    paper = public_object_or_404("papers", slug)
     if paper.slug != slug:
         return moved(request, paper.slug)
     try:

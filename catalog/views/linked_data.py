@@ -9,58 +9,58 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from catalog.formats.rdf.writing import Addresses, Triple
-from catalog.publishing.addresses import absolute_url, base_url
 from catalog.publishing.exports import EXPORT_FORMATS
 from catalog.publishing.linked_data.dataset import DESCRIPTION_PREFIXES, dataset_description
 from catalog.publishing.linked_data.descriptions import describe
 from catalog.publishing.linked_data.properties import property_table
 from catalog.publishing.linked_data.serialising import MEDIA_TYPES, SYNTAXES, document
+from catalog.publishing.site_url import absolute_url, base_url
 
-from .outlets import not_acceptable, outlet, preferred_type, refusal
-from .things import moved, public_thing
+from .endpoints import not_acceptable, preferred_type, public_endpoint, refusal
+from .shortcuts import moved, public_object_or_404
 
 HTML_TYPES = ("text/html", "application/xhtml+xml")
 
 
-@outlet(negotiates=True)
+@public_endpoint(negotiates=True)
 def resource(request: HttpRequest, kind: str, slug: str) -> HttpResponse:
-    thing = public_thing(kind, slug)
-    if thing.slug != slug:
-        return moved(request, thing.slug)
+    obj = public_object_or_404(kind, slug)
+    if obj.slug != slug:
+        return moved(request, obj.slug)
     wanted = preferred_type(request, (*HTML_TYPES, *MEDIA_TYPES))
     if wanted is None:
         return not_acceptable(("text/html", *MEDIA_TYPES))
     target = absolute_url(
-        thing.get_absolute_url() if wanted in HTML_TYPES else reverse("data", args=[kind, slug]), request
+        obj.get_absolute_url() if wanted in HTML_TYPES else reverse("data", args=[kind, slug]), request
     )
     return HttpResponseRedirect(target, status=HTTPStatus.SEE_OTHER)
 
 
-@outlet(negotiates=True)
+@public_endpoint(negotiates=True)
 def data(request: HttpRequest, kind: str, slug: str) -> HttpResponse:
-    thing = public_thing(kind, slug)
-    if thing.slug != slug:
-        return moved(request, thing.slug)
-    return rdf_response(request, describe(thing, base_url(request)))
+    obj = public_object_or_404(kind, slug)
+    if obj.slug != slug:
+        return moved(request, obj.slug)
+    return rdf_response(request, describe(obj, base_url(request)))
 
 
-@outlet(negotiates=True)
+@public_endpoint(negotiates=True)
 def void(request: HttpRequest) -> HttpResponse:
     return rdf_response(request, dataset_description(base_url(request)), DESCRIPTION_PREFIXES)
 
 
 @require_safe
 def data_page(request: HttpRequest, kind: str, slug: str) -> HttpResponse:
-    thing = public_thing(kind, slug)
-    if thing.slug != slug:
-        return moved(request, thing.slug)
+    obj = public_object_or_404(kind, slug)
+    if obj.slug != slug:
+        return moved(request, obj.slug)
     base = base_url(request)
     identifier = Addresses(base).resource(kind, slug)
     context = {
-        "thing": thing,
+        "thing": obj,
         "kind": kind,
         "identifier": str(identifier),
-        "table": property_table(identifier, describe(thing, base), base),
+        "table": property_table(identifier, describe(obj, base), base),
         "syntaxes": [EXPORT_FORMATS[name] for name in SYNTAXES],
     }
     return render(request, "publishing/data_page.html", context)

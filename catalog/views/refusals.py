@@ -9,19 +9,22 @@ from django.core.exceptions import DisallowedHost, TooManyFilesSent
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.template.loader import render_to_string
 from django.views import defaults
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
 
 from catalog.bibliography.limits import MAX_IMPORT_BYTES
-from catalog.operations.troubles import trouble_behind
+from catalog.models import Catalogue
+from catalog.operations.faults import fault_behind
 
 _MAX_VISITOR_BYTES = 2**20
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
     """As Django's last resort, it also sees what middleware raises, such as a session that cannot be saved."""
-    trouble = trouble_behind(sys.exception())
-    if trouble is None:
+    fault = fault_behind(sys.exception())
+    if fault is None:
         return defaults.server_error(request)
-    response = _refusal(*trouble)
+    response = _refusal(*fault)
     response["Retry-After"] = "30"
     return response
 
@@ -62,3 +65,10 @@ class UploadLimitMiddleware:
 def _refusal(status: HTTPStatus, message: str) -> HttpResponse:
     # Without the request, so that no context processor asks the database.
     return HttpResponse(render_to_string("operations/refusal.html", {"message": message}), status=status)
+
+
+@never_cache
+@require_safe
+def healthz(request: HttpRequest) -> HttpResponse:
+    Catalogue.current()  # Fails, and so answers 503, where the database does not answer.
+    return HttpResponse("ok\n", content_type="text/plain")

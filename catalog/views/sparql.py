@@ -6,16 +6,16 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 
-from catalog.publishing.addresses import base_url
 from catalog.publishing.linked_data.dataset import DESCRIPTION_PREFIXES, dataset_description
 from catalog.publishing.linked_data.serialising import MEDIA_TYPES, SYNTAXES
+from catalog.publishing.site_url import base_url
 from catalog.publishing.sparql import queries
 from catalog.publishing.sparql.examples import example_queries
 from catalog.publishing.sparql.queries import QueryError, answer
 from catalog.publishing.sparql.tables import GRAPH_TYPE, TABLE_TYPE, result_table
 
+from .endpoints import preferred_type, public_endpoint, refusal
 from .linked_data import rdf_response
-from .outlets import outlet, preferred_type, refusal
 
 _TABLE_FORMATS = {
     "json": "application/sparql-results+json",
@@ -32,7 +32,7 @@ _GRAPH_TYPES = {media_type: _GRAPH_FORMATS[name] for media_type, name in MEDIA_T
 _BODY_TYPES = ("application/x-www-form-urlencoded", "application/sparql-query", "application/sparql-update")
 
 
-@outlet(methods=("GET", "HEAD", "POST"), negotiates=True)
+@public_endpoint(methods=("GET", "HEAD", "POST"), negotiates=True)
 def sparql(request: HttpRequest) -> HttpResponse:
     if request.method == "POST" and request.content_type not in _BODY_TYPES:
         return refusal(f"Send a query as {' or '.join(_BODY_TYPES[:2])}.", HTTPStatus.UNSUPPORTED_MEDIA_TYPE)

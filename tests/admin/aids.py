@@ -59,11 +59,11 @@ def preview_of(client, text, name="papers.bib"):
     return Tab(client, "/admin/import/").send(files=SimpleUploadedFile(name, text.encode()))
 
 
-def change_page(thing):
-    return f"/admin/catalog/{thing._meta.model_name}/{thing.pk}/change/"
+def change_page(obj):
+    return f"/admin/catalog/{obj._meta.model_name}/{obj.pk}/change/"
 
 
-def act_on(client, things, action, **data):
+def act_on(client, objects, action, **data):
     """Tick rows of a list and run an action. Return the text of the page that comes."""
-    data |= {"action": action, "_selected_action": [thing.pk for thing in things]}
-    return html.unescape(client.post(f"/admin/catalog/{things[0]._meta.model_name}/", data, follow=True).text)
+    data |= {"action": action, "_selected_action": [obj.pk for obj in objects]}
+    return html.unescape(client.post(f"/admin/catalog/{objects[0]._meta.model_name}/", data, follow=True).text)

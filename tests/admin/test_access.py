@@ -6,7 +6,7 @@ import pytest
 from django.contrib.auth.models import Group
 from django.urls import URLResolver
 
-from catalog.admin.site import desk
+from catalog.admin.site import admin_site
 from catalog.models import Author, ChangeSet, ImportFile, ImportJob, Paper, Project, Subscription, Topic, User, Venue
 from tests.catalogue_state import entry, everything
 
@@ -37,7 +37,7 @@ def addresses(add_bibtex, editor):
         model = next((model for word, model in models.items() if word in route), Paper)
         return re.sub(r"<[^>]+>", str(model.objects.earliest("id").pk), route)
 
-    found = [filled(route) for route in routes(desk.get_urls())]
+    found = [filled(route) for route in routes(admin_site.get_urls())]
     assert len(found) > 60
     return found
 

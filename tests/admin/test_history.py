@@ -109,14 +109,14 @@ def test_actions_count_only_what_they_changed(add_bibtex, editor_client):
     make_members([member := person("Ilka", "Marsland")], None)
     papers, topic = list(Paper.objects.order_by("id")), Topic.objects.get()
     project, before = Project.objects.create(name="Fog", slug="fog"), ChangeSet.objects.count()
-    for things, action, chosen in (
+    for objects, action, chosen in (
         (papers[:1], "credit", member),
         (papers[:1], "add_topic", topic),
         (papers, "remove_project", project),
         (papers, "publish", topic),
         ([member], "make_members", topic),
     ):
-        assert "Nothing was changed" in act_on(editor_client, things, action, asked="", chosen=chosen.pk)
+        assert "Nothing was changed" in act_on(editor_client, objects, action, asked="", chosen=chosen.pk)
     assert ChangeSet.objects.count() == before
     assert "Credited Ilka Marsland with 1 paper." in act_on(editor_client, papers, "credit", asked="", chosen=member.pk)
     assert "Added “Signal Boxes” to moss" in act_on(editor_client, papers, "add_topic", asked="", chosen=topic.pk)

@@ -100,5 +100,5 @@ def test_schemathesis_finds_no_fault(add_bibtex, transactional_db, client, kind)
 
     fuzz()
     listing.Case().call_and_validate(headers=PLAIN)
-    for thing in client.get(f"/api/v1/{kind}/").json()["results"]:
-        single.Case(path_parameters={"slug": thing["slug"]}).call_and_validate(headers=PLAIN)
+    for obj in client.get(f"/api/v1/{kind}/").json()["results"]:
+        single.Case(path_parameters={"slug": obj["slug"]}).call_and_validate(headers=PLAIN)

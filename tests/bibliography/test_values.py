@@ -3,7 +3,7 @@ import pytest
 from catalog.bibliography import identifiers
 from catalog.bibliography.dates import parse_date
 from catalog.bibliography.keywords import split_keywords, topics_among
-from catalog.bibliography.links import web_addresses
+from catalog.bibliography.links import web_urls_in
 from catalog.bibliography.pages import normalise_pages
 from catalog.bibliography.record import PaperType, Record
 from catalog.bibliography.richtext import RichText
@@ -58,8 +58,8 @@ def test_identifiers(parse, text, expected):
 
 
 def test_only_web_addresses_are_links():
-    assert web_addresses("http://a.org/x;y https://b.org/a b") == ["http://a.org/x;y", "https://b.org/a%20b"]
-    assert web_addresses("javascript:alert(1)") == web_addresses("/home/me/a.pdf") == []
+    assert web_urls_in("http://a.org/x;y https://b.org/a b") == ["http://a.org/x;y", "https://b.org/a%20b"]
+    assert web_urls_in("javascript:alert(1)") == web_urls_in("/home/me/a.pdf") == []
 
 
 def test_keywords_split_at_the_strongest_separator():

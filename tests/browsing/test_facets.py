@@ -105,7 +105,7 @@ def test_an_authors_page_offers_co_authors_and_exports_joint_papers():
     assert counts("", marsland)["author"] == {"Tobit Grünewald": 2, "Benedek Okoro": 2}
     joint = listing("author=benedek-okoro", marsland)
     assert [chip.value for chip in joint.chips] == ["Benedek Okoro"]
-    assert behind(str(joint.whole_address)).total == joint.total == 2
+    assert behind(str(joint.full_url)).total == joint.total == 2
 
 
 def test_the_histogram_gathers_early_years_and_each_bar_leads_to_its_papers(add_bibtex):

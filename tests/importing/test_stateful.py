@@ -55,8 +55,8 @@ conditions = st.lists(st.sampled_from(["type:preprint", "keyword:fog", "no-membe
 
 
 def pick(data, model, count=1):
-    things = list(model.objects.order_by("id"))
-    return [things.pop(data.draw(st.integers(0, len(things) - 1))) for _ in range(count)]
+    objects = list(model.objects.order_by("id"))
+    return [objects.pop(data.draw(st.integers(0, len(objects) - 1))) for _ in range(count)]
 
 
 def draw_choices(data, report):

@@ -14,8 +14,8 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 
 from catalog.models import Attachment, Catalogue, ChangeSet, Paper
-from catalog.operations.backups import tables
 from catalog.operations.backups.archive import names_in
+from catalog.store import tables
 from catalog.store.writing import writing
 from tests.catalogue_state import records
 from tests.processes import EXAMPLES, Installation

@@ -25,8 +25,8 @@ def graph_at(client, url, media_type="text/turtle"):
     return Graph().parse(data=download(client, url, accept=media_type), format=SYNTAXES[media_type])
 
 
-def identifier(kind, thing):
-    return URIRef(f"{BASE}resource/{kind}/{thing.slug}")
+def identifier(kind, obj):
+    return URIRef(f"{BASE}resource/{kind}/{obj.slug}")
 
 
 def test_an_identifier_leads_on_by_accept(samples, client):
@@ -57,8 +57,8 @@ def test_an_earlier_slug_still_works_and_an_unknown_one_does_not(samples, client
 
 def test_each_syntax_gives_the_same_triples_and_all_are_in_the_dump(samples, client):
     dump = set(graph_at(client, "/export.ttl"))
-    for kind, thing in (("papers", Paper), ("authors", Author), ("venues", Venue)):
-        url = f"/data/{kind}/{thing.objects.public().first().slug}"
+    for kind, obj in (("papers", Paper), ("authors", Author), ("venues", Venue)):
+        url = f"/data/{kind}/{obj.objects.public().first().slug}"
         first, *others = (set(graph_at(client, url, media_type)) for media_type in SYNTAXES)
         assert first and first <= dump and others == [first] * 3
     assert client.get(url, headers={"accept": "image/png"}).status_code == 406

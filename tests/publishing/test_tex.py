@@ -5,8 +5,8 @@ import re
 
 import pytest
 
+from catalog.bibliography.latex_fallbacks import LatexFallbacks
 from catalog.bibliography.latex_writing import text_as_latex
-from catalog.bibliography.stand_ins import StandIns
 from tests.publishing.aids import download, make_member, needs, pdflatex, run
 from tests.publishing.awkward import KEYS
 
@@ -72,5 +72,5 @@ def test_the_latex_report_compiles(awkward, client, tmp_path):
 def test_every_character_compiles(tmp_path):
     characters = [chr(code) for code in (*range(0x21, 0x7F), *range(0xA1, 0x530), *range(0x1E00, 0x2B00))]
     text = "\n\n".join(text_as_latex(f"a{character}") for character in characters if character.isprintable())
-    (tmp_path / "paper.tex").write_text(DOCUMENT % ("", "\n".join([*StandIns().newly_needed(text), text])))
+    (tmp_path / "paper.tex").write_text(DOCUMENT % ("", "\n".join([*LatexFallbacks().newly_needed(text), text])))
     assert "Output written" in pdflatex(tmp_path, "paper")

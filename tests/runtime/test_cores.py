@@ -43,26 +43,29 @@ print([number for number, _ in results] == [*range(100)], len({{process for _, p
     assert output_of(program) == f"True {processes}"
 
 
-def test_a_helper_that_dies_loses_nothing():
-    compute = "lambda: 7 if os.getpid() == me else os.kill(os.getpid(), 9)"
-    assert output_of(f"with meanwhile({compute}, int, is_long=True) as result: print(result())") == "7"
-
-
-def test_an_error_reaches_the_caller_once():
-    program = """
+def mapped(compute, result):
+    """The helper has ended before this process computes anything."""
+    return f"""
+import multiprocessing
+def compute(number):
+    for helper in multiprocessing.active_children():
+        os.waitid(os.P_PID, helper.pid, os.WEXITED | os.WNOWAIT)
+    return {compute}
 try:
-    with meanwhile(lambda: int("x"), int, is_long=True) as result:
-        result()
+    print(map_on_two_cores(compute, range(30), list[{result}], batch=1)[-1])
 except ValueError as error:
     print(error)
 """
-    assert output_of(program) == "invalid literal for int() with base 10: 'x'"
+
+
+def test_a_helper_that_dies_loses_nothing():
+    assert output_of(mapped("7 if os.getpid() == me else os.kill(os.getpid(), 9)", "int")) == "7"
+
+
+def test_an_error_reaches_the_caller_once():
+    assert output_of(mapped('int("x")', "int")) == "invalid literal for int() with base 10: 'x'"
 
 
 def test_the_helper_holds_none_of_the_parents_files():
-    program = """
-held = open(os.devnull)
-with meanwhile(lambda: os.path.exists(f"/proc/self/fd/{held.fileno()}"), bool, is_long=True) as result:
-    print(result())
-"""
-    assert output_of(program) == "False"
+    is_open = 'os.path.exists(f"/proc/self/fd/{held.fileno()}")'
+    assert output_of("held = open(os.devnull)" + mapped(is_open, "bool")) == "False"

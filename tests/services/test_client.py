@@ -9,9 +9,9 @@ from ipaddress import ip_address
 
 import pytest
 
-from catalog.services.addresses import is_public, web_url
 from catalog.services.client import Client
 from catalog.services.contract import NotFoundError, ServiceError, UnavailableError
+from catalog.services.url_guard import is_public, web_url
 from tests.services.mock_server import BOT_CHALLENGE, Answer, MockServer
 
 

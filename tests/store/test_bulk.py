@@ -1,8 +1,11 @@
+import gc
+
 import pytest
 
-from catalog.models import Paper
+from catalog.models import Paper, Topic
 from catalog.store import bulk
 from catalog.store.prepared import IDS, prepared
+from tests.admin.aids import preview_of
 from tests.shelf import numbered_papers
 
 _ids_among = prepared(lambda: Paper.objects.filter(pk__in=IDS).values_list("id"))
@@ -24,3 +27,19 @@ def test_just_the_ids_asked_for_are_selected(add_bibtex, monkeypatch, choose):
     assert {id_ for (id_,) in _ids_among(asked)} == set(asked)
     monkeypatch.setattr(bulk, "_MAX_PARAMETERS", 10)
     assert {one.pk for these in bulk.selections("id", asked) for one in Paper.objects.filter(these)} == set(asked)
+
+
+@pytest.mark.django_db
+def test_a_callable_default_is_called_for_each_row(monkeypatch):
+    names = iter("abc")
+    monkeypatch.setattr(field := Topic._meta.get_field("name"), "default", lambda: next(names))
+    monkeypatch.setattr(field, "get_default", field.default)
+    bulk.insert_values(Topic, ["slug"], [["x"], ["y"]])
+    assert dict(Topic.objects.values_list("slug", "name")) == {"x": "a", "y": "b"}
+
+
+def test_an_upload_leaves_the_garbage_collector_alone(editor_client, monkeypatch):
+    for name in ("disable", "freeze", "unfreeze"):
+        monkeypatch.setattr(gc, name, pytest.fail)
+    preview_of(editor_client, numbered_papers(2)).apply()
+    assert Paper.objects.count() == 2

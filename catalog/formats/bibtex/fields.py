@@ -5,14 +5,14 @@ import re
 from catalog.bibliography import identifiers
 from catalog.bibliography.keywords import split_keywords
 from catalog.bibliography.latex_reading import LatexReader, unescape_verbatim
-from catalog.bibliography.links import LINK_FIELDS, LinkKind, web_addresses
+from catalog.bibliography.links import LINK_FIELDS, LinkKind, web_urls_in
 from catalog.bibliography.name_parsing import organisation
 from catalog.bibliography.names import Byline
 from catalog.bibliography.record import PART_TYPES, VOLUME_TYPES, PaperType
 from catalog.formats.draft import Draft
 
-from .bylines import read_byline
 from .inheritance import Entry
+from .name_lists import read_byline
 from .types import ENTRY_TYPES, GENRE_KEYS, thesis_type
 
 _TEXT = {
@@ -124,7 +124,7 @@ def _identifiers(draft: Draft, fields: dict[str, str]) -> None:
             draft.set("arxiv", eprint)
         elif archive in ("pubmed", "pmid") and identifiers.parse_pmid(eprint):
             draft.set("pmid", eprint)
-        elif not archive and web_addresses(eprint):
+        elif not archive and web_urls_in(eprint):
             draft.add_links(eprint, LinkKind.PDF if "pdf" in eprint.lower() else LinkKind.WEB)
         else:
             return
@@ -142,12 +142,12 @@ def _links(draft: Draft, fields: dict[str, str]) -> None:
         # JabRef writes description:address:type, with the address's own colon escaped or not.
         found = re.fullmatch(r"[^:]*:(https?\\?://[^;]*?):\w*", fields[name])
         address = _verbatim(found[1].replace("\\:", ":") if found else fields[name])
-        if web_addresses(address):
+        if web_urls_in(address):
             draft.add_links(address, LinkKind.PDF if name == "file" else LinkKind.WEB)
             del fields[name]
     if "http" in fields.get("howpublished", "") and not any(link.kind == LinkKind.WEB for link in draft.links):
         address = _verbatim(fields["howpublished"])
-        if " " not in address and web_addresses(address):
+        if " " not in address and web_urls_in(address):
             draft.add_links(address)
 
 

@@ -6,16 +6,16 @@ from functools import partial
 from urllib.parse import quote
 
 from catalog.bibliography.dates import MONTH_ABBREVIATIONS
+from catalog.bibliography.latex_fallbacks import LatexFallbacks
 from catalog.bibliography.latex_writing import as_latex, text_as_latex
 from catalog.bibliography.links import LINK_FIELDS, MACHINE_KINDS, LinkKind
 from catalog.bibliography.maths import balanced
 from catalog.bibliography.record import THESIS_TYPES, PaperType, Record, Status
 from catalog.bibliography.richtext import RichText, escape
 from catalog.bibliography.servers import preprint_server
-from catalog.bibliography.stand_ins import StandIns
 from catalog.bibliography.symbols import ACCENTS, symbol
 
-from .bylines import byline_annotations, write_byline
+from .name_lists import byline_annotations, write_byline
 
 Field = tuple[str, str]
 
@@ -37,7 +37,7 @@ _LINK_NAMES = {kind: name for name, kind in reversed(LINK_FIELDS.items())}
 
 def write(records: Iterable[Record], *, biblatex: bool = False, everything: bool = False) -> Iterator[str]:
     """`everything` adds what only Pubshelf reads, so that the file gives back the same Records."""
-    stand_ins = StandIns()
+    fallbacks = LatexFallbacks()
     for record in records:
         entry_type, type_fields = _entry_type(record, biblatex)
         fields = [*_citation(record, biblatex), *type_fields, *_addresses(record, biblatex, everything)]
@@ -47,7 +47,7 @@ def write(records: Iterable[Record], *, biblatex: bool = False, everything: bool
             fields += [(name, value) for name, value in annotations if everything or ":" not in name]
         written = {name: value for name, value in fields if value}
         printed = "".join(value for name, value in written.items() if name not in _NEVER_PRINTED)
-        if not biblatex and (definitions := stand_ins.newly_needed(printed)):
+        if not biblatex and (definitions := fallbacks.newly_needed(printed)):
             yield "".join(f'@preamble{{"{definition} "}}\n' for definition in definitions) + "\n"
         for name, value in record.extras.items():
             is_safe = _keeps_its_braces(value) and (everything or _only_typesets(value))

@@ -17,8 +17,8 @@ from ..contract import Reading, within_record_limit
 from ..dblp_keys import venue_name
 from ..draft import Draft, read_record
 from ..fields import Fields, joined_pages
-from .bylines import AUTHORS, EDITORS, byline_in
-from .things import TITLES, Thing
+from .creators import AUTHORS, EDITORS, byline_in
+from .resources import TITLES, Resource
 from .vocabulary import CLASSES, IDENTIFIER_LABELS, TEXT_PROPERTIES, term
 
 # The more telling classes come first.
@@ -58,33 +58,35 @@ _IDENTIFIER_FIELDS = {label.lower(): name for name, label in IDENTIFIER_LABELS.i
 
 
 def read_graph(graph: Graph) -> Iterator[Reading]:
-    root = Thing(graph, term("rdf:nil"), {})
+    root = Resource(graph, term("rdf:nil"), {})
     subjects = dict.fromkeys(subject for subject, _, _ in graph)
     referred_to = {node for name in (*_VOLUMES, *_VENUES) for node in graph.objects(None, term(name))}
-    for thing in within_record_limit(each for each in map(root.other, subjects) if _is_publication(each, referred_to)):
-        is_container = thing.node in referred_to and not thing.all(*AUTHORS)
-        yield read_record(partial(_fill, thing, is_container), line=None, text=_as_text(thing))
+    for resource in within_record_limit(
+        each for each in map(root.other, subjects) if _is_publication(each, referred_to)
+    ):
+        is_container = resource.node in referred_to and not resource.all(*AUTHORS)
+        yield read_record(partial(_fill, resource, is_container), line=None, text=_as_text(resource))
 
 
-def _is_publication(thing: Thing, referred_to: set[Node]) -> bool:
-    if any(name in _TYPES for name in thing.classes):
+def _is_publication(resource: Resource, referred_to: set[Node]) -> bool:
+    if any(name in _TYPES for name in resource.classes):
         # A bare class is all that some files say of a paper that they only point to.
-        return len(thing.properties) > 1
-    is_other_thing = thing.classes and not {"foaf:Document", "bibo:Document"} & {*thing.classes}
-    is_described = thing.first(*TITLES) and thing.first(*AUTHORS, *_YEARS, *_DATES)
-    return bool(is_described) and not is_other_thing and thing.node not in referred_to
+        return len(resource.properties) > 1
+    is_other_thing = resource.classes and not {"foaf:Document", "bibo:Document"} & {*resource.classes}
+    is_described = resource.first(*TITLES) and resource.first(*AUTHORS, *_YEARS, *_DATES)
+    return bool(is_described) and not is_other_thing and resource.node not in referred_to
 
 
-def _as_text(thing: Thing) -> str:
+def _as_text(resource: Resource) -> str:
     return "\n".join(
         f"{name} <{value.iri}>" if value.iri else f"{name} {value.label}"
-        for name, values in thing.properties.items()
+        for name, values in resource.properties.items()
         for value in values
         if value.iri or value.label
     )
 
 
-def _fill(paper: Thing, is_container: bool, draft: Draft) -> None:
+def _fill(paper: Resource, is_container: bool, draft: Draft) -> None:
     fields = Fields(
         (name, value.label or value.iri)
         for name, values in paper.properties.items()
@@ -122,7 +124,7 @@ def _fill(paper: Thing, is_container: bool, draft: Draft) -> None:
     apply_annex(draft, annex)
 
 
-def _identify(paper: Thing, fields: Fields, draft: Draft) -> None:
+def _identify(paper: Resource, fields: Fields, draft: Draft) -> None:
     texts = fields.take("dc:identifier", "dcterms:identifier")
     for identifier in paper.all("datacite:hasIdentifier"):
         scheme = identifier.text("datacite:usesIdentifierScheme").rpartition("/")[2]
@@ -146,12 +148,12 @@ def _identify(paper: Thing, fields: Fields, draft: Draft) -> None:
     draft.key = draft.key or draft.values.get("dblp_key", "")
 
 
-def _dblp_key(thing: Thing) -> str:
-    d2r_key = identifiers.parse_dblp_key(thing.path_after("/resource/publications/"))
-    return d2r_key or identifiers.dblp_key_in_url(thing.iri)
+def _dblp_key(resource: Resource) -> str:
+    d2r_key = identifiers.parse_dblp_key(resource.path_after("/resource/publications/"))
+    return d2r_key or identifiers.dblp_key_in_url(resource.iri)
 
 
-def _place(paper: Thing, draft: Draft) -> None:
+def _place(paper: Resource, draft: Draft) -> None:
     """The journal or volume. D2R gives only its address, from which a name is derived."""
     volume, journal, series = paper.first(*_VOLUMES), paper.first("swrc:journal"), paper.first("swrc:series")
     if series and series.is_literal:
@@ -180,7 +182,7 @@ def _place(paper: Thing, draft: Draft) -> None:
             draft.container_is_derived = "container" in draft.values
 
 
-def _venue_key(place: Thing) -> str:
+def _venue_key(place: Resource) -> str:
     if slug := place.path_after("/resource/conferences/"):
         return f"conf/{slug}"
     if slug := place.path_after("/resource/journals/"):
@@ -188,7 +190,7 @@ def _venue_key(place: Thing) -> str:
     return _dblp_key(place)
 
 
-def _link(paper: Thing, draft: Draft) -> None:
+def _link(paper: Resource, draft: Draft) -> None:
     """Sorted, since a graph has no order and every syntax should give the same Record."""
     own_pages = {page.iri for page in paper.all("foaf:isPrimaryTopicOf")}
     for name, kind in _LINKS.items():
@@ -204,7 +206,7 @@ def add_link(draft: Draft, address: str, kind: LinkKind) -> None:
         draft.add_links(address, kind)
 
 
-def _extra_fields(paper: Thing, draft: Draft) -> dict[str, str]:
+def _extra_fields(paper: Resource, draft: Draft) -> dict[str, str]:
     """BibSonomy's way to give the BibTeX fields that SWRC lacks. Returns the annex among them."""
     annex = {}
     for extra in paper.all("swrc:hasExtraField"):

@@ -17,7 +17,7 @@ from ..contract import Document, Reading, UnreadableFileError, failure
 from ..json_text import parse_json
 from ..xml_text import parse_xml
 from .reading import read_graph
-from .things import new_graph
+from .resources import new_graph
 
 _MAX_MISTAKES = 100
 _NO_BASE = "relative:/"  # Relative addresses need a base, and this one can never become a link.

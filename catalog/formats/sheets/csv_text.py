@@ -11,7 +11,7 @@ from catalog.bibliography.record import Record
 
 from ..contract import Document, Reading, UnreadableFileError
 from ..fields import found_before_bibtex
-from .rows import HEADER, HEADER_SEARCH_ROWS, NO_HEADER, Row, filled_rows, header_among, read_rows, rows_of
+from .rows import HEADER, HEADER_SEARCH_ROWS, NO_HEADER, SheetRow, filled_rows, header_among, read_rows, rows_of
 
 # A cell that is too long fails its own record. The module's limit would lose the place in the file.
 csv.field_size_limit(MAX_IMPORT_BYTES)
@@ -44,7 +44,7 @@ def read(document: Document) -> list[Reading]:
     raise UnreadableFileError("The sheet has a header, but no rows below it.")
 
 
-def _rows(text: str, delimiter: str) -> Iterator[Row]:
+def _rows(text: str, delimiter: str) -> Iterator[SheetRow]:
     """A stray quotation mark fails its own row, and does not swallow those that follow."""
     lines = io.StringIO(text).readlines()
     start = 0
@@ -53,15 +53,17 @@ def _rows(text: str, delimiter: str) -> Iterator[Row]:
         reader = csv.reader(islice(lines, offset, None), delimiter=delimiter, strict=True, skipinitialspace=True)
         try:
             for cells in reader:
-                yield Row(start + 1, [cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in cells])
+                yield SheetRow(
+                    start + 1, [cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in cells]
+                )
                 start = offset + reader.line_num
         except csv.Error:
             problem = "A quotation mark in this row is not closed, or stands inside a value without being doubled."
-            yield Row(start + 1, [lines[start].strip()], problem)
+            yield SheetRow(start + 1, [lines[start].strip()], problem)
             start += 1
         else:
             return
-    yield Row(start + 1, [], f"After {_MAX_BROKEN_ROWS} rows with stray quotation marks, the rest was not read.")
+    yield SheetRow(start + 1, [], f"After {_MAX_BROKEN_ROWS} rows with stray quotation marks, the rest was not read.")
 
 
 def write(records: Iterable[Record]) -> Iterator[str]:

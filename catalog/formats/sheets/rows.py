@@ -39,7 +39,7 @@ _TOO_WIDE = "It has more cells than the header. Put quotation marks round a valu
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class SheetRow:
     line: int
     cells: Sequence[str]
     problem: str = ""
@@ -59,7 +59,7 @@ class Sheet:
         if self.is_typed and self.labels[0] in ("no", "number"):
             self.labels[0] = "row-number"  # In the first column, it counts the rows.
 
-    def is_ended_by(self, row: Row) -> bool:
+    def is_ended_by(self, row: SheetRow) -> bool:
         """By another header: a page break repeats it, and a second table may have its own."""
         in_place_of_title = "".join(row.cells[self.title_column : self.title_column + 1])
         return is_known(in_place_of_title) and known_headers(row.cells) > 1
@@ -111,7 +111,7 @@ class Sheet:
     def _byline(self, text: str, draft: Draft) -> Byline:
         return parse_byline(decode_entities(_SCOPUS_NOISE.sub("", text)), typed=self.is_typed, note=draft.note)
 
-    def read(self, row: Row) -> Reading:
+    def read(self, row: SheetRow) -> Reading:
         text = "\n".join(f"{header}: {cell}" for header, cell in zip(self.header, row.cells, strict=False) if cell)
         if row.problem or any(row.cells[len(self.header) :]):
             return failure(row.problem or _TOO_WIDE, line=row.line, text=text)
@@ -161,14 +161,14 @@ def _set_type(name: str, fields: Fields, draft: Draft) -> None:
     draft.type = named
 
 
-def header_among(rows: Sequence[Row]) -> tuple[int, int]:
+def header_among(rows: Sequence[SheetRow]) -> tuple[int, int]:
     """The number of known headers in the header row, and its index. There is none where that number is 0."""
     counts = [known_headers(row.cells) for row in rows[:HEADER_SEARCH_ROWS]]
     index = next((index for index, count in enumerate(counts) if count > 1), None)
     return (0, 0) if index is None else (counts[index], index)
 
 
-def read_rows(rows: Sequence[Row]) -> list[Reading]:
+def read_rows(rows: Sequence[SheetRow]) -> list[Reading]:
     """The first row is a header."""
     sheets, readings = [Sheet(rows[0].cells)], []
     for row in rows[1:]:
@@ -182,7 +182,7 @@ def read_rows(rows: Sequence[Row]) -> list[Reading]:
     return readings
 
 
-def filled_rows(rows: Iterable[Row]) -> list[Row]:
+def filled_rows(rows: Iterable[SheetRow]) -> list[SheetRow]:
     return within_record_limit(row for row in rows if row.problem or any(map(str.strip, row.cells)))
 
 

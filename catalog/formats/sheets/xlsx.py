@@ -17,7 +17,7 @@ from catalog.bibliography.record import Record
 
 from ..contract import Document, Reading, UnreadableFileError
 from .columns import CONTINUED
-from .rows import HEADER, NO_HEADER, Row, filled_rows, header_among, read_rows, rows_of
+from .rows import HEADER, NO_HEADER, SheetRow, filled_rows, header_among, read_rows, rows_of
 
 _MAX_CELL_CHARS = 32_767  # Excel's limits.
 _MAX_ROWS = 1_048_576
@@ -54,7 +54,7 @@ def read(document: Document) -> list[Reading]:
     return readings
 
 
-def _sheets(data: bytes) -> dict[str, list[Row]]:
+def _sheets(data: bytes) -> dict[str, list[SheetRow]]:
     from openpyxl import load_workbook
 
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -65,17 +65,17 @@ def _sheets(data: bytes) -> dict[str, list[Row]]:
         return {sheet.title: _padded(filled_rows(_rows(sheet))) for sheet in workbook.worksheets}
 
 
-def _rows(sheet: Any) -> Iterator[Row]:
+def _rows(sheet: Any) -> Iterator[SheetRow]:
     sheet.reset_dimensions()  # Some programs state a size that cuts the sheet short.
     for number, values in enumerate(islice(sheet.iter_rows(values_only=True), _MAX_ROWS), 1):
         if values:
-            yield Row(number, [_text(value) for value in values[:_MAX_COLUMNS]])
+            yield SheetRow(number, [_text(value) for value in values[:_MAX_COLUMNS]])
 
 
-def _padded(rows: list[Row]) -> list[Row]:
+def _padded(rows: list[SheetRow]) -> list[SheetRow]:
     """So that a column without a header is kept too."""
     width = max((len(row.cells) for row in rows), default=0)
-    return [Row(row.line, [*row.cells, *[""] * (width - len(row.cells))]) for row in rows]
+    return [SheetRow(row.line, [*row.cells, *[""] * (width - len(row.cells))]) for row in rows]
 
 
 def _text(value: object) -> str:

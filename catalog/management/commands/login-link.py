@@ -7,7 +7,7 @@ from django.core.management import BaseCommand, CommandError
 from catalog.models import User
 from catalog.operations import links
 from catalog.operations.catalogue import open_catalogue
-from catalog.publishing.addresses import base_url
+from catalog.publishing.site_url import base_url
 
 
 class Command(BaseCommand):

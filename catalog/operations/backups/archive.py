@@ -13,18 +13,10 @@ from django.core.files.storage import FileSystemStorage, Storage, default_storag
 from django.core.management import CommandError
 
 from catalog.operations.catalogue import are_from_newer_release
+from catalog.store.tables import Table
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
-
-
-@dataclass(frozen=True)
-class Table:
-    """Its file holds one JSON array a line, with the values of these columns."""
-
-    columns: list[str]
-    rows: int
-    last_id: int  # The highest ever given out. Undo brings a deleted thing back under its old id.
 
 
 @dataclass(frozen=True)

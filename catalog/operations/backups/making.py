@@ -2,29 +2,27 @@
 
 import json
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.apps import apps
 from django.conf import settings
-from django.db import connection, transaction
 from django.db.models import FileField
 from django.utils import timezone
 
 from catalog import __version__
 from catalog.operations.catalogue import applied_migrations
 from catalog.operations.files import whole_or_not_at_all
+from catalog.store import tables
 
-from . import tables
 from .archive import FORMAT_VERSION, MANIFEST, Manifest, folders, names_in, table_file
 
 
 def back_up(target: Path) -> Manifest:
     with whole_or_not_at_all(target) as draft, ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=3) as archive:
-        with _one_moment():
+        with tables.one_moment():
             dumped = {}
             for label, model in tables.lasting_models(apps).items():
                 with archive.open(table_file(label), "w", force_zip64=True) as member:
@@ -68,19 +66,3 @@ def make_daily_backup() -> None:
         back_up_in_data_folder(f"daily-{timezone.localdate()}")
         for old in sorted(settings.BACKUP_DIR.glob("daily-????-??-??.zip"))[: -settings.DAILY_BACKUPS]:
             old.unlink()
-
-
-@contextmanager
-def _one_moment() -> Iterator[None]:
-    """Every query sees the same state, and no writer has to wait."""
-    with connection.cursor() as cursor:
-        if connection.vendor == "sqlite":
-            cursor.execute("BEGIN DEFERRED")  # Django's own transactions take the write lock.
-            try:
-                yield
-            finally:
-                connection.connection.rollback()
-        else:
-            with transaction.atomic():
-                cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-                yield

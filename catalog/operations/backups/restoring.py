@@ -18,11 +18,10 @@ from django.utils import timezone
 from catalog.importing.jobs import UNDER_WAY
 from catalog.models import Catalogue, ChangeSet, ImportJob, Paper, User
 from catalog.operations.catalogue import location, open_catalogue
-from catalog.store import derived, search
+from catalog.store import derived, search, tables
 from catalog.store.locks import exclusively
 from catalog.store.pictures import clean_stored_pictures
 
-from . import tables
 from .archive import Manifest, checked_archive, folders, names_in, table_file
 from .making import back_up_in_data_folder
 

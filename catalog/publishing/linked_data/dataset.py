@@ -44,10 +44,10 @@ def dataset_description(base: str) -> Iterator[Triple]:
         yield dataset, VOID.dataDump, URIRef(f"{base}export.{READABLE[name].extension}")
         yield dataset, VOID.feature, URIRef(syntax.iri)
 
-    things = {"papers": Paper.objects.public(), "authors": Author.objects.public(), "venues": Venue.objects.public()}
-    counts = {kind: rows.count() for kind, rows in things.items()}
+    objects = {"papers": Paper.objects.public(), "authors": Author.objects.public(), "venues": Venue.objects.public()}
+    counts = {kind: rows.count() for kind, rows in objects.items()}
     yield dataset, VOID.entities, Literal(sum(counts.values()))
-    for kind, rows in things.items():
+    for kind, rows in objects.items():
         for slug in rows.order_by("slug").values_list("slug", flat=True)[:1]:
             yield dataset, VOID.exampleResource, Addresses(base).resource(kind, slug)
     for kind, count in counts.items():

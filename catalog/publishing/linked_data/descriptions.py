@@ -17,15 +17,15 @@ _BY_ROLE = {Authorship.Role.AUTHOR: ("dc:creator", "foaf:maker"), Authorship.Rol
 _IN_VENUE = ("swrc:series", "dcterms:partOf", "dcterms:isPartOf")
 
 
-def describe(thing: Paper | Author | Venue, base: str) -> list[Triple]:
+def describe(obj: Paper | Author | Venue, base: str) -> list[Triple]:
     """Its own triples, those that point to it, and the names of its neighbours."""
     addresses = Addresses(base)
-    if isinstance(thing, Paper):
-        return list(list_triples(public_records(Paper.objects.public().filter(pk=thing.pk)), base))
-    if isinstance(thing, Author):
-        return [*author_triples(Author.objects.filter(pk=thing.pk), addresses), *_written_by(thing, addresses)]
-    family = [thing, *filter(None, [thing.parent]), *thing.workshops.filter(has_public_paper=True).order_by("slug")]
-    return [*venue_triples(family, addresses), *_published_in(thing, addresses)]
+    if isinstance(obj, Paper):
+        return list(list_triples(public_records(Paper.objects.public().filter(pk=obj.pk)), base))
+    if isinstance(obj, Author):
+        return [*author_triples(Author.objects.filter(pk=obj.pk), addresses), *_written_by(obj, addresses)]
+    family = [obj, *filter(None, [obj.parent]), *obj.workshops.filter(has_public_paper=True).order_by("slug")]
+    return [*venue_triples(family, addresses), *_published_in(obj, addresses)]
 
 
 def _written_by(author: Author, addresses: Addresses) -> Iterator[Triple]:

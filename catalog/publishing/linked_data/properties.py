@@ -50,11 +50,11 @@ def iri_value(iri: str, base: str, note: str = "") -> Value:
 def property_table(subject: URIRef, triples: Iterable[Triple], base: str) -> Table:
     said: dict[URIRef, dict[URIRef, list[URIRef | Literal]]] = defaultdict(lambda: defaultdict(list))
     pointing: dict[URIRef, list[URIRef | Literal]] = defaultdict(list)
-    for thing, predicate, value in dict.fromkeys(triples):
-        said[thing][predicate].append(value)
+    for obj, predicate, value in dict.fromkeys(triples):
+        said[obj][predicate].append(value)
         if value == subject:
-            pointing[predicate].append(thing)
-    names = {thing: str(labels[0]) for thing, rows in said.items() if (labels := rows.get(term("rdfs:label")))}
+            pointing[predicate].append(obj)
+    names = {obj: str(labels[0]) for obj, rows in said.items() if (labels := rows.get(term("rdfs:label")))}
 
     def shown(value: URIRef | Literal) -> Value:
         if isinstance(value, Literal):
@@ -68,5 +68,5 @@ def property_table(subject: URIRef, triples: Iterable[Triple], base: str) -> Tab
 
     return Table(
         properties(said[subject]) + properties(pointing, is_reverse=True),
-        [Part(thing.fragment, properties(rows)) for thing, rows in said.items() if thing.startswith(f"{subject}#")],
+        [Part(obj.fragment, properties(rows)) for obj, rows in said.items() if obj.startswith(f"{subject}#")],
     )

@@ -93,9 +93,9 @@ def venue_triples(venues: Iterable[Venue], addresses: Addresses) -> Iterator[Tri
         yield from _about("venues", venue, rows, addresses)
 
 
-def _about(kind: str, thing: Author | Venue, rows: list[_Row], addresses: Addresses) -> Iterator[Triple]:
-    subject = addresses.resource(kind, thing.slug)
-    pages = [("foaf:homepage", iri_of(thing.homepage)), ("foaf:isPrimaryTopicOf", addresses.page(kind, thing.slug))]
+def _about(kind: str, obj: Author | Venue, rows: list[_Row], addresses: Addresses) -> Iterator[Triple]:
+    subject = addresses.resource(kind, obj.slug)
+    pages = [("foaf:homepage", iri_of(obj.homepage)), ("foaf:isPrimaryTopicOf", addresses.page(kind, obj.slug))]
     return ((subject, term(name), value) for name, value in (*rows, *pages) if value is not None and str(value))
 
 

@@ -2,12 +2,12 @@
 
 from urllib.parse import quote
 
+from catalog.bibliography.latex_fallbacks import LatexFallbacks
 from catalog.bibliography.latex_writing import as_latex, text_as_latex
 from catalog.bibliography.richtext import TAGS, RichText, escape
-from catalog.bibliography.stand_ins import StandIns
 
 from ..citations.spans import Span
-from .layout import Report
+from .options import Report
 
 _PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
 \usepackage[margin=25mm]{geometry}
@@ -34,7 +34,7 @@ def write(report: Report) -> bytes:
         lines.append(rf"\end{{{environment}}}")
     body = "\n".join(lines)
     return "\n".join(
-        [_PREAMBLE, r"\begin{document}", *StandIns().newly_needed(body), body, r"\end{document}", ""]
+        [_PREAMBLE, r"\begin{document}", *LatexFallbacks().newly_needed(body), body, r"\end{document}", ""]
     ).encode()
 
 

@@ -12,8 +12,7 @@ from ..citations.spans import Span
 from ..citations.styles import Style
 from ..errors import BadOptionError
 from . import latex, markdown, word
-from .layout import Report, Section
-from .options import ReportOptions
+from .options import Report, ReportOptions, Section
 
 _WRITERS = {"docx": word.write, "markdown": markdown.write, "latex": latex.write}
 _TYPE_HEADINGS = {

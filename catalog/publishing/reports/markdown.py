@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from urllib.parse import quote
 
 from ..citations.spans import Span, without_formulas
-from .layout import Report
+from .options import Report
 
 _SPECIAL = re.compile(r"[\\`*_\[\]{}|~^$@<]|&(?=#?\w+;)|#(?= *$)")
 # Some Markdowns know no backslash before these, and would take them for HTML.

@@ -8,6 +8,7 @@ from django.http import QueryDict
 
 from catalog.browsing.parameters import parse_flag
 
+from ..citations.spans import Span
 from ..errors import BadOptionError
 
 DEFAULT_STYLE = "apa"
@@ -38,3 +39,17 @@ def _switch(params: QueryDict, name: str) -> bool:
         return parse_flag(params.get(name, "").strip() or "true")
     except ValidationError as error:
         raise BadOptionError(f"{name}: {error.message}") from None
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    heading: str  # Empty where the list is not grouped.
+    first_number: int  # Numbers run on through the sections, so that each entry can be referred to.
+    entries: list[list[Span]]
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    title: str
+    sections: list[Section]
+    numbered: bool

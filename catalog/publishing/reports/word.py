@@ -13,7 +13,7 @@ from docx.text.paragraph import Paragraph
 from catalog.bibliography.folding import without_controls
 
 from ..citations.spans import Span, without_formulas
-from .layout import Report
+from .options import Report
 
 _FONT_SWITCHES = {"i": "italic", "b": "bold", "sc": "small_caps", "sub": "subscript", "sup": "superscript"}
 _INDENT = Mm(11)  # Room for a number of four digits.

@@ -11,12 +11,12 @@ from catalog.store.prepared import id_test
 from .query import Part, Term
 
 # A paper's id, then the words of each Part in order, parted by spaces.
-Entry = tuple[int, str, str, str, str]
+IndexDocument = tuple[int, str, str, str, str]
 Sql = tuple[str, Sequence[object]]
 
 
 class Backend(Protocol):
-    def replace(self, ids: list[int], entries: list[Entry]) -> None:
+    def replace(self, ids: list[int], documents: list[IndexDocument]) -> None:
         """Take these papers out of the index, and put those entries in."""
 
     def matches(self, terms: Sequence[Term]) -> Sql:
@@ -27,11 +27,11 @@ class Backend(Protocol):
 
 
 class Sqlite:
-    def replace(self, ids: list[int], entries: list[Entry]) -> None:
+    def replace(self, ids: list[int], documents: list[IndexDocument]) -> None:
         with connection.cursor() as cursor:
             cursor.execute(f"DELETE FROM catalog_search WHERE rowid {id_test(ids)}")
             cursor.executemany(
-                "INSERT INTO catalog_search (rowid, title, venue, author, rest) VALUES (%s, %s, %s, %s, %s)", entries
+                "INSERT INTO catalog_search (rowid, title, venue, author, rest) VALUES (%s, %s, %s, %s, %s)", documents
             )
 
     def matches(self, terms: Sequence[Term]) -> Sql:
@@ -52,13 +52,13 @@ class Postgres:
     MAX_POSITION = 16383
     MAX_POSITIONS_OF_A_WORD = 60  # For each part. A tsvector keeps 256 in all.
 
-    def replace(self, ids: list[int], entries: list[Entry]) -> None:
+    def replace(self, ids: list[int], documents: list[IndexDocument]) -> None:
         with connection.cursor() as cursor:
             cursor.execute("DELETE FROM catalog_search WHERE paper_id = ANY(%s)", [ids])
             cursor.execute(
                 "INSERT INTO catalog_search SELECT id, words::tsvector "
                 "FROM unnest(%s::bigint[], %s::text[]) AS entries (id, words)",
-                [[entry[0] for entry in entries], [self._vector(entry[1:]) for entry in entries]],
+                [[document[0] for document in documents], [self._vector(document[1:]) for document in documents]],
             )
 
     def _vector(self, parts: Sequence[str]) -> str:

@@ -9,7 +9,7 @@ from catalog.models import Alias, Paper, PaperAlias, Venue, VenueAlias
 from catalog.store.bulk import chunks
 from catalog.store.prepared import IDS, prepared
 
-from .backends import Entry, backend
+from .backends import IndexDocument, backend
 from .names import names_on
 from .words import GAP, spaced_words
 
@@ -55,10 +55,10 @@ _venue_aliases = prepared(
 def refresh_index(paper_ids: Collection[int]) -> None:
     """Index these papers as they now are. An id may be that of a deleted or hidden paper."""
     for ids in chunks(sorted(paper_ids), 5000):
-        backend().replace(ids, _entries(ids))
+        backend().replace(ids, _documents(ids))
 
 
-def _entries(ids: list[int]) -> list[Entry]:
+def _documents(ids: list[int]) -> list[IndexDocument]:
     papers = _texts(ids)
     names, with_replaced_name = names_on(ids)
     venue_ids = {paper[5] for paper in papers} - {None}

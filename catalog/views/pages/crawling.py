@@ -9,8 +9,7 @@ from django.views.decorators.http import require_safe
 
 from catalog.browsing.addresses import url_pattern
 from catalog.models import Author, Paper, Venue
-
-from .rendering import origin
+from catalog.views.shortcuts import origin
 
 SITEMAP_LIMIT = 50_000  # The protocol's.
 
@@ -41,9 +40,9 @@ def _places() -> list[tuple[str, str]]:
     url = url_pattern("paper")
     papers = Paper.objects.public().order_by("id").values_list("slug", "updated_at")
     places += [(url.format(slug), changed.date().isoformat()) for slug, changed in papers]
-    for name, things in (("author", Author.objects.public()), ("venue", Venue.objects.public())):
+    for name, objects in (("author", Author.objects.public()), ("venue", Venue.objects.public())):
         url = url_pattern(name)
-        places += [(url.format(slug), "") for slug in things.order_by("id").values_list("slug", flat=True)]
+        places += [(url.format(slug), "") for slug in objects.order_by("id").values_list("slug", flat=True)]
     return places
 
 

@@ -6,8 +6,7 @@ from django.views.decorators.http import require_safe
 
 from catalog.browsing.listing import Listing
 from catalog.browsing.periods import doubts
-
-from .rendering import render_page
+from catalog.views.shortcuts import render_page
 
 
 @require_safe

@@ -16,9 +16,7 @@ from catalog.browsing.colours import accent_stylesheet
 from catalog.browsing.metadata import Signpost
 from catalog.models import Attachment, Author, SiteSettings
 from catalog.store.pictures import UNREADABLE
-from catalog.views.things import is_editor, moved, public_thing
-
-from .rendering import origin
+from catalog.views.shortcuts import is_editor, moved, origin, public_object_or_404
 
 
 # Some browsers hold their own PDF viewer to the policy.
@@ -29,7 +27,7 @@ def attachment(request: HttpRequest, slug: str, name: str) -> HttpResponseBase:
         response = _served(own.file, "application/pdf", f"{name}.pdf")
         add_never_cache_headers(response)
         return response
-    paper = public_thing("papers", slug)
+    paper = public_object_or_404("papers", slug)
     found = get_object_or_404(Attachment.objects.public(), paper=paper.pk, name=name)
     if paper.slug != slug:
         return moved(request, paper.slug)

@@ -9,9 +9,7 @@ from catalog.browsing.listing import Listing
 from catalog.browsing.networks import coauthors
 from catalog.browsing.statistics import statistics
 from catalog.models import Author, Venue
-from catalog.views.things import moved, public_thing
-
-from .rendering import render_page
+from catalog.views.shortcuts import moved, public_object_or_404, render_page
 
 
 def _list_page(request: HttpRequest, template: str, listing: Listing, **context: Any) -> HttpResponse:
@@ -25,7 +23,7 @@ def papers(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def author(request: HttpRequest, slug: str) -> HttpResponse:
-    person = public_thing("authors", slug)
+    person = public_object_or_404("authors", slug)
     assert isinstance(person, Author)
     if person.slug != slug:
         return moved(request, person.slug)
@@ -36,7 +34,7 @@ def author(request: HttpRequest, slug: str) -> HttpResponse:
 
 @require_safe
 def venue(request: HttpRequest, slug: str) -> HttpResponse:
-    series = public_thing("venues", slug)
+    series = public_object_or_404("venues", slug)
     assert isinstance(series, Venue)
     if series.slug != slug:
         return moved(request, series.slug)

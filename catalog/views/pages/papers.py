@@ -7,9 +7,7 @@ from catalog.browsing.details import PaperDetails, paper_at
 from catalog.browsing.lookups import paper_with_doi, paper_with_key
 from catalog.browsing.metadata import Metadata
 from catalog.models import Paper, SiteSettings
-from catalog.views.things import is_editor, moved
-
-from .rendering import origin, render_page
+from catalog.views.shortcuts import is_editor, moved, origin, render_page
 
 
 @require_safe

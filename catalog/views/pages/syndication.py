@@ -16,15 +16,14 @@ from catalog.browsing.filters import BadFilterError
 from catalog.browsing.listing import Listing
 from catalog.browsing.parameters import parse_flag, parse_limit
 from catalog.store.bulk import chunks
-from catalog.views.outlets import outlet, refusal
-
-from .rendering import origin
+from catalog.views.endpoints import public_endpoint, refusal
+from catalog.views.shortcuts import origin
 
 _ENTRIES = "<!-- entries -->"
 
 
 @xframe_options_exempt
-@outlet()
+@public_endpoint()
 def embed(request: HttpRequest) -> HttpResponseBase:
     try:
         listing, ids = _whole_list(request)
@@ -52,12 +51,12 @@ def _pieces(around: str, entries: Iterator[Entry]) -> Iterator[str]:
     yield after
 
 
-@outlet()
+@public_endpoint()
 def embed_script(request: HttpRequest) -> HttpResponse:
     return render(request, "embed/embed.js", content_type="text/javascript; charset=utf-8")
 
 
-@outlet()
+@public_endpoint()
 def feed(request: HttpRequest) -> HttpResponse:
     try:
         listing, ids = _whole_list(request)

@@ -74,8 +74,8 @@ def test_what_machines_read(client):
         ("title", "Stable Kites in Gusty Wind"), ("publication_date", "2021/3"), ("firstpage", "10"),
         ("journal_title", "Journal of Tethered Flight"), ("pdf_url", f"{url}manuscript.pdf"),
     }  # fmt: skip
-    thing = json.loads(re.search(r'ld\+json">(.*?)</script>', page.text)[1])
-    assert (thing["@type"], thing["url"], thing["author"][0]["name"]) == ("ScholarlyArticle", url, "Ilka Marsland")
+    obj = json.loads(re.search(r'ld\+json">(.*?)</script>', page.text)[1])
+    assert (obj["@type"], obj["url"], obj["author"][0]["name"]) == ("ScholarlyArticle", url, "Ilka Marsland")
     assert '<https://doi.org/10.5555/Kites.21>; rel="cite-as"' in page["Link"]
     assert f'<{url}manuscript.pdf>; rel="item"; type="application/pdf"' in page["Link"]
     assert f'<meta property="og:url" content="{url}">' in page.text

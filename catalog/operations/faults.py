@@ -8,24 +8,24 @@ from typing import NamedTuple
 from django.db import OperationalError
 
 
-class Trouble(NamedTuple):
+class Fault(NamedTuple):
     status: HTTPStatus
     message: str
 
 
-BUSY = Trouble(
+BUSY = Fault(
     HTTPStatus.SERVICE_UNAVAILABLE,
     "The database is locked by another change, perhaps a long import. Nothing was changed. Try again in a moment.",
 )
-DISK_FULL = Trouble(
+DISK_FULL = Fault(
     HTTPStatus.INSUFFICIENT_STORAGE,
     "The disk is full, so this could not be saved. What was saved before is safe. Make room, and try again.",
 )
-DISK_REFUSES = Trouble(
+DISK_REFUSES = Fault(
     HTTPStatus.INSUFFICIENT_STORAGE,
     "The disk failed to read or write: it may be full, or a quota used up. Make room, and try again.",
 )
-UNREACHABLE = Trouble(HTTPStatus.SERVICE_UNAVAILABLE, "The database cannot be reached.")
+UNREACHABLE = Fault(HTTPStatus.SERVICE_UNAVAILABLE, "The database cannot be reached.")
 
 _BY_ERRNO = {errno.ENOSPC: DISK_FULL, errno.EDQUOT: DISK_FULL, errno.EFBIG: DISK_FULL}
 _BY_SQLITE_CODE = {
@@ -39,7 +39,7 @@ _BY_SQLITE_CODE = {
 _BY_SQLSTATE = {"55P03": BUSY, "40P01": BUSY, "53100": DISK_FULL, "57P01": UNREACHABLE, None: UNREACHABLE}
 
 
-def trouble_behind(error: BaseException | None) -> Trouble | None:
+def fault_behind(error: BaseException | None) -> Fault | None:
     """Looks down the chain, since a failed write often makes the tidying-up after it fail too."""
     if error is None:
         return None
@@ -50,4 +50,4 @@ def trouble_behind(error: BaseException | None) -> Trouble | None:
         found = _BY_SQLITE_CODE.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)  # The low byte is the primary code.
     elif isinstance(error, OperationalError):
         found = _BY_SQLSTATE.get(getattr(error.__cause__, "sqlstate", ""))
-    return trouble_behind(error.__cause__ or error.__context__) or found
+    return fault_behind(error.__cause__ or error.__context__) or found

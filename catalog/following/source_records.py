@@ -12,21 +12,21 @@ from catalog.importing.plan import Batch
 from catalog.models import Received, Source, Subscription, Tombstone
 
 
-class Entry(NamedTuple):
+class SourceRecord(NamedTuple):
     reading: Reading
     record: Record
     fingerprint: str
 
 
-def entries_in(readings: Iterable[Reading]) -> list[Entry]:
-    return [Entry(one, one.record, fingerprint(record_to_json(one.record))) for one in readings if one.record]
+def records_in(readings: Iterable[Reading]) -> list[SourceRecord]:
+    return [SourceRecord(one, one.record, fingerprint(record_to_json(one.record))) for one in readings if one.record]
 
 
-def entries_of(subscription: Subscription) -> list[Entry]:
-    return entries_in(readings_from_json(subscription.readings))
+def records_of(subscription: Subscription) -> list[SourceRecord]:
+    return records_in(readings_from_json(subscription.readings))
 
 
-def handles_of(entries: Iterable[Entry]) -> set[Hashable]:
+def handles_of(entries: Iterable[SourceRecord]) -> set[Hashable]:
     """Whatever could make an import take one entry for a correction of another."""
     handles: set[Hashable] = set()
     for reading, record, _ in entries:
@@ -34,11 +34,11 @@ def handles_of(entries: Iterable[Entry]) -> set[Hashable]:
     return handles - {("key", "")}
 
 
-def batch_of(subscription: Subscription, entries: Iterable[Entry]) -> Batch:
+def batch_of(subscription: Subscription, entries: Iterable[SourceRecord]) -> Batch:
     return Batch(subscription.name, [entry.reading for entry in entries], Source.Kind.FOLLOWED)
 
 
-def excerpt(subscription: Subscription, entries: list[Entry], fingerprints: Collection[str]) -> Batch:
+def excerpt(subscription: Subscription, entries: list[SourceRecord], fingerprints: Collection[str]) -> Batch:
     """Return the chosen entries, and those like them that were imported or rejected, which would else seem replaced."""
     handles = handles_of(entry for entry in entries if entry.fingerprint in fingerprints)
     received = Received.objects.filter(source__kind=Source.Kind.FOLLOWED, source__name=subscription.name)

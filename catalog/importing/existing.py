@@ -17,11 +17,11 @@ from catalog.store.bulk import where_in
 from catalog.store.records import TYPES_IN_A_VENUE, public_records, stored_records
 from catalog.store.updates import MANUAL
 
-from .matching import Work, Works
-from .plan import PlannedSource, Row
+from .matching import PaperIndex, PlannedPaper
+from .plan import PlannedSource, PlanRow
 
 
-def received_by_fingerprint(rows: Iterable[Row]) -> dict[str, list[Received]]:
+def received_by_fingerprint(rows: Iterable[PlanRow]) -> dict[str, list[Received]]:
     seen = defaultdict(list)
     received = Received.objects.defer("record", "text").order_by("id")
     for row in where_in(received, "fingerprint", {row.fingerprint for row in rows}):
@@ -29,8 +29,10 @@ def received_by_fingerprint(rows: Iterable[Row]) -> dict[str, list[Received]]:
     return seen
 
 
-class Known:
-    def __init__(self, rows: Sequence[Row], sources: Sequence[PlannedSource], seen: dict[str, list[Received]]) -> None:
+class ExistingPapers:
+    def __init__(
+        self, rows: Sequence[PlanRow], sources: Sequence[PlannedSource], seen: dict[str, list[Received]]
+    ) -> None:
         self.seen = seen
         self._fingerprints = {row.fingerprint for row in rows}
         # What each source gave last time and does not give again: corrected entries, or ones that have gone.
@@ -43,29 +45,31 @@ class Known:
         orphans = Paper.objects.exclude(crossref="").values_list("id", "crossref")
         ids.update(id_ for id_, parent in orphans if parent.lower() in keys)
 
-        self.works = Works()
-        self.by_id: dict[int, Work] = {}
+        self.papers = PaperIndex()
+        self.by_id: dict[int, PlannedPaper] = {}
         records = stored_records(sorted(ids))
         columns = Paper.objects.order_by("id").values_list("id", "origins", "published_version_id")
         for id_, origins, published_version in where_in(columns, "id", sorted(records)):
-            self.by_id[id_] = Work(records[id_], origins, id_, records[id_], published_version=published_version)
-            self.works.add(self.by_id[id_])
+            self.by_id[id_] = PlannedPaper(
+                records[id_], origins, id_, records[id_], published_version=published_version
+            )
+            self.papers.add(self.by_id[id_])
 
         # An editor's corrections must not make a paper unrecognisable to the records that it was made from.
-        self._uncorrected = Works()
-        corrected = {id_ for id_, work in self.by_id.items() if MANUAL in work.origins.values()}
+        self._uncorrected = PaperIndex()
+        corrected = {id_ for id_, paper in self.by_id.items() if MANUAL in paper.origins.values()}
         corrected |= merged
         for id_, record in where_in(
             Received.objects.order_by("id").values_list("paper_id", "record"), "paper", corrected
         ):
-            self._uncorrected.add(Work(record_from_json(record), id=id_))
+            self._uncorrected.add(PlannedPaper(record_from_json(record), id=id_))
 
-        self.buried = Works()
-        self.buried_by_fingerprint: dict[str, Work] = {}
+        self.deleted = PaperIndex()
+        self.deleted_by_fingerprint: dict[str, PlannedPaper] = {}
         for tombstone in Tombstone.objects.order_by("id"):
-            work = Work(record_from_json(tombstone.record), tombstone=tombstone)
-            self.buried.add(work)
-            self.buried_by_fingerprint |= dict.fromkeys(tombstone.fingerprints, work)
+            paper = PlannedPaper(record_from_json(tombstone.record), tombstone=tombstone)
+            self.deleted.add(paper)
+            self.deleted_by_fingerprint |= dict.fromkeys(tombstone.fingerprints, paper)
 
         self._venue_names = dict(
             Paper.objects.filter(container="", type__in=TYPES_IN_A_VENUE, venue__isnull=False).values_list(
@@ -77,40 +81,40 @@ class Known:
         has_masks = Author.objects.filter(replaces_printed_name=True) or Topic.objects.filter(is_hidden=True)
         self._exported = {one.key: one for one in public_records(masked.distinct())} if has_masks else {}
 
-    def without_echoes(self, work: Work, record: Record) -> Record:
+    def without_echoes(self, paper: PlannedPaper, record: Record) -> Record:
         """What only repeats Pubshelf's own export is no news."""
-        exported = self._exported.get(work.record.key)
+        exported = self._exported.get(paper.record.key)
         if exported and [name.key for name in record.creators] == [name.key for name in exported.creators]:
             record = replace(record, authors=Byline()) if record.authors else replace(record, editors=Byline())
         if exported and set(record.keywords) == set(exported.keywords):
             record = replace(record, keywords=())
-        if record.container and record.container == self._venue_names.get(work.id or 0):
+        if record.container and record.container == self._venue_names.get(paper.id or 0):
             record = replace(record, container="")
         return record
 
-    def buried_as(self, record: Record) -> Work | None:
+    def deleted_match(self, record: Record) -> PlannedPaper | None:
         """Return the deleted or rejected work that a record describes, also in a corrected or poorer form."""
         retitled = (
-            work for work in self.buried.with_key(record.key) if sameness.same_by_identifier(record, work.record)
+            paper for paper in self.deleted.with_key(record.key) if sameness.same_by_identifier(record, paper.record)
         )
-        altered = (work for work in self.buried.with_title_alone(record) if self._is_altered(work, record))
-        return self.buried.same(record) or next(retitled, None) or next(altered, None)
+        altered = (paper for paper in self.deleted.with_title_alone(record) if self._is_altered(paper, record))
+        return self.deleted.same(record) or next(retitled, None) or next(altered, None)
 
-    def _is_altered(self, buried: Work, record: Record) -> bool:
+    def _is_altered(self, deleted: PlannedPaper, record: Record) -> bool:
         """Tell whether a record with a buried work's title only lacks the authors, or has the year corrected."""
-        earlier = buried.record
+        earlier = deleted.record
         is_by_others = not sameness.first_families(record) & sameness.first_families(earlier)
         if sameness.are_versions(record, earlier) or (record.creators and earlier.creators and is_by_others):
             return False
         against = set(sameness.conflicts(record, earlier)) - ({"address"} if earlier.creators else set())
         # A talk can be given every year, but then its earlier entry is still there.
-        is_still_given = buried.tombstone and not self._fingerprints.isdisjoint(buried.tombstone.fingerprints)
+        is_still_given = deleted.tombstone and not self._fingerprints.isdisjoint(deleted.tombstone.fingerprints)
         return not against or (against == {"year"} and not is_still_given and _keys_agree(record.key, earlier.key))
 
-    def same(self, record: Record) -> Work | None:
-        work = self.works.same(record)
-        earlier_form = None if work else self._uncorrected.same(record)
-        return self.by_id[earlier_form.id] if earlier_form and earlier_form.id else work
+    def same(self, record: Record) -> PlannedPaper | None:
+        paper = self.papers.same(record)
+        earlier_form = None if paper else self._uncorrected.same(record)
+        return self.by_id[earlier_form.id] if earlier_form and earlier_form.id else paper
 
 
 def _keys_agree(one: str, other: str) -> bool:
@@ -124,7 +128,7 @@ def _unrepeated(source: PlannedSource) -> list[Received]:
     return list(where_in(Received.objects.defer("text").order_by("id"), "id", missing))
 
 
-def _candidates(rows: Sequence[Row]) -> set[int]:
+def _candidates(rows: Sequence[PlanRow]) -> set[int]:
     if not Paper.objects.exists():
         return set()
     wanted = defaultdict(set)

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from catalog.bibliography.names import Name
 from catalog.models import Alias, Author, AuthorAlias, Authorship
 
-from .bulk import Row, where_in
+from .bulk import ColumnValues, where_in
 from .naming import slug_stem
 from .other_names import other_names
 
@@ -25,11 +25,11 @@ _own_values = attrgetter(*_OWN)
 _IDENTIFIERS = {"orcid": Alias.Kind.ORCID, "dblp_pid": Alias.Kind.DBLP}
 
 
-def name_columns(name: Name) -> Row:
+def name_columns(name: Name) -> ColumnValues:
     return {part: getattr(name, part) for part in NAME_PARTS}
 
 
-def author_columns(name: Name) -> Row:
+def author_columns(name: Name) -> ColumnValues:
     return name_columns(name) | dict(zip(_KEYS, _keys(name), strict=True))
 
 
@@ -43,7 +43,7 @@ def numbered_key(name: Name) -> str:
     return f"{name.key} {name.homonym}"
 
 
-class News(Struct, array_like=True):
+class AuthorChange(Struct, array_like=True):
     """A person who is new or has changed."""
 
     id: int
@@ -106,7 +106,7 @@ class Spelling:
         return [person for person in people if not person.conflicts_with(self.name)]
 
 
-class Roster:
+class AuthorIndex:
     def __init__(self, names: Iterable[Name], author_ids: set[int]) -> None:
         """Loads those authors, and all whom the names could mean."""
         self.by_id: dict[int, Person] = {}
@@ -159,10 +159,10 @@ class Roster:
         if person.name.is_abbreviated and not person.is_curated and name.fullness > person.name.fullness:
             self._rename(person, replace(person.name, **name_columns(name)))
 
-    def news(self) -> list[News]:
+    def changes(self) -> list[AuthorChange]:
         changed = [person for person in self.by_id.values() if person.is_changed]
         return [
-            News(person.id, slug_stem(str(person.name)), _own_values(person.name) + _keys(person.name))
+            AuthorChange(person.id, slug_stem(str(person.name)), _own_values(person.name) + _keys(person.name))
             for person in changed + self._new
         ]
 

@@ -1,20 +1,45 @@
 """Rows to lines of JSON and back, for whatever models are installed."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import IO, Any
 
 from django.apps.registry import Apps
-from django.db import connection, models
+from django.db import connection, models, transaction
 
-from catalog.store.bulk import CHUNK, chunks
-
-from .archive import Table
+from .bulk import CHUNK, chunks
 
 Model = type[models.Model]
 
 # Sessions, failed log-ins and the task queue belong to a running server, not to the catalogue.
 _PASSING = {"sessions", "axes", "django_tasks_database"}
+
+
+@dataclass(frozen=True)
+class Table:
+    """What a backup says of one table. Its file holds one JSON array a line, with the values of these columns."""
+
+    columns: list[str]
+    rows: int
+    last_id: int  # The highest ever given out. Undo brings a deleted object back under its old id.
+
+
+@contextmanager
+def one_moment() -> Iterator[None]:
+    """Every query sees the same state, and no writer has to wait."""
+    with connection.cursor() as cursor:
+        if connection.vendor == "sqlite":
+            cursor.execute("BEGIN DEFERRED")  # Django's own transactions take the write lock.
+            try:
+                yield
+            finally:
+                connection.connection.rollback()
+        else:
+            with transaction.atomic():
+                cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+                yield
 
 
 def all_models(registry: Apps) -> list[Model]:

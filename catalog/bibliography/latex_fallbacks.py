@@ -21,7 +21,7 @@ _FROM_PACKAGES = {
 _COMMAND_OR_CHARACTER = re.compile(r"\\[A-Za-z]+|[^\x00-\x7f]")
 
 
-class StandIns:
+class LatexFallbacks:
     """Gives each definition once, however many texts of a file need it."""
 
     def __init__(self) -> None:
@@ -32,11 +32,11 @@ class StandIns:
             return []
         new = set(_COMMAND_OR_CHARACTER.findall(tex)) - self._seen
         self._seen |= new
-        return list(filter(None, map(_stand_in, sorted(new))))
+        return list(filter(None, map(_fallback, sorted(new))))
 
 
 @lru_cache(maxsize=4096)
-def _stand_in(token: str) -> str:
+def _fallback(token: str) -> str:
     if not token.startswith("\\"):
         # Under this name pdfLaTeX looks for a character's meaning. XeLaTeX and LuaLaTeX go straight to the font.
         return _provided(rf"u8:\detokenize{{{token}}}", f"{{{_in_ascii(token)}}}")

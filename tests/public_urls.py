@@ -11,7 +11,7 @@ from django.urls import resolve
 from catalog.api import urls as api_urls
 from catalog.models import Author, Paper, Venue
 from catalog.publishing.exports import BY_EXTENSION
-from catalog.views import page_urls, publishing_urls
+from catalog.views import urls as site_urls
 
 _FOR_ANY_LIST = [
     *("/", "/stats/", "/report/", "/embed/", "/embed/snippets/", "/feed.atom"),
@@ -21,25 +21,26 @@ _FOR_ANY_LIST = [
 _OTHERS = "/authors/ /venues/ /sitemap.xml /robots.txt /.well-known/void /api/v1/ /export.bib?dialect=biblatex".split()
 _ALL_TRIPLES = "/sparql?" + urlencode({"query": "SELECT * { ?s ?p ?o } ORDER BY ?s ?p ?o"})
 # These send a file as it is, or nothing of the catalogue's.
-_NO_OUTLETS = {"attachment", "photo", "logo", "accent", "embed-script", "api-schema"}
+_WITHOUT_PAPERS = {"attachment", "photo", "logo", "accent", "embed-script", "api-schema", "healthz"}
+_WITHOUT_PAPERS |= {"first-administrator", "new-password"}
 
 
-def addresses_of(thing):
-    kind = {Paper: "papers", Author: "authors", Venue: "venues"}[type(thing)]
-    urls = [f"/{kind}/{thing.slug}/", f"/api/v1/{kind}/{thing.slug}/"]
-    urls += [f"/{view}/{kind}/{thing.slug}" for view in ("resource", "data", "page")]
+def urls_of(obj):
+    kind = {Paper: "papers", Author: "authors", Venue: "venues"}[type(obj)]
+    urls = [f"/{kind}/{obj.slug}/", f"/api/v1/{kind}/{obj.slug}/"]
+    urls += [f"/{view}/{kind}/{obj.slug}" for view in ("resource", "data", "page")]
     if kind == "papers":
-        urls += [f"/papers/{thing.slug}{end}" for end in ("/cite/", *(f".{extension}" for extension in BY_EXTENSION))]
-        urls += [f"/key/{thing.key}", *([f"/doi/{thing.doi}"] if thing.doi else [])]
+        urls += [f"/papers/{obj.slug}{end}" for end in ("/cite/", *(f".{extension}" for extension in BY_EXTENSION))]
+        urls += [f"/key/{obj.key}", *([f"/doi/{obj.doi}"] if obj.doi else [])]
     return urls
 
 
-def every_outlet(client, *queries):
+def every_public_response(client, *queries):
     """By address, the response, with its body as `.data`. A new view fails this until it is visited here."""
     urls = [*_FOR_ANY_LIST, *_OTHERS, _ALL_TRIPLES, *(f"{url}?{query}" for url in _FOR_ANY_LIST for query in queries)]
-    urls += [url for model in (Paper, Author, Venue) for thing in model.objects.public() for url in addresses_of(thing)]
-    views = {pattern.name for module in (api_urls, page_urls, publishing_urls) for pattern in module.urlpatterns}
-    assert views - _NO_OUTLETS <= {resolve(urlsplit(url).path).url_name for url in urls}
+    urls += [url for model in (Paper, Author, Venue) for obj in model.objects.public() for url in urls_of(obj)]
+    views = {pattern.name for module in (api_urls, site_urls) for pattern in module.urlpatterns}
+    assert views - _WITHOUT_PAPERS <= {resolve(urlsplit(url).path).url_name for url in urls}
     responses = {url: client.get(url) for url in urls}
     responses[f"{_ALL_TRIPLES}#page"] = client.get(_ALL_TRIPLES, headers={"accept": "text/html"})
     for url, response in responses.items():

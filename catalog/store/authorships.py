@@ -2,17 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from operator import attrgetter
 
 from catalog.models import Author, Authorship
-from catalog.runtime.cores import meanwhile
 
+from .author_index import AUTHOR_COLUMNS, NAME_PARTS, AuthorChange
 from .bulk import chunks, insert_values, where_in
 from .naming import create_with_slugs
 from .other_names import ReplacedNames
-from .people import Credits, Links, link_people, roster_for
-from .roster import AUTHOR_COLUMNS, NAME_PARTS, News
+from .people import PaperByline, link_people
 from .updates import PaperUpdate
 from .writing import Writer
 
@@ -20,18 +18,14 @@ _PRINTED = (*NAME_PARTS, "equal_contribution")
 _printed = attrgetter(*_PRINTED)
 
 
-@contextmanager
-def saving_bylines(writer: Writer, updates: Sequence[PaperUpdate]) -> Iterator[None]:
-    """The people are found while the block runs. By its end every paper must have an id."""
+def save_authorships(writer: Writer, updates: Sequence[PaperUpdate]) -> None:
+    """Replace the saved papers' Authorships, linking each name to an author who is known or new."""
     stored = [update.saved_id for update in updates if update.stored]
     earlier: dict[int | None, list[Authorship]] = defaultdict(list)
     for row in where_in(Authorship.objects.order_by("role", "position"), "paper", stored):
         earlier[row.paper_id].append(row)
-    bylines = [Credits(u.record.creators.names, u.chosen_people, earlier.get(u.id, ())) for u in updates]
-    roster = roster_for(bylines)
-    with meanwhile(lambda: link_people(roster, bylines), Links, is_long=len(updates) > 2000) as found:
-        yield
-        links = found()
+    bylines = [PaperByline(u.record.creators.names, u.chosen_people, earlier.get(u.id, ())) for u in updates]
+    links = link_people(bylines)
     new_ids = _save_authors(writer, links.authors)
     for chunk in chunks(stored):
         Authorship.objects.filter(paper_id__in=chunk).delete()
@@ -47,7 +41,7 @@ def saving_bylines(writer: Writer, updates: Sequence[PaperUpdate]) -> Iterator[N
     )
 
 
-def _save_authors(writer: Writer, authors: Sequence[News]) -> dict[int, int]:
+def _save_authors(writer: Writer, authors: Sequence[AuthorChange]) -> dict[int, int]:
     """Gives each new author's id by the one that stood in for it."""
     changed = [author for author in authors if author.id > 0]
     writer.watch(Author, [author.id for author in changed])

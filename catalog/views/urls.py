@@ -1,8 +1,22 @@
+from django.conf import settings
 from django.urls import path, re_path
 
+from . import accounts, citations, exports, linked_data, refusals, sparql
 from .pages import crawling, dialogs, files, lists, papers, syndication
 
+_KIND_AND_SLUG = r"(?P<kind>papers|authors|venues)/(?P<slug>[-a-zA-Z0-9_]+)\Z"
+
 urlpatterns = [
+    path("healthz", refusals.healthz, name="healthz"),
+    path("admin/link/first-administrator/", accounts.first_administrator, name="first-administrator"),
+    path("admin/link/new-password/", accounts.new_password, name="new-password"),
+    path("export.<slug:extension>", exports.export_list, name="export"),
+    path("papers/<slug:slug>.<slug:extension>", exports.export_paper, name="paper-export"),
+    path("papers/<slug:slug>/cite/", citations.cite, name="cite"),
+    re_path(rf"^resource/{_KIND_AND_SLUG}", linked_data.resource, name="resource"),
+    re_path(rf"^data/{_KIND_AND_SLUG}", linked_data.data, name="data"),
+    re_path(rf"^page/{_KIND_AND_SLUG}", linked_data.data_page, name="data-page"),
+    path(".well-known/void", linked_data.void, name="void"),
     path("", lists.papers, name="papers"),
     path("papers/<slug:slug>/", papers.paper, name="paper"),
     path("papers/<slug:slug>/<slug:name>.pdf", files.attachment, name="attachment"),
@@ -24,3 +38,5 @@ urlpatterns = [
     path("sitemap.xml", crawling.sitemap, name="sitemap"),
     path("robots.txt", crawling.robots, name="robots"),
 ]
+if settings.SPARQL_ENABLED:
+    urlpatterns.append(path("sparql", sparql.sparql, name="sparql"))

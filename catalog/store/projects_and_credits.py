@@ -5,8 +5,8 @@ from collections.abc import Collection
 
 from catalog.models import Author, Authorship, Paper
 
+from .author_index import name_columns
 from .bulk import insert, where_in
-from .roster import name_columns
 from .writing import Writer
 
 Pair = tuple[int, int]  # A paper's id, and a project's or an author's.
@@ -15,9 +15,9 @@ Pair = tuple[int, int]  # A paper's id, and a project's or an author's.
 def add_projects(writer: Writer, pairs: Collection[Pair]) -> None:
     papers = {paper for paper, _ in pairs}
     writer.watch(Paper, papers)
-    ties = Paper.projects.through
-    present = set(where_in(ties.objects.values_list("paper_id", "project_id"), "paper", papers))
-    insert(ties, ({"paper_id": paper, "project_id": project} for paper, project in sorted(set(pairs) - present)))
+    through = Paper.projects.through
+    present = set(where_in(through.objects.values_list("paper_id", "project_id"), "paper", papers))
+    insert(through, ({"paper_id": paper, "project_id": project} for paper, project in sorted(set(pairs) - present)))
 
 
 def add_credits(writer: Writer, pairs: Collection[Pair]) -> int:

@@ -35,7 +35,7 @@ def refusal(message: object, status: int = HTTPStatus.BAD_REQUEST) -> HttpRespon
     return HttpResponse(f"{message}\n", content_type="text/plain; charset=utf-8", status=status)
 
 
-def outlet(*, methods: tuple[str, ...] = ("GET", "HEAD"), negotiates: bool = False) -> Callable[[View], View]:
+def public_endpoint(*, methods: tuple[str, ...] = ("GET", "HEAD"), negotiates: bool = False) -> Callable[[View], View]:
     def decorate(view: View) -> View:
         @wraps(view)
         def respond(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:

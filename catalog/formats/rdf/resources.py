@@ -19,24 +19,24 @@ def new_graph() -> Graph:
     return Graph(store="SimpleMemory", bind_namespaces="none")
 
 
-class Thing:
-    def __init__(self, graph: Graph, node: Node, known: dict[Node, "Thing"]) -> None:
+class Resource:
+    def __init__(self, graph: Graph, node: Node, known: dict[Node, "Resource"]) -> None:
         self.graph, self.node, self._known = graph, node, known
 
     @cached_property
-    def properties(self) -> dict[str, list["Thing"]]:
-        found: dict[str, list[Thing]] = {}
+    def properties(self) -> dict[str, list["Resource"]]:
+        found: dict[str, list[Resource]] = {}
         if not self.is_literal:
             for predicate, value in self.graph.predicate_objects(self.node):
                 found.setdefault(prefixed(str(predicate)), []).append(self.other(value))
         return found
 
-    def other(self, node: Node) -> "Thing":
-        """One Thing a node, so that a volume or person shared by many papers is looked up once."""
+    def other(self, node: Node) -> "Resource":
+        """One Resource a node, so that a volume or person shared by many papers is looked up once."""
         if isinstance(node, Literal):
-            return Thing(self.graph, node, self._known)
+            return Resource(self.graph, node, self._known)
         if node not in self._known:
-            self._known[node] = Thing(self.graph, node, self._known)
+            self._known[node] = Resource(self.graph, node, self._known)
         return self._known[node]
 
     @property
@@ -47,10 +47,10 @@ class Thing:
     def iri(self) -> str:
         return str(self.node) if isinstance(self.node, URIRef) else ""
 
-    def all(self, *names: str) -> list["Thing"]:
+    def all(self, *names: str) -> list["Resource"]:
         return [value for name in names for value in self.properties.get(name, ())]
 
-    def first(self, *names: str) -> "Thing | None":
+    def first(self, *names: str) -> "Resource | None":
         return next((self.properties[name][0] for name in names if name in self.properties), None)
 
     def text(self, *names: str) -> str:
@@ -70,16 +70,16 @@ class Thing:
         found = re.search(pattern, self.iri)
         return unquote(self.iri[found.end() :]) if found else ""
 
-    def cells(self) -> Iterator["Thing"]:
+    def cells(self) -> Iterator["Resource"]:
         """Of the rdf:List that starts here."""
         seen: set[Node] = set()
-        cell: Thing | None = self
+        cell: Resource | None = self
         while cell and cell.node != term("rdf:nil") and cell.node not in seen and "rdf:first" in cell.properties:
             seen.add(cell.node)
             yield cell
             cell = cell.first("rdf:rest")
 
-    def sequence(self) -> list["Thing"]:
+    def sequence(self) -> list["Resource"]:
         """The members of this rdf:Seq."""
         numbered = [name for name in self.properties if re.fullmatch(r"rdf:_[0-9]{1,9}", name)]
         return self.all(*sorted(numbered, key=lambda name: int(name.removeprefix("rdf:_"))))

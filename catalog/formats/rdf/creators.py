@@ -10,13 +10,13 @@ from catalog.bibliography.name_parsing import names_organisation, organisation, 
 from catalog.bibliography.names import Byline, Name
 
 from ..dblp_keys import byline_by_key
-from .things import Thing
+from .resources import Resource
 
 AUTHORS = ("bibo:authorList", "dc:creator", "dcterms:creator", "foaf:maker", "swrc:author", "dblp:authoredBy")
 EDITORS = ("bibo:editorList", "swrc:editor", "bibo:editor", "dblp:editedBy")
 
 
-def byline_in(paper: Thing, properties: tuple[str, ...], dblp_key: str) -> Byline:
+def byline_in(paper: Resource, properties: tuple[str, ...], dblp_key: str) -> Byline:
     """In the order of dblp's signatures or of a list. A graph has no other order, so else the dblp key must tell."""
     if names := _signed(paper, as_editor=properties == EDITORS):
         return Byline(names)
@@ -30,7 +30,7 @@ def byline_in(paper: Thing, properties: tuple[str, ...], dblp_key: str) -> Bylin
     return byline_by_key(list(filter(None, map(_name_of, people))), dblp_key)
 
 
-def _signed(paper: Thing, *, as_editor: bool) -> tuple[Name, ...]:
+def _signed(paper: Resource, *, as_editor: bool) -> tuple[Name, ...]:
     signed = []
     for signature in paper.all("dblp:hasSignature"):
         if ("dblp:EditorSignature" in signature.classes) != as_editor:
@@ -45,13 +45,13 @@ def _signed(paper: Thing, *, as_editor: bool) -> tuple[Name, ...]:
     return tuple(name for _, name in sorted(signed, key=lambda pair: pair[0]))
 
 
-def _name_in_cell(cell: Thing) -> Name | None:
+def _name_in_cell(cell: Resource) -> Name | None:
     """Pubshelf labels each place of the list with the name as printed."""
     printed = cell.text("rdfs:label")
     return parse_name(printed) if printed else _name_of(cell.all("rdf:first")[0])
 
 
-def _name_of(who: Thing) -> Name | None:
+def _name_of(who: Resource) -> Name | None:
     family = who.text("foaf:familyName", "foaf:family_name", "foaf:surname", "foaf:lastName", "swrc:lastName")
     text = who.label or who.path_after(r"/resource/authors/").replace("_", " ")
     if family:
@@ -69,6 +69,6 @@ def _name_of(who: Thing) -> Name | None:
     return replace(name, orcid=orcid, dblp_pid=next(filter(None, map(_pid, aliases)), ""))
 
 
-def _pid(who: Thing) -> str:
+def _pid(who: Resource) -> str:
     pid = who.path_after(r"//dblp\.[\w.-]+/pid/")
     return pid if re.fullmatch(r"[\w/-]{1,100}", pid) else ""

@@ -1,0 +1,53 @@
+"""From a slug in an address, present or earlier, to the public thing."""
+
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponsePermanentRedirect
+from django.shortcuts import render
+from django.urls import reverse
+
+from catalog.browsing.paging import Paging
+from catalog.browsing.slugs import by_slug
+from catalog.models import Author, Paper, Venue
+from catalog.publishing.site_url import base_url
+
+KINDS: dict[str, Any] = {"papers": Paper, "authors": Author, "venues": Venue}
+
+
+def public_object_or_404(kind: str, slug: str) -> Paper | Author | Venue:
+    obj: Paper | Author | Venue | None = by_slug(KINDS[kind].objects.public(), [slug]).get(slug)
+    if obj is None:
+        raise Http404
+    return obj
+
+
+def is_editor(request: HttpRequest) -> bool:
+    """Tell whether the request may see hidden papers. A visitor's leaves the session alone, and so stays cacheable."""
+    return settings.SESSION_COOKIE_NAME in request.COOKIES and request.user.has_perm("catalog.view_paper")
+
+
+def moved(request: HttpRequest, slug: str) -> HttpResponsePermanentRedirect:
+    """To the same view and query, under the present slug."""
+    match = request.resolver_match
+    assert match is not None
+    query = request.GET or None
+    return HttpResponsePermanentRedirect(reverse(match.view_name, kwargs=match.kwargs | {"slug": slug}, query=query))
+
+
+def origin(request: HttpRequest) -> str:
+    """What goes before a path from `reverse()` to make it absolute."""
+    base = urlsplit(base_url(request))
+    return f"{base.scheme}://{base.netloc}"
+
+
+def render_page(
+    request: HttpRequest, template: str, path: str, paging: Paging | None = None, **context: Any
+) -> HttpResponse:
+    """`path` is the page's own. Only it and its further pages are for search engines, not its filtered forms."""
+    is_plain = not request.GET.keys() - {"page"} and (paging is None or paging.exists)
+    canonical = paging.url(paging.number) if is_plain and paging and paging.number else path
+    site = origin(request)
+    context |= {"origin": site, "canonical": site + canonical, "paging": paging}
+    return render(request, template, context | {"is_narrowed": bool(paging and not is_plain)})
