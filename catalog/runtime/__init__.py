@@ -1,1 +1,1 @@
-"""How Python is made to get through a large import quickly."""
+"""Speed-ups for large imports: using a second processor core, and pausing garbage collection."""

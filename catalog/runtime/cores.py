@@ -1,6 +1,6 @@
 """Giving part of a long computation to a second processor core. The results are the same without one.
 
-That part runs in a copy of this process, so it must use no file or database, and only what it returns counts.
+That part runs in a forked process, so it must use no file or database, and any side effect of it is lost.
 """
 
 import gc
@@ -24,25 +24,28 @@ _BATCHES_WORTH_A_HELPER = 20
 def map_on_two_cores(
     function: Callable[[Item], Result], items: Sequence[Item], results: type[list[Result]], *, batch: int
 ) -> list[Result]:
-    """This process works from the front and a helper from the back, until they meet."""
+    """Return `function` applied to each item, in order. `results` is the type that a batch's results are decoded as.
+
+    This process takes batches from the front and a forked helper from the back, until they meet.
+    """
 
     def task(start: int) -> Callable[[], list[Result]]:
         return lambda: [*map(function, items[start : start + batch])]
 
     tasks = [task(start) for start in range(0, len(items), batch)]
-    ours: list[list[Result]] = []
-    theirs: list[list[Result]] = []
+    done_here: list[list[Result]] = []
+    done_by_helper: list[list[Result]] = []
     with _helper(tasks[::-1] if len(tasks) >= _BATCHES_WORTH_A_HELPER else []) as helper:
-        while len(ours) + len(theirs) < len(tasks):
+        while len(done_here) + len(done_by_helper) < len(tasks):
             if answer := _answer_of(helper):
-                theirs.append(msgpack.decode(answer, type=results))
+                done_by_helper.append(msgpack.decode(answer, type=results))
             else:
-                ours.append(tasks[len(ours)]())
-    return [result for done in ours + theirs[::-1] for result in done]
+                done_here.append(tasks[len(done_here)]())
+    return [result for batch_results in done_here + done_by_helper[::-1] for result in batch_results]
 
 
 def _answer_of(helper: Connection | None) -> bytes | None:
-    """A helper that meets an error ends in silence. Its task is then done here, where the error can be told."""
+    """Return the helper's next answer if one is ready. A task that fails there is redone here, where it can raise."""
     with suppress(EOFError, OSError):
         if helper and helper.poll():
             return helper.recv_bytes()
@@ -55,23 +58,23 @@ def _helper(tasks: Sequence[Callable[[], object]]) -> Iterator[Connection | None
         yield None
         return
     with ExitStack() as stack:
-        ours, theirs = map(stack.enter_context, multiprocessing.Pipe())
-        process = multiprocessing.get_context("fork").Process(target=_work, args=(tasks, theirs))
-        with theirs, suppress(OSError):  # The machine may have no room for another process.
+        parent_end, helper_end = map(stack.enter_context, multiprocessing.Pipe())
+        process = multiprocessing.get_context("fork").Process(target=_work, args=(tasks, helper_end))
+        with helper_end, suppress(OSError):  # The machine may have no room for another process.
             process.start()
             stack.callback(process.join)
             stack.callback(process.kill)
-        yield ours
+        yield parent_end
 
 
 def _can_fork() -> bool:
-    """A copy would inherit the locks that other threads hold, and only Linux's libraries bear being forked."""
+    """Tell whether a fork is safe and useful. It would inherit other threads' locks, and is reliable only on Linux."""
     return sys.platform == "linux" and threading.active_count() == 1 and len(os.sched_getaffinity(0)) > 1
 
 
 def _work(tasks: Iterable[Callable[[], object]], parent: Connection) -> None:
     try:
-        # The parent's connections are not to be tidied up here, nor its locks to live on if it is killed.
+        # The collector must not finalise the parent's connections, and its file locks must not outlive it here.
         gc.disable()
         os.closerange(0, parent.fileno())
         os.closerange(parent.fileno() + 1, os.sysconf("SC_OPEN_MAX"))
