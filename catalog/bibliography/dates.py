@@ -11,7 +11,7 @@ from .folding import fold_latin
 MAX_YEAR = 2999
 MONTH_ABBREVIATIONS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
-# English, German, French, Spanish, Italian, Portuguese and Dutch, folded. Any start of three letters counts.
+# English, German, French, Spanish, Italian, Portuguese and Dutch, folded. A prefix of three or more letters matches.
 _MONTH_NAMES = (
     "january januar janner janvier enero gennaio janeiro januari",
     "february februar fevrier febrero febbraio fevereiro februari",
@@ -38,12 +38,14 @@ _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)")
 
 
 class PartialDate(Struct, frozen=True):
+    """A year, with its month and day where they are known."""
+
     year: int
     month: int | None = None
     day: int | None = None
 
     def __str__(self) -> str:
-        """ISO 8601: `2014`, `2014-08` or `2014-08-25`."""
+        """Return the date in ISO 8601: `2014`, `2014-08` or `2014-08-25`."""
         return "-".join([f"{self.year:04}", *(f"{part:02}" for part in self.parts[1:])])
 
     @property
@@ -52,7 +54,7 @@ class PartialDate(Struct, frozen=True):
 
 
 def date_of(year: int | None, month: int | None = None, day: int | None = None) -> PartialDate | None:
-    """As much of the date as is possible: 31 February is February."""
+    """Return as much of the date as is valid, or None without a valid year. 31 February becomes February."""
     if not year or not 0 < year <= MAX_YEAR:
         return None
     if not month or not 1 <= month <= 12:
@@ -62,7 +64,7 @@ def date_of(year: int | None, month: int | None = None, day: int | None = None) 
 
 @lru_cache(maxsize=1024)
 def month_and_day(text: str) -> tuple[int | None, int | None]:
-    """From `jul`, `7`, `July 6–9` or `10 Jan`. A range gives its start."""
+    """Return the month and day in text such as `jul`, `7`, `July 6–9` or `10 Jan`. A range gives its start."""
     numbers = [int(number) for number in re.findall(r"(?<!\d)\d\d?(?!\d)", text)]
     month = next((_MONTHS[word] for word in re.findall(r"[a-z]+", fold_latin(text)) if word in _MONTHS), None)
     if month:
@@ -72,7 +74,7 @@ def month_and_day(text: str) -> tuple[int | None, int | None]:
 
 @lru_cache(maxsize=1024)
 def parse_date(text: str) -> PartialDate | None:
-    """A date in any common spelling. Where day and month could be swapped, only the year is taken."""
+    """Parse a date in any common spelling, or return None. If day and month could be swapped, take only the year."""
     text = text.strip()
     if re.fullmatch(r"[0-9]{3,4}(?:\.0)?", text):
         return date_of(int(float(text)))
@@ -97,6 +99,9 @@ def parse_date(text: str) -> PartialDate | None:
 
 
 def is_ambiguous(text: str) -> bool:
-    """`01/02/2024` is January or February. With full stops, the day comes first everywhere."""
+    """Tell whether day and month could be swapped, as in `01/02/2024`. With full stops, the day is always first."""
     found = _YEAR_LAST.search(text)
-    return bool(found and found[1] and found[2] != "." and 12 >= int(found[1]) != int(found[3]) <= 12)
+    if not found or not found[1] or found[2] == ".":
+        return False
+    first, second = int(found[1]), int(found[3])
+    return first != second and max(first, second) <= 12

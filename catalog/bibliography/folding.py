@@ -12,19 +12,19 @@ _WORD = re.compile(r"[^\s!-/:-@\[-`{-~\u3000-\u303f\uff00-\uff0f\uff1a-\uff1f]+"
 
 
 def without_controls(text: str) -> str:
-    """Text that XML, a spreadsheet and PostgreSQL can all hold, in composed form."""
+    """Return the text in NFC, without the control characters that XML, a spreadsheet or PostgreSQL cannot hold."""
     return unicodedata.normalize("NFC", text if text.isprintable() else _CONTROL.sub("", text))
 
 
 def tidy(text: str) -> str:
-    """One line of clean text."""
-    if "  " in text or not text.isprintable():  # To Python, no space is printable but the plain one.
+    """Return the text on one line, in NFC, with single spaces and no control characters."""
+    if "  " in text or not text.isprintable():  # All whitespace but the plain space counts as unprintable.
         return " ".join(without_controls(text).split())
     return text.strip() if text.isascii() else unicodedata.normalize("NFC", text).strip()
 
 
 def fold_latin(text: str) -> str:
-    """Lower case without Latin accents. Other scripts stay: 王伟 and 汪伟 transliterate alike."""
+    """Return the text in lower case without Latin accents. Other scripts stay, as 王伟 and 汪伟 transliterate alike."""
     if text.isascii():
         return text.lower()
     return _LATIN_OR_PUNCTUATION.sub(lambda match: anyascii(match[0]), text).casefold()
@@ -37,14 +37,14 @@ def folded_words(text: str) -> list[str]:
 
 
 def folded_letters(text: str) -> str:
-    """The folded words without the spaces between them."""
+    """Return the folded words joined without spaces."""
     if text.isascii():
         return text.encode().translate(_LOWER_CASE_OR_SPACE).replace(b" ", b"").decode()
     return "".join(folded_words(text))
 
 
 def slug_of(text: str, max_length: int = 60) -> str:
-    """A transliterated `[a-z0-9-]` form, cut at a word. Empty where the text has no letters or digits."""
+    """Return a transliterated `[a-z0-9-]` slug, cut between words. It is empty if the text has no letter or digit."""
     spelled = anyascii(text).replace("++", "pp").encode().translate(_LOWER_CASE_OR_SPACE, delete=b"'")
     slug = b"-".join(spelled.split()).decode()
     return slug if len(slug) <= max_length else slug[: max_length + 1].rsplit("-", 1)[0][:max_length]

@@ -1,4 +1,4 @@
-"""Whether TeX would get through a formula whose commands it knows: one bad formula stops a whole document."""
+"""A syntax check for TeX formulas whose commands are all known. One bad formula would stop a whole document."""
 
 import re
 
@@ -21,9 +21,9 @@ _DELIMITERS = {
 }
 _OPERATORS = {f"\\{name}" for name in "sum prod int oint bigcap bigcup lim max min sup inf".split()}
 _TEXT_SIGNS = {"\\ ", "\\,", "\\%", "\\&", "\\#", "\\_", "\\$", "\\{", "\\}", "\\rm", "\\it", "\\bf", "\\sf", "\\tt"}
-# The scripts on both sides of one of these go to the same letter.
+# These print nothing, so a subscript or superscript before one and another after it attach to the same letter.
 _INVISIBLE = {f"\\{name}" for name in "rm it bf sf tt cal space ignorespaces unskip noindent xspace".split()}
-# They have a meaning as text, but stop TeX inside a formula, or unless a package is loaded.
+# These commands are valid in text, but are an error inside a formula or without a package.
 _NEVER = re.compile(
     r"\\(?:@|\\|(?:La)?TeX|(?:no)?linebreak|newline|protect|mho|sqsu[bp]set|[Dd][HhJj]|[Tt][Hh]|[Nn][Gg]|guil\w+|quote\w+"
     r"|textquote\w+|textascii\w+|aa|AA|relax|small|[lL]arge|\w+size)"
@@ -35,64 +35,64 @@ class _MalformedError(Exception):
 
 
 def is_well_formed(tex: str) -> bool:
-    """For a formula with balanced braces."""
+    """Tell whether TeX would accept the formula. Its braces must already be known to balance."""
     tokens = _TOKEN.findall(tex)
     if any(map(_NEVER.fullmatch, tokens)):
         return False
     try:
-        _group(["}", *reversed(tokens)])
+        _check_group(["}", *reversed(tokens)])
     except (_MalformedError, IndexError, RecursionError):
         return False
     return True
 
 
-def _group(ahead: list[str], end: str = "}") -> None:
-    """Takes the tokens up to and including `end` off the stack."""
+def _check_group(stack: list[str], end: str = "}") -> None:
+    """Check the tokens up to and including `end`, and pop them off the stack."""
     scripts, previous = "", ""
-    while (token := ahead.pop()) != end:
+    while (token := stack.pop()) != end:
         if token[0] in "^_'":
             place = token[0].replace("'", "^")
             _require(place not in scripts)
             scripts += place
             if token[-1] != "'":
-                _argument(ahead, is_script=True)
+                _check_argument(stack, is_script=True)
         elif token == "\\limits":
             _require(previous in _OPERATORS)
         else:
             scripts = scripts if token in _INVISIBLE else ""
-            _atom(token, ahead)
+            _check_atom(token, stack)
         previous = token
 
 
-def _atom(token: str, ahead: list[str]) -> None:
+def _check_atom(token: str, stack: list[str]) -> None:
     _require(token not in ("}", "\\right"))
     if token == "{":
-        _group(ahead)
+        _check_group(stack)
     elif token in _SIZES:
-        _require(ahead.pop() in _DELIMITERS)
+        _require(stack.pop() in _DELIMITERS)
         if token == "\\left":
-            _group(ahead, "\\right")
-            _require(ahead.pop() in _DELIMITERS)
+            _check_group(stack, "\\right")
+            _require(stack.pop() in _DELIMITERS)
     elif token in _TEXTS:
-        _require(ahead.pop() == "{")
+        _require(stack.pop() == "{")
         depth = 1
         while depth:
-            word = ahead.pop()
+            word = stack.pop()
             depth += (word == "{") - (word == "}")
             is_sign = word in _TEXT_SIGNS or (word.startswith("\\text") and word not in (*_TEXTS, "\\textstyle"))
             _require(is_sign or (len(word) == 1 and word not in "^_"))
     else:
-        if token == "\\sqrt" and ahead[-1] == "[":
-            _require(ahead.pop() and ahead.pop().isalnum() and ahead.pop() == "]")
+        if token == "\\sqrt" and stack[-1] == "[":
+            _require(stack.pop() and stack.pop().isalnum() and stack.pop() == "]")
         for _ in range(_ARGUMENTS.get(token, 0)):
-            _argument(ahead, is_script=False)
+            _check_argument(stack, is_script=False)
 
 
-def _argument(ahead: list[str], *, is_script: bool) -> None:
-    token = ahead.pop()
+def _check_argument(stack: list[str], *, is_script: bool) -> None:
+    token = stack.pop()
     is_single = (len(token) == 1 and token not in "^_'~") or token[1:] in SINGLE_SIGNS
     _require(is_single or (is_script and token in _FONTS | _TEXTS - {"\\mbox"}))
-    _atom(token, ahead)
+    _check_atom(token, stack)
 
 
 def _require(condition: object) -> None:

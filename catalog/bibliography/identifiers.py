@@ -1,13 +1,13 @@
 """DOIs, arXiv ids, PubMed ids, dblp keys, ORCIDs and ISSNs, wherever exporters put them.
 
-Each function returns the bare identifier, or an empty string.
+A function that looks for an identifier returns it bare, or an empty string if there is none.
 """
 
 import re
 from urllib.parse import quote, unquote
 
 _DOI = re.compile(r"(?<![\d.])10\.\d{4,9}(?:\.\d+)*/[^\s\"{}\\]{1,280}")
-_DOI_ADDRESS = re.compile(
+_DOI_URL = re.compile(
     r"https?://(?:[\w.-]*doi\.(?:org|acm\.org|ieeecomputersociety\.org|wiley\.com)/|[\w.-]+/doi/(?:\w+/)?(?=10\.)"
     r"|link\.springer\.com/(?:article|chapter|book)/)",
     re.IGNORECASE,
@@ -17,16 +17,14 @@ _BARE_ARXIV = re.compile(rf"(?:abs/)?{_ARXIV_ID}(?: ?\[.*\])?")
 _NAMED_ARXIV = re.compile(rf"(?i:arxiv)(?:\.org/(?:abs|pdf|html)/|[.:]? ?(?:preprint |e-prints?,? )?){_ARXIV_ID}")
 _PMID = re.compile(r"(?:PMID:? ?|pubmed\.ncbi\.nlm\.nih\.gov/|ncbi\.nlm\.nih\.gov/pubmed/)(\d{1,9})\b", re.IGNORECASE)
 _DBLP_KEY = r"((?:conf|journals|books|phd|series|reference|tr|ms|data)/[\w/-]{1,150}?)"
-_DBLP_ADDRESS = re.compile(
-    rf"https?://dblp\.[\w.-]+/rec/(?:bib(?:tex)?\d?/|html/|xml/)?{_DBLP_KEY}(?:\.\w+)?(?:[?#].*)?"
-)
+_DBLP_URL = re.compile(rf"https?://dblp\.[\w.-]+/rec/(?:bib(?:tex)?\d?/|html/|xml/)?{_DBLP_KEY}(?:\.\w+)?(?:[?#].*)?")
 _DBLP_CITATION_KEY = re.compile(rf"(?:DBLP:)?{_DBLP_KEY}", re.ASCII)
 _ORCID = re.compile(r"(?<!\d)(\d{4})-?(\d{4})-?(\d{4})-?(\d{3}[\dX])(?!\d)", re.IGNORECASE | re.ASCII)
 _ISSN = re.compile(r"(?<![\d-])(\d{4})-?(\d{3}[\dX])(?![\d-])", re.IGNORECASE | re.ASCII)
 
 
 def find_doi(text: str) -> str:
-    """From a value that is meant to be a DOI, with or without a resolver or percent-encoding."""
+    """Return the DOI in a value that is meant to be one, with or without a resolver or percent-encoding."""
     if "%" in text:
         text = unquote(text)
     found = _DOI.search(text)
@@ -40,14 +38,14 @@ def find_doi(text: str) -> str:
 
 
 def doi_in_url(url: str) -> str:
-    """Only from resolvers and addresses that end in the DOI: elsewhere a path may go on after it."""
-    if not _DOI_ADDRESS.match(url):
+    """Return the DOI in a resolver's URL, or in one known to end in it. In other URLs the path may go on after it."""
+    if not _DOI_URL.match(url):
         return ""
     return re.sub(r"/(?:abstract|full|pdf|epdf|meta)$|\.pdf$", "", find_doi(re.split(r"[?#]", url)[0]))
 
 
 def doi_in_text(text: str) -> str:
-    """From a note, where it must be called a DOI."""
+    """Return the DOI in free text such as a note, where it must follow `doi` or `doi.org/`."""
     found = re.search(r"\bdoi(?:\.org/|:? ?)(10\.\S+)", text, re.IGNORECASE)
     return find_doi(found[1]) if found else ""
 
@@ -57,13 +55,13 @@ def doi_url(doi: str) -> str:
 
 
 def find_arxiv_id(text: str) -> str:
-    """From a URL, a DOI or words that name arXiv. The version is dropped."""
+    """Return the arXiv id, without its version, from a URL, a DOI or text that names arXiv."""
     found = _NAMED_ARXIV.search(text)
     return found[1] if found else ""
 
 
 def parse_arxiv_id(text: str) -> str:
-    """From a value that is meant to be an arXiv id."""
+    """Return the arXiv id in a value that is meant to be one, so that it need not name arXiv."""
     found = _BARE_ARXIV.fullmatch(text.strip())
     return found[1] if found else find_arxiv_id(text)
 
@@ -86,12 +84,12 @@ def pubmed_url(pmid: str) -> str:
 
 
 def dblp_key_in_url(url: str) -> str:
-    found = _DBLP_ADDRESS.fullmatch(url)
+    found = _DBLP_URL.fullmatch(url)
     return found[1] if found else ""
 
 
 def parse_dblp_key(text: str) -> str:
-    """From `conf/icpp/MalonyB11`, with or without `DBLP:`."""
+    """Return the dblp key if the text is one, such as `conf/icpp/MalonyB11`, with or without `DBLP:`."""
     found = "/" in text and _DBLP_CITATION_KEY.fullmatch(text)
     return found[1] if found else ""
 
@@ -101,7 +99,7 @@ def dblp_url(key: str) -> str:
 
 
 def parse_orcid(text: str) -> str:
-    """Only with a correct check digit (ISO 7064 MOD 11-2)."""
+    """Return the ORCID in the text, if its check digit (ISO 7064 MOD 11-2) is correct."""
     found = _ORCID.search(text)
     if found is None:
         return ""

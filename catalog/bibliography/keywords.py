@@ -14,7 +14,7 @@ _SPACE = re.compile(r"\s")
 
 
 def split_keywords(text: str, *, by_space: bool = False) -> list[str]:
-    """At the strongest separator that is there, so `Smith, J.; moss` is two. BibSonomy's tags go `by_space`."""
+    """Split at the strongest separator present, so `Smith, J.; moss` is two. `by_space` is for BibSonomy's tags."""
     for separator in (*_SEPARATORS, _SPACE) if by_space else _SEPARATORS:
         parts = split_outside_braces(text, separator)
         if len(parts) > 1:
@@ -24,12 +24,12 @@ def split_keywords(text: str, *, by_space: bool = False) -> list[str]:
 
 @lru_cache(maxsize=16384)
 def keyword_key(keyword: str) -> str:
-    """Spellings that differ in case, accents, hyphens or underscores are one topic. `C` and `C++` are two."""
+    """Return a key that ignores case, accents, hyphens and underscores. `C` and `C++` keep different keys."""
     return re.sub(r"[\s_-]+", " ", fold_latin(keyword)).strip(" .")
 
 
 def topics_among(keywords: Iterable[str]) -> tuple[str, ...]:
-    """Each once, without the tags that mark an origin: `dblp`, and BibSonomy's `imported` and `sys:…`."""
+    """Return the distinct keywords, without tags that mark an origin: `dblp`, BibSonomy's `imported` and `sys:…`."""
     found: dict[str, str] = {}
     for keyword in map(tidy, keywords):
         key = keyword_key(keyword)

@@ -22,12 +22,13 @@ _COMMAND_OR_CHARACTER = re.compile(r"\\[A-Za-z]+|[^\x00-\x7f]")
 
 
 class LatexFallbacks:
-    """Gives each definition once, however many texts of a file need it."""
+    """The fallback definitions of one exported file. Each is given once, however many texts need it."""
 
     def __init__(self) -> None:
         self._seen: set[str] = set()
 
     def newly_needed(self, tex: str) -> list[str]:
+        """Return the definitions that `tex` needs and that no earlier call has returned."""
         if tex.isascii() and "\\" not in tex:
             return []
         new = set(_COMMAND_OR_CHARACTER.findall(tex)) - self._seen
@@ -53,7 +54,7 @@ def _fallback(token: str) -> str:
 
 
 def _provided(name: str, definition: str) -> str:
-    """By way of \\csname, or importers would take the stand-in for what the command means."""
+    """Return a \\providecommand for `name`. It uses \\csname, or importers would take the fallback as its meaning."""
     return rf"\expandafter\providecommand\csname {name}\endcsname{definition}"
 
 

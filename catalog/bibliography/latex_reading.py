@@ -50,7 +50,7 @@ _ESCAPED_FORMULA = re.compile(r"\{\\textdollar\}(\S.{0,1000}?)(?<!\s)\{\\textdol
 _DBLP_ESCAPES = {r"{\textbackslash}": "\\", r"{\^{}}": "^", r"{\_}": "_", r"\{": "{", r"\}": "}"}
 _ESCAPED_ENTITY = re.compile(r"(?:\{\\&\}|\\&)(amp|lt|gt|quot);")
 
-# These stand in the markup only while it is read; control characters never come in.
+# These markers exist only during parsing. They cannot clash with the input, whose control characters are removed.
 _GROUP_START, _GROUP_END, _PROTECTED = "\x01", "\x02", "\x03"
 _AS_BRACES = str.maketrans(_GROUP_START + _GROUP_END, "{}", "{}")
 _PROTECTED_WORD = re.compile(rf"(?<![^\W_])[^\W_]*+{_PROTECTED}(?:[^\W_]|{_PROTECTED})*")
@@ -59,25 +59,27 @@ _WORD_START = re.compile(r"(?<![^\W_])(?=[^\W_a-z])")
 
 @dataclass(frozen=True, slots=True)
 class Macro:
+    """A user-defined LaTeX command: its replacement text, and how many arguments it takes."""
+
     body: str
     arguments: int = 0
 
 
 @dataclass(slots=True)
 class LatexReader:
-    """Reads values with one set of `\\newcommand`s, and notes the commands that it does not know."""
+    """A converter of LaTeX values to text. It expands `macros`, and lists the commands it cannot read in `unknown`."""
 
     macros: Mapping[str, Macro] = field(default_factory=dict)
     unknown: list[str] = field(default_factory=list)
     _texts: dict[tuple[str, bool], str] = field(default_factory=dict)
 
     def title(self, tex: str) -> RichText:
-        """With the words marked whose case the braces protect."""
+        """Return a title as one line of rich text, marking the words whose case the braces protect."""
         if not _NEEDS_READING.search(tex) and "\n" not in tex:
             return RichText(escape(tidy(tex)))
         markup = _without_groups(self._markup(tex, protect=True))
         if _PROTECTED in markup:
-            markup = _PROTECTED_WORD.sub(_kept, markup)
+            markup = _PROTECTED_WORD.sub(_with_keep_tag, markup)
         return RichText.normalised(markup).on_one_line()
 
     def rich(self, tex: str) -> RichText:
@@ -91,17 +93,17 @@ class LatexReader:
         return self._text(tex, with_groups=False)
 
     def grouped(self, tex: str) -> str:
-        """Plain text that keeps the braces which hold words together, as names and keywords need."""
+        """Return plain text that keeps the braces which hold words together, as names and keywords need."""
         return self._text(tex, with_groups=True) if _NEEDS_READING.search(tex) else tidy(tex)
 
     def _text(self, tex: str, *, with_groups: bool) -> str:
-        """Names, journals and places come again and again, so each is read once."""
+        """Return the value as plain text. It is cached, since names, journals and places often repeat."""
         if (text := self._texts.get((tex, with_groups))) is None:
             noted = len(self.unknown)
             markup = self._markup(tex)
             text = RichText(markup if with_groups else _without_groups(markup)).as_plain()
             text = tidy(text.translate(_AS_BRACES) if with_groups else text)
-            if len(self.unknown) == noted:  # An unknown command is to be noted each time.
+            if len(self.unknown) == noted:  # A cached value would not report its unknown commands again.
                 self._texts[tex, with_groups] = text
         return text
 
@@ -119,7 +121,7 @@ class LatexReader:
 
 
 def _unescaped_formula(found: re.Match[str]) -> str:
-    """dblp escapes the TeX of a title that came to it as plain text. Prices stay as they are."""
+    """Restore a formula that dblp escaped because the title came to it as plain text. Prices stay as they are."""
     tex = re.sub("|".join(map(re.escape, _DBLP_ESCAPES)), lambda escaped: _DBLP_ESCAPES[escaped[0]], found[1])
     return f"${tex}$" if tex != found[1] or (len(tex) == 1 and tex.isalpha()) else found[0]
 
@@ -128,13 +130,13 @@ def _without_groups(markup: str) -> str:
     return markup.replace(_GROUP_START, "").replace(_GROUP_END, "")
 
 
-def _kept(match: re.Match[str]) -> str:
+def _with_keep_tag(match: re.Match[str]) -> str:
     word = match[0].replace(_PROTECTED, "")
     return f"<keep>{word}</keep>" if word and word[0].isupper() and not always_protected(word) else word
 
 
 def next_argument(tex: str, position: int) -> tuple[str, int]:
-    """The next group's content or the next token, and where it ends."""
+    """Return the next group's content or the next token, and the position after it."""
     start = _ARGUMENT.match(tex, position)
     if start is None:
         return "", position
@@ -149,7 +151,7 @@ def next_argument(tex: str, position: int) -> tuple[str, int]:
 
 
 class _Parser:
-    """One value's reading, with its allowance for macro expansion."""
+    """The parser of one value. It counts macro expansions, so as to stop at the limits."""
 
     def __init__(self, reader: LatexReader, protect: bool) -> None:
         self.reader = reader
@@ -228,7 +230,7 @@ class _Parser:
         return self._word(name, token, in_braces), position
 
     def _word(self, name: str, token: re.Match[str], in_braces: bool) -> str:
-        """A command without arguments. An unknown one keeps its name."""
+        """Return the text of a command without arguments. An unknown command gives its own name."""
         if name == "par":
             return "\n\n"
         text = symbol(name)
@@ -242,7 +244,7 @@ class _Parser:
         for number in range(1, macro.arguments + 1):
             arguments[f"#{number}"], position = next_argument(tex, position)
         self.expansions += 1
-        self.expanded_chars += len(macro.body) + sum(macro.body.count(k) * len(v) for k, v in arguments.items())
+        self.expanded_chars += len(macro.body) + sum(macro.body.count(n) * len(arg) for n, arg in arguments.items())
         if self.expansions > MAX_EXPANSIONS or self.expanded_chars > MAX_VALUE_CHARS:
             raise BadValueError("A command from @preamble expands to more than 1 MB of text, or without end.")
         return re.sub(r"#\d", lambda match: arguments.get(match[0], ""), macro.body), position
@@ -255,7 +257,7 @@ class _Parser:
         return ("$", position) if is_price else (self._formula(formula[2]), formula.end())
 
     def _formula(self, tex: str) -> str:
-        """Math, unless it only stands for a sign, a number, a subscript or a superscript."""
+        """Return a formula's markup: <math>, unless it is only a sign, number, subscript or superscript, or invalid."""
         tex = tidy(tex.replace("\\ensuremath", ""))  # NASA ADS writes it inside math too.
         for name in set(re.findall(r"\\([A-Za-z]+)", tex)) & self.reader.macros.keys():
             if not (macro := self.reader.macros[name]).arguments and len(macro.body) < 200:
@@ -280,5 +282,5 @@ def _accented(base: str, accent: str) -> str:
 
 
 def unescape_verbatim(text: str) -> str:
-    """A URL or DOI from a TeX file: only `\\_`, `\\%`, `\\&` and `\\#` are escapes there."""
+    """Unescape a URL or DOI from a TeX file, in which only `\\_`, `\\%`, `\\&` and `\\#` are escapes."""
     return re.sub(r"\{\\([_%&#])\}|\\([_%&#])", lambda match: match[1] or match[2], text) if "\\" in text else text

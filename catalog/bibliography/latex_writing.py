@@ -11,7 +11,7 @@ from .maths import formula_as_text, is_formula
 from .richtext import RichText, always_protected
 from .symbols import ACCENTS, PLAIN_MATHS
 
-# BibTeX counts `\{` as a brace, so the braces go by name.
+# BibTeX counts `\{` as a brace, so braces are written as named commands.
 _SPECIALS = {
     **{sign: f"\\{sign}" for sign in "&%$#_"},
     "\\": r"\textbackslash{}", "{": r"\textbraceleft{}", "}": r"\textbraceright{}", "~": r"\textasciitilde{}",
@@ -35,7 +35,7 @@ _WORD_WITH_CAPITAL = re.compile(
 
 
 def text_as_latex(text: str, *, unicode: bool = False) -> str:
-    """Without `unicode`, each character that has a TeX spelling gets it, as 8-bit BibTeX needs."""
+    """Escape text for LaTeX. Without `unicode`, use a character's TeX spelling if it has one, as 8-bit BibTeX needs."""
     if _AS_IT_IS.fullmatch(text):
         return text
     text = _FUSING.sub("{}", _SPECIAL.sub(lambda match: _SPECIALS[match[0]], text))
@@ -45,7 +45,7 @@ def text_as_latex(text: str, *, unicode: bool = False) -> str:
 
 
 def as_latex(rich: RichText, *, unicode: bool = False, protect_case: bool = False) -> str:
-    """`protect_case` braces the capitals that a BibTeX style must not lower."""
+    """Return rich text as LaTeX. `protect_case` puts braces round the capitals that a BibTeX style must not lower."""
 
     if not rich:
         return ""
@@ -71,7 +71,7 @@ def as_latex(rich: RichText, *, unicode: bool = False, protect_case: bool = Fals
 
 @lru_cache(maxsize=4096)
 def _spelling(character: str) -> str:
-    """The character itself where LaTeX alone has no spelling that reads back as the same character."""
+    """Return a character's LaTeX spelling, or the character itself if none reads back and works without a package."""
     if character in _PUNCTUATION:
         return _PUNCTUATION[character]
     base, *marks = list(unicodedata.normalize("NFD", character))

@@ -4,7 +4,7 @@ MAX_IMPORT_BYTES = 100 * 1024 * 1024
 MAX_RECORDS = 200_000
 MAX_NESTING = 100
 MAX_VALUE_CHARS = 1024 * 1024
-# What macros, entities and zip members may expand to, over one import or file.
+# Macros, entities and zip members may expand to this much in all, over one import or file.
 MAX_EXPANDED_CHARS = 200 * 1024 * 1024
 # Past this, a "name" is a pasted paragraph, and too long for a database index.
 MAX_NAME_CHARS = 500

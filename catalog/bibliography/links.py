@@ -10,6 +10,8 @@ MAX_URL_CHARS = 2000
 
 
 class LinkKind(StrEnum):
+    """What a link leads to."""
+
     WEB = "web"
     PDF = "pdf"
     CODE = "code"
@@ -19,14 +21,14 @@ class LinkKind(StrEnum):
     POSTER = "poster"
     SUPPLEMENT = "supplement"
     PROJECT = "project"
-    # For machines: RDF's owl:sameAs and rdfs:seeAlso.
+    # These two are for machines. They are RDF's owl:sameAs and rdfs:seeAlso.
     SAME_AS = "same_as"
     SEE_ALSO = "see_also"
 
 
 MACHINE_KINDS = (LinkKind.SAME_AS, LinkKind.SEE_ALSO)
 
-# What BibTeX files and spreadsheets call them. The first name of each kind is the one that is written.
+# BibTeX files and spreadsheets give links under these names. The first name of each kind is the one that is written.
 LINK_FIELDS = {
     "url": LinkKind.WEB, "ee": LinkKind.WEB, "html": LinkKind.WEB, "link": LinkKind.WEB, "adsurl": LinkKind.WEB,
     "pdf": LinkKind.PDF, "code": LinkKind.CODE, "github": LinkKind.CODE, "repository": LinkKind.CODE,
@@ -37,12 +39,14 @@ LINK_FIELDS = {
 
 
 class Link(Struct, frozen=True):
+    """A paper's link: a URL and what it leads to."""
+
     kind: LinkKind
     url: str
 
 
 def clean_web_url(text: str) -> str:
-    """An http or https address that is safe in HTML, RDF and BibTeX, or an empty string."""
+    """Return the text as an http or https URL that is safe in HTML, RDF and BibTeX, or else an empty string."""
     text = text.strip()
     if text.startswith("www."):
         text = f"https://{text}"
@@ -54,6 +58,6 @@ def clean_web_url(text: str) -> str:
 
 
 def web_urls_in(text: str) -> list[str]:
-    """Every address of a value that lists several. A semicolon inside one address stays."""
+    """Return every URL of a value that may list several. A semicolon inside a URL does not split it."""
     parts = re.split(r"(?<![\s;,])[;,]?\s+(?=https?://)|;(?=https?://)", text.strip())
-    return [address for part in parts if (address := clean_web_url(part))]
+    return [url for part in parts if (url := clean_web_url(part))]

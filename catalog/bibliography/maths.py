@@ -32,7 +32,7 @@ _MATHML_ATTRIBUTES = {
 
 @lru_cache(maxsize=4096)
 def is_formula(tex: str) -> bool:
-    """Whether this is mathematics and nothing else, so that it may be written to a TeX file as it is."""
+    """Tell whether this is mathematics and nothing else, so that it may be written to a TeX file as it is."""
     bare = _COMMAND.sub("", tex)
     return (
         0 < len(tex) <= MAX_FORMULA_CHARS
@@ -46,6 +46,7 @@ def is_formula(tex: str) -> bool:
 
 
 def balanced(text: str) -> bool:
+    """Tell whether the braces in the text pair up, counting escaped ones too."""
     depth = 0
     for brace in re.findall(r"[{}]", text):
         depth += 1 if brace == "{" else -1

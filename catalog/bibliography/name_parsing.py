@@ -40,7 +40,7 @@ _SPACE = re.compile(r" ")
 
 
 def split_outside_braces(text: str, separator: re.Pattern[str]) -> list[str]:
-    """The stripped, non-empty parts."""
+    """Split the text at each separator outside braces, and return the stripped, non-empty parts."""
     if "{" not in text:
         return [stripped for part in separator.split(text) if (stripped := part.strip())]
     parts: list[str] = []
@@ -55,20 +55,21 @@ def split_outside_braces(text: str, separator: re.Pattern[str]) -> list[str]:
 
 
 def parse_byline(text: str, *, typed: bool = False, note: Callable[[str], None] | None = None) -> Byline:
-    """A list joined by `and`, semicolons, line breaks or commas. `note` hears what had to be assumed.
+    """Parse names joined by `and`, semicolons, line breaks or commas. `note` is called with each assumption made.
 
     With `typed`, as in a spreadsheet, `Ilka Marsland, Hugh Drummelow` is two people and not one.
     """
     lines = text.splitlines() if typed else [text]
-    return byline_from_parts([p for line in lines for p in split_outside_braces(tidy(line), AND)], typed, note)
+    return byline_from_parts([part for line in lines for part in split_outside_braces(tidy(line), AND)], typed, note)
 
 
 def plain_byline(text: str) -> Byline | None:
+    """Return the Byline of names joined by `and` if all are plain, as `plain_names` defines it, or else None."""
     return plain_names(" ".join(text.split()).split(" and "))
 
 
 def plain_names(texts: Iterable[str]) -> Byline | None:
-    """Where every name is as plain as `Marsland, Ilka M.`, as in most entries, none of the rules is needed."""
+    """Return the Byline if every name is as plain as `Marsland, Ilka M.`, or else None. This is the fast path."""
     names = tuple(map(_plain_name, texts))
     return Byline(names) if all(names) else None  # type: ignore[arg-type]
 
@@ -85,26 +86,26 @@ def _plain_name(text: str) -> Name | None:
 
 
 def byline_from_parts(parts: list[str], typed: bool = False, note: Callable[[str], None] | None = None) -> Byline:
-    """From the parts between the `and`s."""
+    """Return the Byline of a list already split at its `and`s. A part may still hold several names."""
     semicolons = any(";" in part for part in parts)
     if semicolons or any("&" in part for part in parts):
         parts = [piece for part in parts for piece in _split_typed(part)]
     with_commas = sum("," in part for part in parts)
-    # In "Ann Lee, Bo Wu and Cy Day" the comma is a list's, since the last name shows given names to come first.
+    # In "Ann Lee, Bo Wu and Cy Day" the comma separates people, since "Cy Day" shows that given names come first.
     is_list = not semicolons and with_commas == 1 and "," in parts[0] and (len(parts) == 2 or typed)
     is_list = is_list and not parts[-1].startswith("{") and " " in parts[-1]
     texts: list[str] = []
     for part in parts:
         people = _people_between_commas(part, is_list)
         if len(people) > 1 and note and (not typed or part.count(",") == 1):
-            advice = " If that is one person, put braces round the family name." * (len(people) == 2)
+            advice = " If that is one person, put braces round the family name." if len(people) == 2 else ""
             note(f"The commas in “{part[:80]}” were read as separating {len(people)} names.{advice}")
         texts += people
     return byline_of(texts)
 
 
 def byline_of(texts: Iterable[str]) -> Byline:
-    """From texts that each hold one name, or `others`."""
+    """Return the Byline of texts that each hold one name, or `others`."""
     names, and_others = [], False
     for text in texts:
         name, has_others = _name_or_others(text)
@@ -124,6 +125,7 @@ def _name_or_others(text: str) -> tuple[Name | None, bool]:
 
 
 def names_organisation(text: str) -> bool:
+    """Tell whether the text has a word that marks an organisation, such as `Consortium` or `University`."""
     return bool(_ORGANISATION.search(text))
 
 
@@ -141,7 +143,7 @@ def _is_initials(text: str) -> bool:
 
 
 def _looks_whole(text: str) -> bool:
-    """Like a complete name, given name first, rather than a compound family name or given names with an initial."""
+    """Tell whether the text looks like a full name, given name first, and not like a part such as `van Dyke`."""
     words = split_outside_braces(text, _SPACE)
     return len(words) > 1 and words[0].lower() not in _PARTICLES and not _is_initials(words[-1])
 
@@ -156,34 +158,40 @@ def _people_between_commas(part: str, is_list: bool) -> tuple[str, ...]:
     if not _COMMA.search(part) or _plain_name(part):
         return (part,)
     pieces = split_outside_braces(part, _COMMA)
-    tail = (pieces.pop(),) if len(pieces) > 1 and _OTHERS.fullmatch(pieces[-1]) else ()
-    core = [piece for index, piece in enumerate(pieces) if not (index and _SUFFIX.fullmatch(piece))]
-    if len(core) < 2:
-        return (", ".join(pieces), *tail)
-    if all(map(_ends_in_initials, core)) or all(CJK.match(piece) and len(piece) > 1 for piece in core):
-        size = 1 if len(core) > 2 or not CJK.match(core[0]) else 2
-    elif len(core) == 2:
-        starts_with_initial = _is_initials(core[0].split()[0]) and "." in core[0].split()[0]
-        size = 1 if all(map(_looks_whole, core)) and (is_list or starts_with_initial or tail) else 2
-    elif sum(map(_looks_whole, core)) > 0.75 * len(core) or (len(core) % 2 and all(" " in piece for piece in core)):
-        size = 1
-    elif len(core) % 2 == 0:
-        size = 2  # "Marsland, I., Drummelow, H."
+    et_al = (pieces.pop(),) if len(pieces) > 1 and _OTHERS.fullmatch(pieces[-1]) else ()
+    without_suffixes = [piece for index, piece in enumerate(pieces) if not (index and _SUFFIX.fullmatch(piece))]
+    if len(without_suffixes) < 2:
+        return (", ".join(pieces), *et_al)
+    if all(map(_ends_in_initials, without_suffixes)) or all(
+        CJK.match(piece) and len(piece) > 1 for piece in without_suffixes
+    ):
+        pieces_per_name = 1 if len(without_suffixes) > 2 or not CJK.match(without_suffixes[0]) else 2
+    elif len(without_suffixes) == 2:
+        starts_with_initial = _is_initials(without_suffixes[0].split()[0]) and "." in without_suffixes[0].split()[0]
+        pieces_per_name = (
+            1 if all(map(_looks_whole, without_suffixes)) and (is_list or starts_with_initial or et_al) else 2
+        )
+    elif sum(map(_looks_whole, without_suffixes)) > 0.75 * len(without_suffixes) or (
+        len(without_suffixes) % 2 and all(" " in piece for piece in without_suffixes)
+    ):
+        pieces_per_name = 1
+    elif len(without_suffixes) % 2 == 0:
+        pieces_per_name = 2  # "Marsland, I., Drummelow, H."
     else:
-        size = 1 if len(core) > 3 else 3
+        pieces_per_name = 1 if len(without_suffixes) > 3 else 3
     people: list[list[str]] = []
     counted = 0
     for index, piece in enumerate(pieces):
         is_suffix = bool(index and _SUFFIX.fullmatch(piece))
-        if not is_suffix and counted % size == 0:
+        if not is_suffix and counted % pieces_per_name == 0:
             people.append([])
         counted += not is_suffix
         people[-1].append(piece)
-    return (*(", ".join(person) for person in people), *tail)
+    return (*(", ".join(person) for person in people), *et_al)
 
 
 def parse_name(text: str) -> Name | None:
-    """One name in any order, or None where the text holds none."""
+    """Parse one name, with the given or the family name first. Return None if the text holds no name."""
     _refuse_long(text)
     text, marks = _MARKS.subn("", tidy(text))
     homonym = _HOMONYM.search(text)
@@ -238,12 +246,12 @@ def _starts_family(word: str, index: int) -> bool:
 
 
 def spaced_initials(letters: str) -> str:
-    """`JA` as `J. A.`"""
+    """Return initials with full stops and spaces: `JA` becomes `J. A.`"""
     return " ".join(f"{letter}." for letter in re.findall(r"-?\w", letters)).replace(" -", "-")
 
 
 def person(family: str, given: str = "", suffix: str = "") -> Name | None:
-    """From parts that a format holds apart. Particles, suffixes and marks may still sit in the wrong part."""
+    """Return a Name from separate parts, or None if they are empty. Move misplaced particles, suffixes and marks."""
     _refuse_long(family + given + suffix)
     family, family_marks = _MARKS.subn("", family)
     given, given_marks = _MARKS.subn("", given)

@@ -14,7 +14,7 @@ _JOINED_INITIALS = re.compile(r"\b[A-Z]{2,3}\b")  # "JA" is two initials.
 
 
 class Name(Struct, frozen=True, omit_defaults=True):
-    """An organisation's whole name is its `family`."""
+    """A person's or organisation's name as printed on a paper. An organisation's whole name is its `family`."""
 
     family: str
     given: str = ""
@@ -24,7 +24,7 @@ class Name(Struct, frozen=True, omit_defaults=True):
     equal_contribution: bool = False
     orcid: str = ""
     dblp_pid: str = ""
-    homonym: str = ""  # dblp's number, such as 0001: identity, never shown.
+    homonym: str = ""  # dblp's number for a namesake, such as 0001. It is no part of the printed name.
 
     def __str__(self) -> str:
         if _is_cjk(self.given) and _is_cjk(self.family):
@@ -39,7 +39,7 @@ class Name(Struct, frozen=True, omit_defaults=True):
 
     @property
     def inverted(self) -> str:
-        """Family name first, as RIS and EndNote want it: `van Dyke, Abel, Jr.`"""
+        """The name with the family name first, as RIS and EndNote want it: `van Dyke, Abel, Jr.`"""
         return ", ".join(filter(None, (self.full_family, self.given, self.suffix)))
 
     @property
@@ -58,7 +58,7 @@ class Name(Struct, frozen=True, omit_defaults=True):
 
     @property
     def is_abbreviated(self) -> bool:
-        """Whether it has initials, or nothing, in place of a given name."""
+        """Whether the name has initials, or nothing, in place of a given name."""
         return _are_initials(self.given_words) and not self.is_organisation and not _is_cjk(self.family)
 
     @property
@@ -67,10 +67,11 @@ class Name(Struct, frozen=True, omit_defaults=True):
 
     @property
     def fullness(self) -> int:
+        """The number of letters in the given names, by which a fuller spelling ranks higher."""
         return sum(map(len, self.given_words))
 
     def could_be(self, other: "Name") -> bool:
-        """Whether one is a shorter way to write the other: `J. Dongarra`, `Jack Dongarra`, `Jack J. Dongarra`."""
+        """Tell whether both could be one person's, as `J. Dongarra`, `Jack Dongarra` and `Jack J. Dongarra` could."""
         return self._shortens_or_lengthens(other) or self.key == other.key
 
     def _shortens_or_lengthens(self, other: "Name") -> bool:
@@ -82,18 +83,18 @@ class Name(Struct, frozen=True, omit_defaults=True):
             return _abbreviates(self.given_words, other.given_words)
         if self.family_key != other.family_key:
             return False
-        ours, theirs = folded_words(self.family)[:-1], folded_words(other.family)[:-1]
+        leading, other_leading = folded_words(self.family)[:-1], folded_words(other.family)[:-1]
         # One of them may have had part of a compound family name taken for a given name.
-        ours_whole, theirs_whole = (*self.given_words, *ours), (*other.given_words, *theirs)
-        return {*ours, *theirs} <= {*ours_whole} & {*theirs_whole} and _abbreviates(ours_whole, theirs_whole)
+        words, other_words = (*self.given_words, *leading), (*other.given_words, *other_leading)
+        return {*leading, *other_leading} <= {*words} & {*other_words} and _abbreviates(words, other_words)
 
 
-def _abbreviates(ours: tuple[str, ...], theirs: tuple[str, ...]) -> bool:
-    for one, other in zip(ours, theirs, strict=False):
-        if one != other and one != other[0] and other != one[0]:
+def _abbreviates(words: tuple[str, ...], other_words: tuple[str, ...]) -> bool:
+    for word, other_word in zip(words, other_words, strict=False):
+        if word != other_word and word != other_word[0] and other_word != word[0]:
             return False
-    # "Wei Wang" is not short for "Wei-Ming Wang": a whole further word is only spare beside initials.
-    shorter, longer = (ours, theirs) if len(ours) <= len(theirs) else (theirs, ours)
+    # "Wei Wang" is not short for "Wei-Ming Wang": only a name of initials may leave out a whole further word.
+    shorter, longer = (words, other_words) if len(words) <= len(other_words) else (other_words, words)
     return _are_initials(shorter) or _are_initials(longer[len(shorter) :])
 
 
@@ -113,7 +114,7 @@ def _given_words(given: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=65536)
 def _last_word(family: str) -> str:
-    """Empty in a script whose family names are too few to tell people apart."""
+    """Return the folded last word, or an empty string for CJK, whose family names are too few to tell people apart."""
     return "" if _is_cjk(family) else (folded_words(family.replace("'", "").replace("’", "")) or [family])[-1]
 
 
@@ -121,18 +122,22 @@ def _last_word(family: str) -> str:
 def _key(given: str, family: str, suffix: str) -> str:
     if _is_cjk(family):
         return "".join(folded_words(family + given))
-    # The stop keeps "Y. I. Li" apart from "Yi Li".
+    # The full stop keeps "Y. I. Li" apart from "Yi Li".
     first = [word if len(word) > 1 else f"{word}." for word in _given_words(given)]
     return "".join(first + folded_words(family + suffix)) or family
 
 
 class Order(StrEnum):
+    """How sure the order of a byline's names is."""
+
     KNOWN = "known"
     RESTORED = "restored"  # Worked out from a dblp key that fits only one order.
     UNCERTAIN = "uncertain"
 
 
 class Byline(Struct, frozen=True, omit_defaults=True):
+    """A paper's authors or editors, in order. `and_others` stands for a closing "et al."."""
+
     names: tuple[Name, ...] = ()
     and_others: bool = False
     order: Order = Order.KNOWN

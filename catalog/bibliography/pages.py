@@ -18,7 +18,7 @@ def normalise_pages(text: str) -> str:
 def _range(text: str) -> str:
     ends = _DASH.split(text.strip())
     if len(ends) == 1:
-        # With hyphens alone, the middle one of an odd number parts the range.
+        # With hyphens alone, an odd number of them is split at the middle one, as in B2-7-B2-19.
         labels = re.split(r" ?[-‐‑] ?", ends[0])
         if len(labels) % 2:
             return ends[0]
@@ -31,6 +31,6 @@ def _range(text: str) -> str:
 
 
 def page_ends(pages: str) -> tuple[str, str]:
-    """The first page and the last, which is empty for one page or an article number."""
+    """Return the first page and the last, which is empty for a single page or an article number."""
     first, _, last = pages.partition("–")
     return first, last

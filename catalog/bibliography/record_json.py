@@ -15,7 +15,7 @@ VERSION = 1
 
 
 def record_to_json(record: Record) -> str:
-    """Without what is empty, so that a field which a later release adds changes no fingerprint."""
+    """Return the record as JSON. Empty fields are left out, so that a field added later changes no fingerprint."""
     data = {name: value for name, value in zip(Record.__struct_fields__, astuple(record), strict=True) if value}
     data.pop("placement", None)
     data["v"], data["title"] = VERSION, record.title.markup
@@ -26,7 +26,7 @@ def record_to_json(record: Record) -> str:
     if record.links:
         data["links"] = [(link.kind, link.url) for link in record.links]
     if record.extras:
-        data["extras"] = dict(sorted(record.extras.items()))  # The order of a file's fields is no news.
+        data["extras"] = dict(sorted(record.extras.items()))  # Reordered fields must not change the fingerprint.
     return msgspec.json.encode(data).decode()
 
 
@@ -48,5 +48,5 @@ def record_from_json(text: str) -> Record:
 
 
 def fingerprint(record_json: str) -> str:
-    """Of the values and not the source text, so that reformatting a file changes nothing."""
+    """Return a hash of a record's JSON. Unlike a hash of the source text, it survives reformatting of the file."""
     return hashlib.blake2b(record_json.encode(), digest_size=16).hexdigest()

@@ -47,14 +47,14 @@ def _unescape(markup: str) -> str:
 
 
 def decode_entities(text: str) -> str:
-    """Only complete entities: `html.unescape` alone would turn `R&reg` or `?a=1&copy=2` into symbols."""
+    """Decode complete HTML entities only. `html.unescape` alone would turn `R&reg` or `?a=1&copy=2` into symbols."""
     if "&" not in text:
         return text
     return _ENTITY.sub(lambda m: html.unescape(m[0]) if m[1] is None or f"{m[1]};" in html5 else m[0], text)
 
 
 def always_protected(word: str) -> bool:
-    """Words such as GPU, mRNA, H2 and C keep their case without being marked."""
+    """Tell whether a word keeps its case without being marked, as GPU, mRNA, H2 and C do."""
     if word.islower() or not word[0].isalpha():
         return any(letter.isupper() for letter in word)
     rest = word[1:]
@@ -69,7 +69,7 @@ class Run(Struct, frozen=True):
 
 
 class RichText(Struct, frozen=True):
-    """`markup` is what is stored: well-nested TAGS, `&amp;`, `&lt;` and `&gt;`, and blank lines between paragraphs."""
+    """Text stored as `markup`: well-nested TAGS, `&amp;`, `&lt;` and `&gt;`, and blank lines between paragraphs."""
 
     markup: str = ""
 
@@ -81,7 +81,7 @@ class RichText(Struct, frozen=True):
 
     @classmethod
     def normalised(cls, markup: str) -> Self:
-        """From well-nested markup with any spacing."""
+        """Return RichText from well-nested markup, with its spacing tidied and its empty tags removed."""
         if "\n" in markup:
             markup = "\n\n".join(filter(None, map(tidy, _PARAGRAPH_BREAK.split(markup))))
         else:
@@ -98,29 +98,29 @@ class RichText(Struct, frozen=True):
 
     @classmethod
     def from_html(cls, text: str) -> Self:
-        """From text that may hold HTML, JATS or CSL tags and entities. `vector<int>` and `a < b` stay text."""
+        """Parse text that may hold HTML, JATS or CSL tags and entities. `vector<int>` and `a < b` stay text."""
         if "<" not in text:
             return cls.from_plain(decode_entities(text))
         pieces: list[str] = []
-        opened: list[tuple[re.Match[str], int]] = []
+        opened: list[tuple[re.Match[str], int]] = []  # Each open tag, and its index in `pieces`.
         position = 0
         for tag in _FOREIGN_TAG.finditer(text):
             pieces.append(escape(decode_entities(text[position : tag.start()])))
             position = tag.end()
-            name = tag[2].lower()
+            is_closing, name, attributes = bool(tag[1]), tag[2].lower(), tag[3]
             if name == "br":
                 pieces.append(" ")
             elif name not in _FOREIGN_NAMES and not re.match("</?(?:jats|mml):", tag[0]):
                 pieces.append(escape(tag[0]))
-            elif not tag[1] and not tag[3].endswith("/"):
+            elif not is_closing and not attributes.endswith("/"):
                 opened.append((tag, len(pieces)))
-                pieces.append(escape(tag[0]))  # Text, until its closing tag shows it to be markup.
+                pieces.append(escape(tag[0]))  # It counts as text until its closing tag shows it to be markup.
                 if len(opened) > MAX_NESTING:
                     raise BadValueError(f"Its markup is nested more than {MAX_NESTING} deep.")
-            elif tag[1] and opened and opened[-1][0][2].lower() == name:
+            elif is_closing and opened and opened[-1][0][2].lower() == name:
                 start, index = opened.pop()
                 pieces[index:] = [_wrapped(start, pieces[index + 1 :])]
-            elif tag[1]:
+            elif is_closing:
                 pieces.append(escape(tag[0]))
         pieces.append(escape(decode_entities(text[position:])))
         return cls.normalised("".join(pieces))
@@ -129,7 +129,7 @@ class RichText(Struct, frozen=True):
         return type(self)(self.markup.replace("\n\n", " ")) if "\n" in self.markup else self
 
     def without_full_stop(self) -> Self:
-        """Without dblp's closing full stop. An ellipsis and the stop of `U.S.` stay."""
+        """Return the text without the closing full stop that dblp adds. An ellipsis and the stop of `U.S.` stay."""
         if not self.markup.endswith(".") or re.search(r"(?:\.\.|\.\w\.|\b(?:etc|al|Inc|Jr)\.)$", self.markup[-6:]):
             return self
         return self.normalised(self.markup[:-1])
@@ -139,7 +139,7 @@ class RichText(Struct, frozen=True):
         return "<" in self.markup.replace("<keep>", "").replace("</keep>", "")
 
     def render(self, text: Callable[[str], str], formula: Callable[[str], str], tags: TagPairs) -> str:
-        """Each stretch of text and each formula through its function, between the given pair for each tag."""
+        """Render the markup, passing text to `text` and TeX to `formula`, and replacing tags by their `tags` pair."""
         if "<" not in self.markup:
             return text(_unescape(self.markup))
         pieces = []
@@ -151,7 +151,7 @@ class RichText(Struct, frozen=True):
         return "".join(pieces)
 
     def runs(self) -> Iterator[Run]:
-        """The flat form that word processors want."""
+        """Yield the text as a flat series of Runs, as word processors want it."""
         opened: list[str] = []
         for tex, closing, tag, words in _TOKEN.findall(self.markup):
             if closing:
@@ -171,17 +171,17 @@ class RichText(Struct, frozen=True):
         return self.render(str, formula_as_text, {})
 
     def as_html(self) -> str:
-        """Safe to put in a page. Paragraphs stay apart by a blank line."""
+        """Return HTML that is safe to put in a page. Paragraphs stay separated by a blank line."""
         return self.render(html.escape, formula_as_mathml, _HTML)
 
     def as_csl(self, *, protect_case: bool = False) -> str:
-        """Unicode with CSL's own tags, which has no escaping."""
+        """Return Unicode text with CSL's own tags. Nothing is escaped, since CSL has no escaping."""
         return self.render(str, formula_as_text, _CSL_WITH_CASE if protect_case else _CSL)
 
 
 def _wrapped(start: re.Match[str], children: list[str]) -> str:
     name, attributes, inner = start[2].lower(), start[3], "".join(children)
-    if start[0].startswith("<mml:") and (text := _mathml_as_text(name, [one for one in children if one.strip()])):
+    if start[0].startswith("<mml:") and (text := _mathml_as_text(name, [child for child in children if child.strip()])):
         return text
     tag = _FOREIGN_NAMES.get(name, "")
     if name == "span":
@@ -197,7 +197,7 @@ def _wrapped(start: re.Match[str], children: list[str]) -> str:
 
 
 def _mathml_as_text(name: str, parts: list[str]) -> str:
-    """The elements whose meaning would be lost with their tags. Empty for any other."""
+    """Return markup for a MathML element that would lose its meaning with its tags, or else an empty string."""
     match name, parts:
         case "msqrt", _:
             return f"√{''.join(parts)}"

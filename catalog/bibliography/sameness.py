@@ -19,14 +19,15 @@ from .series import abbreviates, series_of
 Identifier = tuple[str, str]
 
 _IDENTIFIER_LABELS = {"doi": "DOI", "arxiv": "arXiv id", "pmid": "PubMed id", "dblp_key": "dblp key"}
-# What tells apart works of these types, which have no venue or pages.
-_TELLING = {
+# These fields tell apart works of the types that have no venue or pages.
+_DISTINGUISHING_FIELDS = {
     PaperType.PATENT: ("number",),
     PaperType.TECHREPORT: ("number", "institution"),
     PaperType.MISC: ("howpublished",),
 }
+_VAGUE_TYPES = {PaperType.MISC, PaperType.UNPUBLISHED, PaperType.ARTICLE}  # Exporters give preprints these types too.
 _PART_NUMBER = re.compile(r"\d+|[ivx]{1,4}")
-_ABOUT_ANOTHER = {"erratum", "corrigendum", "correction", "reply", "comment", "response", "addendum", "retraction"}
+_FOLLOW_UP_WORDS = {"erratum", "corrigendum", "correction", "reply", "comment", "response", "addendum", "retraction"}
 
 
 def _spelled_out(title: str) -> str:
@@ -39,7 +40,7 @@ def _words(title: str) -> list[str]:
 
 
 def title_key(record: Record) -> str:
-    """The folded title, without spaces, since hyphens and subscripts split words in different ways."""
+    """Return the folded title without spaces, since hyphens and subscripts split words in different ways."""
     return _title_key(record.title.markup)
 
 
@@ -50,7 +51,7 @@ def _title_key(markup: str) -> str:
 
 
 def first_families(record: Record) -> set[str]:
-    """Where the order is uncertain, anyone may be first."""
+    """Return the first creator's family key, or every creator's if their order is uncertain."""
     byline = record.creators
     if byline.order is Order.UNCERTAIN:
         return {name.family_key for name in byline.names}
@@ -58,100 +59,103 @@ def first_families(record: Record) -> set[str]:
 
 
 def identifiers_of(record: Record) -> list[Identifier]:
+    """Return the record's DOI, arXiv id, PubMed id and dblp key, where it has them, as (field name, value) pairs."""
     values = (record.doi.lower(), record.arxiv, record.pmid, record.likely_dblp_key)
-    return [*compress(zip(_IDENTIFIER_LABELS, values, strict=True), values)] if any(values) else []
+    return list(compress(zip(_IDENTIFIER_LABELS, values, strict=True), values)) if any(values) else []
 
 
 def is_preprint(record: Record) -> bool:
     return record.type == PaperType.PREPRINT
 
 
-def are_versions(one: Record, other: Record) -> bool:
-    """A preprint and a publication, which stay two papers whatever they share."""
-    if is_preprint(one) == is_preprint(other):
+def are_versions(left: Record, right: Record) -> bool:
+    """Tell whether one is a preprint and the other a publication. Those stay two papers, whatever they share."""
+    if is_preprint(left) == is_preprint(right):
         return False
-    published = other if is_preprint(one) else one
-    is_vague = published.type in (PaperType.MISC, PaperType.UNPUBLISHED, PaperType.ARTICLE)
-    return bool(published.container or published.doi) if is_vague else True
+    published = right if is_preprint(left) else left
+    return bool(published.container or published.doi) if published.type in _VAGUE_TYPES else True
 
 
-def titles_plainly_differ(one: Record, other: Record) -> bool:
-    ours, theirs = _words(one.title.as_plain()), _words(other.title.as_plain())
-    shorter, longer = sorted(("".join(ours), "".join(theirs)), key=len)
+def titles_plainly_differ(left: Record, right: Record) -> bool:
+    left_words, right_words = _words(left.title.as_plain()), _words(right.title.as_plain())
+    shorter, longer = sorted(("".join(left_words), "".join(right_words)), key=len)
     if shorter == longer:
         return False
-    if differ_in_part_number(one, other) or _ABOUT_ANOTHER & (set(ours) ^ set(theirs)):
+    if differ_in_part_number(left, right) or _FOLLOW_UP_WORDS & (set(left_words) ^ set(right_words)):
         return True
     lacks_subtitle = len(shorter) >= 8 and shorter in longer
     return not lacks_subtitle and fuzz.ratio(shorter[:500], longer[:500]) < 75
 
 
-def differ_in_part_number(one: Record, other: Record) -> bool:
-    """ "Part I" and "Part II" are alike to any measure of similarity."""
-    ours, theirs = ({*filter(_PART_NUMBER.fullmatch, _words(record.title.as_plain()))} for record in (one, other))
-    return bool(ours - theirs and theirs - ours)
+def differ_in_part_number(left: Record, right: Record) -> bool:
+    """Tell whether each title has a number that the other lacks. Fuzzy matching takes "Part I" for "Part II"."""
+    left_numbers = set(filter(_PART_NUMBER.fullmatch, _words(left.title.as_plain())))
+    right_numbers = set(filter(_PART_NUMBER.fullmatch, _words(right.title.as_plain())))
+    return bool(left_numbers - right_numbers and right_numbers - left_numbers)
 
 
-def same_by_identifier(one: Record, other: Record) -> bool:
-    """For two records that share an identifier."""
-    if are_versions(one, other) or titles_plainly_differ(one, other):
+def same_by_identifier(left: Record, right: Record) -> bool:
+    """Tell whether two records that share an identifier are the same work."""
+    if are_versions(left, right) or titles_plainly_differ(left, right):
         return False
-    if one.doi and one.doi.lower() == other.doi.lower():
+    if left.doi and left.doi.lower() == right.doi.lower():
         # Chapters often carry their book's DOI.
-        if {one.type, other.type} & PART_TYPES and {one.type, other.type} & VOLUME_TYPES:
+        if {left.type, right.type} & PART_TYPES and {left.type, right.type} & VOLUME_TYPES:
             return False
-        by_others = bool(one.creators and other.creators) and not first_families(one) & first_families(other)
-        if title_key(one) == title_key(other):
-            return not (by_others and _pages_conflict(one, other))
-        are_chapters = {one.type, other.type} <= {PaperType.INCOLLECTION, PaperType.INBOOK}
-        if are_chapters and not (one.pages and other.pages) and fuzz.ratio(title_key(one), title_key(other)) < 90:
+        by_others = bool(left.creators and right.creators) and not first_families(left) & first_families(right)
+        if title_key(left) == title_key(right):
+            return not (by_others and _pages_conflict(left, right))
+        are_chapters = {left.type, right.type} <= {PaperType.INCOLLECTION, PaperType.INBOOK}
+        if are_chapters and not (left.pages and right.pages) and fuzz.ratio(title_key(left), title_key(right)) < 90:
             return False
-        return not (by_others or _pages_conflict(one, other))
+        return not (by_others or _pages_conflict(left, right))
     # One arXiv id can stand behind both a conference paper and its journal version.
-    shared = dict(set(identifiers_of(one)) & set(identifiers_of(other)))
-    return not any(_identifier_conflicts(one, other)) and (
-        shared.keys() != {"arxiv"} or not _kinds_conflict(one, other)
+    shared = dict(set(identifiers_of(left)) & set(identifiers_of(right)))
+    return not any(_identifier_conflicts(left, right)) and (
+        shared.keys() != {"arxiv"} or not _types_conflict(left, right)
     )
 
 
-def conflicts(one: Record, other: Record) -> list[str]:
-    """What speaks against two records with one title and first author being one work. A missing value does not."""
-    found = list(_identifier_conflicts(one, other))
-    if one.year and other.year and one.year != other.year:
+def conflicts(left: Record, right: Record) -> list[str]:
+    """Name what shows two records with one title and first author to be two works. A missing value shows nothing."""
+    found = list(_identifier_conflicts(left, right))
+    if left.year and right.year and left.year != right.year:
         found.append("year")
-    if _kinds_conflict(one, other):
+    if _types_conflict(left, right):
         found.append("type")
-    if _venues_conflict(one, other):
+    if _venues_conflict(left, right):
         found.append("venue")
-    if _pages_conflict(one, other):
+    if _pages_conflict(left, right):
         found.append("pages")
     for name in ("edition", "volume", "number", "chapter", "version"):
-        ours, theirs = _number(getattr(one, name)), _number(getattr(other, name))
-        if ours and theirs and ours != theirs and not is_preprint(one):
+        left_number, right_number = _number(getattr(left, name)), _number(getattr(right, name))
+        if left_number and right_number and left_number != right_number and not is_preprint(left):
             found.append(name)
-    if one.type == other.type:
+    if left.type == right.type:
         found += [
-            name for name in _TELLING.get(one.type, ()) if _texts_conflict(getattr(one, name), getattr(other, name))
+            name
+            for name in _DISTINGUISHING_FIELDS.get(left.type, ())
+            if _texts_conflict(getattr(left, name), getattr(right, name))
         ]
-    if first_authors_differ(one, other):
+    if first_authors_differ(left, right):
         found.append("first author")
-    if not one.creators and one.url() and other.url() and one.url() != other.url():
+    if not left.creators and left.url() and right.url() and left.url() != right.url():
         found.append("address")  # Without authors, little else tells web pages apart.
     return list(dict.fromkeys(found))
 
 
-def first_authors_differ(one: Record, other: Record) -> bool:
-    """Wei Wang and Li Wang, who share only what the blocks go by."""
-    if not all(record.creators and record.creators.order != Order.UNCERTAIN for record in (one, other)):
+def first_authors_differ(left: Record, right: Record) -> bool:
+    """Tell whether the first authors share a family name but are different people, like Wei Wang and Li Wang."""
+    if not all(record.creators and record.creators.order != Order.UNCERTAIN for record in (left, right)):
         return False
-    ours, theirs = one.creators.names[0], other.creators.names[0]
-    return ours.family_key == theirs.family_key and not ours.could_be(theirs) and ours.key[:1] != theirs.key[:1]
+    name, other = left.creators.names[0], right.creators.names[0]
+    return name.family_key == other.family_key and not name.could_be(other) and name.key[:1] != other.key[:1]
 
 
-def _texts_conflict(ours: str, theirs: str) -> bool:
-    if not ours or not theirs or "http" in ours + theirs:
+def _texts_conflict(left: str, right: str) -> bool:
+    if not left or not right or "http" in left + right:
         return False
-    shorter, longer = sorted(map(folded_letters, (ours, theirs)), key=len)
+    shorter, longer = sorted(map(folded_letters, (left, right)), key=len)
     return shorter not in longer
 
 
@@ -162,57 +166,48 @@ def _number(text: str) -> str:
     return ".".join(number.lstrip("0") for number in re.findall(r"\d+", text)) or text
 
 
-def _identifier_conflicts(one: Record, other: Record) -> Iterator[str]:
+def _identifier_conflicts(left: Record, right: Record) -> Iterator[str]:
     for name, label in _IDENTIFIER_LABELS.items():
-        ours, theirs = getattr(one, name).lower(), getattr(other, name).lower()
-        if (
-            ours
-            and theirs
-            and ours != theirs
-            and not (name == "doi" and find_arxiv_id(f"{ours} {theirs}") and is_preprint(one))
-        ):
+        left_id, right_id = getattr(left, name).lower(), getattr(right, name).lower()
+        differ = left_id and right_id and left_id != right_id
+        if differ and not (name == "doi" and find_arxiv_id(f"{left_id} {right_id}") and is_preprint(left)):
             yield label
 
 
-def _kinds_conflict(one: Record, other: Record) -> bool:
-    types = {one.type, other.type}
-    if PaperType.PREPRINT in types and types <= {
-        PaperType.PREPRINT,
-        PaperType.MISC,
-        PaperType.UNPUBLISHED,
-        PaperType.ARTICLE,
-    }:
-        return are_versions(one, other)
-    talk = one if one.type == PaperType.MISC else other
+def _types_conflict(left: Record, right: Record) -> bool:
+    types = {left.type, right.type}
+    if PaperType.PREPRINT in types and types - {PaperType.PREPRINT} <= _VAGUE_TYPES:
+        return are_versions(left, right)
+    talk = left if left.type == PaperType.MISC else right
     if len(types) > 1 and talk.type == PaperType.MISC and talk.howpublished and "http" not in talk.howpublished:
-        return _texts_conflict(talk.howpublished, (other if talk is one else one).container)
+        return _texts_conflict(talk.howpublished, (right if talk is left else left).container)
     # Exporters disagree on whether a paper in Springer's proceedings is a chapter, and on what a volume is.
     return len(types) > 1 and PaperType.MISC not in types and not types <= PART_TYPES and not types <= VOLUME_TYPES
 
 
-def _pages_conflict(one: Record, other: Record) -> bool:
-    return bool(one.pages and other.pages) and page_ends(one.pages)[0].lower() != page_ends(other.pages)[0].lower()
+def _pages_conflict(left: Record, right: Record) -> bool:
+    return bool(left.pages and right.pages) and page_ends(left.pages)[0].lower() != page_ends(right.pages)[0].lower()
 
 
-def _venues_conflict(one: Record, other: Record) -> bool:
-    if one.container_is_derived or other.container_is_derived or not (one.container and other.container):
+def _venues_conflict(left: Record, right: Record) -> bool:
+    if left.container_is_derived or right.container_is_derived or not (left.container and right.container):
         return False
-    if folded_words(one.container) == folded_words(other.container):
+    if folded_words(left.container) == folded_words(right.container):
         return False
-    if one.pages and one.pages == other.pages and "–" in one.pages and not one.pages.startswith("1–"):
+    if left.pages and left.pages == right.pages and "–" in left.pages and not left.pages.startswith("1–"):
         return False  # The same pages of two different venues would be a great coincidence.
-    ours, theirs = series_of(one), series_of(other)
-    if ours is None or theirs is None:
+    series, other = series_of(left), series_of(right)
+    if series is None or other is None:
         return True
-    if ours.acronym and theirs.acronym:
-        return ours.acronym_key != theirs.acronym_key
+    if series.acronym and other.acronym:
+        return series.acronym_key != other.acronym_key
     return not (
-        set(ours.issns) & set(theirs.issns) or ours.words == theirs.words or abbreviates(ours.words, theirs.words)
+        set(series.issns) & set(other.issns) or series.words == other.words or abbreviates(series.words, other.words)
     )
 
 
 def interhash(record: Record) -> str:
-    """BibSonomy hashes LaTeX undecoded, so its own hash differs where a title or name was written with commands."""
+    """Return BibSonomy's hash of title, people and year. Its own differs where it hashed undecoded LaTeX commands."""
     title = "".join(filter(str.isalnum, record.title.as_plain().lower()))
     people = set()
     for name in record.authors or record.editors:

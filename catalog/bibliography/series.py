@@ -17,6 +17,8 @@ MAX_NAME_CHARS = 300
 
 
 class VenueKind(StrEnum):
+    """The kinds of venue in which a paper can appear."""
+
     JOURNAL = "journal"
     CONFERENCE = "conference"
     WORKSHOP = "workshop"
@@ -25,16 +27,18 @@ class VenueKind(StrEnum):
 
 
 class Series(Struct, frozen=True):
+    """A venue across all its years and volumes. A workshop's `parent` is the conference that hosts it."""
+
     kind: VenueKind
     name: str
     acronym: str = ""
     issns: tuple[str, ...] = ()
-    dblp_stream: str = ""  # A journal's, such as `journals/tpds`. A conference's is its acronym.
+    dblp_stream: str = ""  # Only a journal has one, such as `journals/tpds`. A conference goes by its acronym.
     parent: "Series | None" = None
 
     @property
     def words(self) -> tuple[str, ...]:
-        """The words that tell this series from others. None where only its acronym is known."""
+        """The words that tell this series from others. Empty if only its acronym is known, unless it is a journal."""
         return (
             () if self.name == self.acronym and self.kind != VenueKind.JOURNAL else telling_words(self.name, self.kind)
         )
@@ -89,30 +93,32 @@ _BOILERPLATE = re.compile(r"\d|\b(?:proceedings|papers|part|volume|held|co-locat
 
 @lru_cache(maxsize=16384)
 def telling_words(name: str, kind: VenueKind) -> tuple[str, ...]:
+    """Return the folded words that tell a venue from others: not `of` or `the`, nor an event's `proceedings`."""
     is_event = kind in (VenueKind.CONFERENCE, VenueKind.WORKSHOP)
     words = folded_words(name)
     # In "Physical Review A", the last word is no article.
-    telling = [w for w in words[:-1] if w not in _SMALL_WORDS] + words[-1:]
-    return tuple(word for word in telling if not (is_event and (word in _EVENT_WORDS or word in _SMALL_WORDS)))
+    significant = [word for word in words[:-1] if word not in _SMALL_WORDS] + words[-1:]
+    return tuple(word for word in significant if not (is_event and (word in _EVENT_WORDS or word in _SMALL_WORDS)))
 
 
-def abbreviates(ours: tuple[str, ...], theirs: tuple[str, ...]) -> bool:
-    """`J. Imag. Syst.` and `Natl. Acad.` against their full forms, word by word and in either direction."""
-    if len(ours) != len(theirs) or len(ours) < 2:
+def abbreviates(left: tuple[str, ...], right: tuple[str, ...]) -> bool:
+    """Tell whether either name abbreviates the other word by word, as `J. Imag. Syst.` and `Natl. Acad.` do."""
+    if len(left) != len(right) or len(left) < 2:
         return False
     # The A of "Physical Review A" is not short for "Applied".
-    is_section = ours[-1] != theirs[-1] and min(ours[-1], theirs[-1], key=len) in set("abcdefghi")
-    return not is_section and all(map(_word_abbreviates, ours, theirs))
+    is_section = left[-1] != right[-1] and min(left[-1], right[-1], key=len) in set("abcdefghi")
+    return not is_section and all(map(_word_abbreviates, left, right))
 
 
-def _word_abbreviates(one: str, other: str) -> bool:
-    short, full = sorted((one, other), key=len)
+def _word_abbreviates(left: str, right: str) -> bool:
+    short, full = sorted((left, right), key=len)
     if full.startswith(short):
         return short == full or (len(short) <= 8 and full != f"{short}s")
     return len(short) <= 4 and short[-1] == full[-1] and bool(re.match(".*".join(map(re.escape, short)), full))
 
 
 def series_of(record: Record) -> Series | None:
+    """Return the journal, conference, workshop, preprint server or book that the record appeared in, or None."""
     title = record.container or (record.title.as_plain() if record.type == PaperType.PROCEEDINGS else "")
     if not title:
         return None
@@ -134,7 +140,7 @@ def _series(title: str, type_: PaperType, abbreviation: str, issn: str, stream: 
         short = abbreviation if "." not in abbreviation and " " not in abbreviation else ""
         journal_stream = stream if stream.startswith("journals/") else ""
         return Series(VenueKind.JOURNAL, name or title, short, tuple(find_issns(issn)), journal_stream)
-    event = _event(title)
+    event = _parse_event(title)
     is_event = type_ in (PaperType.INPROCEEDINGS, PaperType.PROCEEDINGS) or _EVENT.search(title)
     is_numbered = bool(event.acronym) and (
         dated or bool(re.search(rf"{re.escape(event.acronym)}[ -][IVX\d]+\b", title))
@@ -154,15 +160,15 @@ def _conference(acronym: str) -> Series:
     return Series(VenueKind.CONFERENCE, acronym, acronym)
 
 
-def _event(title: str) -> Series:
+def _parse_event(title: str) -> Series:
     if "@" in title and (at := _WORKSHOP_AT.search(title)):
-        name = _name(title.replace(at[0], "")) if _EVENT.search(title) else ""
+        name = _event_name(title.replace(at[0], "")) if _EVENT.search(title) else ""
         return Series(VenueKind.WORKSHOP, name or at[1], at[1], parent=_conference(at[2]))
     main, _, part = title.rpartition(": ")
     if _has_main_event(main) and part.lower().endswith("workshop"):  # "… Conference: Student Research Workshop"
-        whole = _event(main)
+        whole = _parse_event(main)
         return Series(VenueKind.WORKSHOP, f"{whole.acronym or whole.name}: {part}", parent=whole)
-    own, host = "", ""
+    own_acronym, host_acronym = "", ""
     for found in _ACRONYM_PLACES.finditer(title):
         acronym = found[1] or found[2]
         is_place = found[2] and len(acronym) == 2 and found[0].startswith(",")
@@ -171,41 +177,43 @@ def _event(title: str) -> Series:
         if re.match(r",? workshop(?:s\b|$)", title[found.end() :], re.IGNORECASE):
             name = f"{acronym} Workshops"
             return Series(VenueKind.WORKSHOP, name, name, parent=_conference(acronym))
-        hosts = _HOST.search(title[: found.start()]) or _HOSTED.match(title, found.end()) or acronym in _KNOWN_HOSTS
-        if hosts and "workshop" in title.lower():
-            host = host or acronym
+        is_host = _HOST.search(title[: found.start()]) or _HOSTED.match(title, found.end()) or acronym in _KNOWN_HOSTS
+        if is_host and "workshop" in title.lower():
+            host_acronym = host_acronym or acronym
         else:
-            own = own or acronym
-    name = _name(re.sub(rf"{re.escape(host)}{_DATED}?", "", title) if host else title, own)
-    if not own and re.fullmatch(_ACRONYM, name):
-        own = name
+            own_acronym = own_acronym or acronym
+    name = _event_name(
+        re.sub(rf"{re.escape(host_acronym)}{_DATED}?", "", title) if host_acronym else title, own_acronym
+    )
+    if not own_acronym and re.fullmatch(_ACRONYM, name):
+        own_acronym = name
     is_workshop = (
-        bool(host) or "workshop" in name.lower() or ("workshop" in title.lower() and not _has_main_event(title))
+        bool(host_acronym) or "workshop" in name.lower() or ("workshop" in title.lower() and not _has_main_event(title))
     )
     kind = VenueKind.WORKSHOP if is_workshop else VenueKind.CONFERENCE
-    if not telling_words(name, kind) or telling_words(name, kind) in (("workshop",), tuple(folded_words(own))):
-        name = own or name or title
-    parent = _conference(host) if host and host != own else None
-    if own and not parent and name.lower().endswith("workshops") and not own.endswith("W"):
-        parent, own = _conference(own), f"{own} Workshops"
-    return Series(kind, name[0].upper() + name[1:] if name.split()[0].islower() else name, own, parent=parent)
+    if not telling_words(name, kind) or telling_words(name, kind) in (("workshop",), tuple(folded_words(own_acronym))):
+        name = own_acronym or name or title
+    parent = _conference(host_acronym) if host_acronym and host_acronym != own_acronym else None
+    if own_acronym and not parent and name.lower().endswith("workshops") and not own_acronym.endswith("W"):
+        parent, own_acronym = _conference(own_acronym), f"{own_acronym} Workshops"
+    return Series(kind, name[0].upper() + name[1:] if name.split()[0].islower() else name, own_acronym, parent=parent)
 
 
 def _has_main_event(title: str) -> bool:
     return bool(re.search(r"conference|symposium|congress", title, re.IGNORECASE))
 
 
-def _name(title: str, acronym: str = "") -> str:
-    """The title without its edition, acronym, place and dates."""
+def _event_name(title: str, acronym: str = "") -> str:
+    """Return the title without its edition, acronym, place and dates."""
     if inverted := re.fullmatch(r"(.+?)(?: \(.*?\))?(?:, \d{4}\..*\.|,) ([^,]*\b(?:on|of the))", title):
         title = f"{inverted[2]} {inverted[1]}"  # IEEE's "Cluster Computing, 2016 International Conference on".
     pieces = _SEGMENT_BREAK.split(title)
-    segments = [_bare(segment, acronym) for segment in pieces[::2]]
+    segments = [_bare_segment(segment, acronym) for segment in pieces[::2]]
 
-    def tells(segment: str) -> bool:
+    def has_telling_words(segment: str) -> bool:
         return bool(set(telling_words(segment, VenueKind.CONFERENCE)) - {"workshop", "workshops", "european"})
 
-    named = [index for index, segment in enumerate(segments) if tells(segment)]
+    named = [index for index, segment in enumerate(segments) if has_telling_words(segment)]
     if not named:
         return next(filter(None, segments), "")
     start = next((index for index in named if _EVENT.search(segments[index])), named[0])
@@ -224,14 +232,14 @@ def _name(title: str, acronym: str = "") -> str:
 
 
 def _without_dated(acronym: str, text: str) -> str:
-    """One pattern for all acronyms, since compiling one for each would take longer than all else here."""
+    """Remove the acronym where a year, a number or the end follows it. A regex per acronym would be slow to compile."""
     for found in reversed([*re.finditer(r"(?<!\w)(?=\w)", text)]):
         if text.startswith(acronym, found.start()) and (date := _DATE_OR_END.match(text, found.start() + len(acronym))):
             text = text[: found.start()] + text[date.end() :]
     return text
 
 
-def _bare(segment: str, acronym: str) -> str:
+def _bare_segment(segment: str, acronym: str) -> str:
     if acronym and acronym in segment:
         segment = _without_dated(acronym, segment)
     segment = _OPENING.sub("", " ".join(_EDITION.sub("", segment).split()))

@@ -1,4 +1,4 @@
-"""Preprint servers, by the names under which they stand in for a journal."""
+"""Preprint servers, by the names that exporters give them in place of a journal."""
 
 import re
 from functools import lru_cache
@@ -27,5 +27,5 @@ _PATTERNS = {
 
 @lru_cache(maxsize=4096)
 def preprint_server(container: str) -> str:
-    """The server's usual name, or an empty string for a journal."""
+    """Return the usual name of the preprint server that a container title names, or else an empty string."""
     return next((name for name, pattern in _PATTERNS.items() if pattern.match(container)), "")

@@ -11,7 +11,7 @@ _PHRASES = {
     Status.SUBMITTED: r"submitted(?: for publication)?|under (?:review|submission|revision)|in review|in submission",
 }
 _PATTERNS = {status: re.compile(rf"\b(?:{phrase})\b", re.IGNORECASE) for status, phrase in _PHRASES.items()}
-_HINT = re.compile(r"retr|pr[ei]|appea|forth|accep|publ|druck|paraî|submi|revi")  # Far quicker than the phrases.
+_HINT = re.compile(r"retr|pr[ei]|appea|forth|accep|publ|druck|paraî|submi|revi")  # This is a quick first test.
 _ANY = "|".join(_PHRASES.values())
 _STATUS_AROUND = re.compile(
     rf"^(?:{_ANY})(?: (?:in|at|to|by|for)\b|[:,]) ?|[ ,;(\[]+(?:{_ANY})[ .)\]]*$", re.IGNORECASE
@@ -19,7 +19,7 @@ _STATUS_AROUND = re.compile(
 
 
 def status_named(text: str) -> Status | None:
-    """Where the text says that and nothing more."""
+    """Return the status if the text names one and says nothing more, or else None."""
     bare = text.strip(" .()[]")
     if bare.lower() == Status.PUBLISHED:
         return Status.PUBLISHED
@@ -27,13 +27,15 @@ def status_named(text: str) -> Status | None:
 
 
 def without_status(container: str) -> str:
-    """`To appear in Tides` and `Tides (in press)` are both in Tides."""
+    """Return a container title without its status: `To appear in Tides` and `Tides (in press)` give `Tides`."""
     return _STATUS_AROUND.sub("", container)
 
 
 def status_opening(text: str) -> Status | None:
-    """Where a note or a journal opens with it, as in `To appear in …`, or ends with it, as in `… (in press)`."""
-    for status, pattern in _PATTERNS.items() if _HINT.search(text.lower()) else ():
+    """Return the status that opens or ends a text, as in `To appear in …` or `… (in press)`, or else None."""
+    if not _HINT.search(text.lower()):
+        return None
+    for status, pattern in _PATTERNS.items():
         for found in pattern.finditer(text):
             before, after = text[: found.start()].strip(" (["), text[found.end() :]
             # "Accepted 3 May 2019" and "Accepted: 2019-05-03" are a published paper's history.

@@ -1,4 +1,4 @@
-"""What single TeX commands stand for, asked of pylatexenc once per command."""
+"""The text that single TeX commands stand for, looked up in pylatexenc once per command."""
 
 from functools import lru_cache
 
@@ -11,7 +11,7 @@ ACCENTS = {
 }  # fmt: skip
 
 # Commands that pylatexenc lacks, or reads in a way that does not suit running text.
-_OWN = {
+_OVERRIDES = {
     "TeX": "TeX", "LaTeX": "LaTeX", "LaTeXe": "LaTeX2e", "BibTeX": "BibTeX", "XeTeX": "XeTeX", "LuaTeX": "LuaTeX",
     "slash": "/", "hyphen": "-", "ldots": "…", "dots": "…", "textellipsis": "…", "lbrace": "{", "rbrace": "}",
     "textbraceleft": "{", "textbraceright": "}", "textbackslash": "\\", "backslash": "\\", "textunderscore": "_",
@@ -31,9 +31,9 @@ _OWN = {
 
 @lru_cache(maxsize=4096)
 def symbol(command: str) -> str | None:
-    """The text of a command that takes no argument, or None where it is not one."""
-    if command in _OWN:
-        return _OWN[command]
+    """Return the text of a command that takes no argument, or None for any other command."""
+    if command in _OVERRIDES:
+        return _OVERRIDES[command]
     spec = _text_commands().get_macro_spec(command)
     text = spec.simplify_repl if spec else None
     return text if isinstance(text, str) and 0 < len(text.strip()) <= 2 and "%" not in text else None
@@ -41,7 +41,7 @@ def symbol(command: str) -> str | None:
 
 _text_commands = lru_cache(maxsize=1)(get_default_latex_context_db)
 
-# The signs of mathematics that LaTeX has without a package. Those that it builds from several come last.
+# LaTeX has these mathematical signs without a package. PLAIN_MATHS adds those that it builds from several.
 SINGLE_SIGNS = frozenset(
     """alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi pi varpi rho varrho
     sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega

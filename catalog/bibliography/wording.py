@@ -30,7 +30,8 @@ def value_text(value: object) -> str:
             return names if value.order == Order.KNOWN else f"{names} (order {value.order})"
         case Name():
             identifiers = ", ".join(filter(None, (value.orcid, value.dblp_pid, value.homonym)))
-            return f"{value}{'*' * value.equal_contribution}" + (f" [{identifiers}]" if identifiers else "")
+            name_text = f"{value}*" if value.equal_contribution else str(value)
+            return f"{name_text} [{identifiers}]" if identifiers else name_text
         case Link():
             return value.url
         case tuple():
