@@ -1,4 +1,4 @@
-"""What a format has no place for, as labelled values that travel with a record and that only Pubshelf reads.
+"""The annex: extra labelled values in an exported record, for what its format cannot hold. Only Pubshelf reads them.
 
 A writer reads its own output back, and whatever did not survive goes into the annex. So an export always returns
 the same Record, and a record that the format holds in full has no annex. Exported files depend on these labels.
@@ -31,52 +31,52 @@ _LINE = re.compile(rf"{re.escape(PREFIX)}(\S+):(?: |$)(.*)", re.DOTALL)
 
 
 def annex_after(record: Record, fill: Callable[[Draft], None]) -> dict[str, str]:
-    """`fill` reads what was written of the record."""
+    """Return the annex that an exported record needs. `fill` reads the exported form back into a Draft."""
     return annex_of(record, read_record(fill, line=None, text="").record or Record(title=RichText()))
 
 
-def annex_of(record: Record, came_back: Record) -> dict[str, str]:
-    """An empty value takes away what reading would add."""
+def annex_of(record: Record, read_back: Record) -> dict[str, str]:
+    """Return the labelled values in which `record` differs from `read_back`. An empty one clears what reading adds."""
     annex = {
         name: str(value or "")
         for name in ("type", "status", "key", "crossref", "date", *TEXT_FIELDS)
-        if (value := getattr(record, name)) != getattr(came_back, name)
+        if (value := getattr(record, name)) != getattr(read_back, name)
     }
     for name in _FLAGS:
-        if getattr(record, name) != getattr(came_back, name):
+        if getattr(record, name) != getattr(read_back, name):
             annex[name] = "yes" if getattr(record, name) else "no"
     for name in ("title", "abstract"):
-        if (text := getattr(record, name)) != getattr(came_back, name):
+        if (text := getattr(record, name)) != getattr(read_back, name):
             annex[name] = (
                 "<p>" + text.markup.replace("\n\n", "</p><p>") + "</p>" if "\n" in text.markup else text.markup
             )
     for role in _ROLES:
-        annex |= _byline_annex(role, getattr(record, role), getattr(came_back, role))
-    if record.keywords != came_back.keywords:
+        annex |= _byline_annex(role, getattr(record, role), getattr(read_back, role))
+    if record.keywords != read_back.keywords:
         annex["keywords"] = json.dumps(record.keywords, ensure_ascii=False)
-    if record.links != came_back.links:
+    if record.links != read_back.links:
         for kind in LinkKind:
-            ours, theirs = ([link.url for link in each.links if link.kind == kind] for each in (record, came_back))
-            if ours != theirs:
-                annex[f"links.{kind}"] = " ".join(ours)
-    for name in {**record.extras, **came_back.extras}:
-        if record.extras.get(name) != came_back.extras.get(name):
+            urls = [link.url for link in record.links if link.kind == kind]
+            if urls != [link.url for link in read_back.links if link.kind == kind]:
+                annex[f"links.{kind}"] = " ".join(urls)
+    for name in {**record.extras, **read_back.extras}:
+        if record.extras.get(name) != read_back.extras.get(name):
             annex[f"extra.{name}"] = record.extras.get(name, "")
     return annex
 
 
-def _byline_annex(role: str, byline: Byline, came_back: Byline) -> dict[str, str]:
+def _byline_annex(role: str, byline: Byline, read_back: Byline) -> dict[str, str]:
     annex = {}
-    if len(byline) != len(came_back):
+    if len(byline) != len(read_back):
         annex[role] = json.dumps([_name_data(name) for name in byline], ensure_ascii=False)
     else:
-        for position, (name, read) in enumerate(zip(byline, came_back, strict=True), 1):
+        for position, (name, read) in enumerate(zip(byline, read_back, strict=True), 1):
             # A dblp pid alone is not worth a line: the name and homonym number say the same.
             if name != read and replace(name, dblp_pid="") != read:
                 annex[f"{role}.{position}"] = json.dumps(_name_data(name), ensure_ascii=False)
-    if byline.order != came_back.order:
+    if byline.order != read_back.order:
         annex[f"{role}.order"] = byline.order
-    if byline.and_others != came_back.and_others:
+    if byline.and_others != read_back.and_others:
         annex[f"{role}.others"] = "yes" if byline.and_others else "no"
     return annex
 
@@ -90,7 +90,7 @@ def annex_lines(annex: Mapping[str, str]) -> list[str]:
 
 
 def split_annex(texts: Iterable[str]) -> tuple[dict[str, str], list[str]]:
-    """The annex among a tag's values, and the other values."""
+    """Split a tag's values into the annex and the other values."""
     annex, others = {}, []
     for text in texts:
         if found := _LINE.fullmatch(text):
@@ -101,7 +101,7 @@ def split_annex(texts: Iterable[str]) -> tuple[dict[str, str], list[str]]:
 
 
 def apply_annex(draft: Draft, annex: Mapping[str, str]) -> None:
-    """Last of all. A title, name or keyword that someone has since edited in the file outranks its annex."""
+    """Apply the annex, as the last step of reading. A title, name or keyword since edited in the file outranks it."""
     if not annex:
         return
     draft.settle()
@@ -110,13 +110,13 @@ def apply_annex(draft: Draft, annex: Mapping[str, str]) -> None:
         head, _, tail = label.partition(".")
         if head in _ROLES and tail not in ("order", "others"):
             _restore_names(names[head], tail, parse_json_value(value))
-        elif not _apply(draft, head, tail, tidy(value)):
+        elif not _apply_value(draft, head, tail, tidy(value)):
             draft.keep(PREFIX + label, value)
     for role in _ROLES:
         setattr(draft, role, replace(getattr(draft, role), names=tuple(names[role])))
 
 
-def _apply(draft: Draft, head: str, tail: str, value: str) -> bool:
+def _apply_value(draft: Draft, head: str, tail: str, value: str) -> bool:
     match head:
         case "type" if value in tuple(PaperType):
             draft.type = PaperType(value)
@@ -128,8 +128,11 @@ def _apply(draft: Draft, head: str, tail: str, value: str) -> bool:
             setattr(draft, head, value)
         case "title" | "abstract":
             exact = RichText.from_html(value)
-            shown = _words(getattr(draft, head).as_plain())
-            if shown in (_words(exact.as_plain()), _words(RichText.from_html(exact.as_plain()).as_plain())):
+            shown = _without_spacing(getattr(draft, head).as_plain())
+            if shown in (
+                _without_spacing(exact.as_plain()),
+                _without_spacing(RichText.from_html(exact.as_plain()).as_plain()),
+            ):
                 setattr(draft, head, exact.on_one_line() if head == "title" else exact)
         case "keywords" if isinstance(keywords := parse_json_value(value), list):
             if set(folded_words(" ".join(draft.keywords))) == set(folded_words(" ".join(map(str, keywords)))):
@@ -155,12 +158,12 @@ def _apply(draft: Draft, head: str, tail: str, value: str) -> bool:
     return True
 
 
-def _words(text: str) -> str:
+def _without_spacing(text: str) -> str:
     return "".join(text.split()).rstrip(".")
 
 
 def _letters(names: Iterable[Name]) -> set[str]:
-    """What stays the same however a name is split or ordered."""
+    """Return the set of letters in the names, which stays the same however they are split or ordered."""
     return {letter for name in names for letter in str(name).casefold() if letter.isalpha()}
 
 

@@ -16,7 +16,7 @@ class ImportTooLargeError(Exception):
 
 
 def within_record_limit(records: Iterable[T]) -> list[T]:
-    """Readers count their records before they interpret any, so that a refusal is quick."""
+    """Return the records as a list, or raise ImportTooLargeError. Readers call this first, so a refusal is quick."""
     counted = list(islice(records, MAX_RECORDS + 1))
     if len(counted) > MAX_RECORDS:
         raise ImportTooLargeError(f"An import may hold {MAX_RECORDS:,} records. Import these files in parts.")
@@ -42,7 +42,7 @@ class Document:
 
 @dataclass(slots=True)
 class Reading:
-    """What came of one record of a file: a Record, or None and a message that gives the cause."""
+    """The outcome of reading one record of a file: a Record, or None and a message that gives the cause."""
 
     record: Record | None
     line: int | None = None
@@ -62,7 +62,7 @@ Writer = Callable[[Iterable[Record]], Iterator[str] | Iterator[bytes]]
 
 
 def one_by_one(read: Callable[[Document], Iterable[Reading]]) -> Reader:
-    """For the formats whose files do not refer to each other."""
+    """Return a Reader that calls `read` on each document alone, for formats whose files do not refer to each other."""
 
     def read_one(document: Document) -> list[Reading]:
         try:
@@ -75,6 +75,8 @@ def one_by_one(read: Callable[[Document], Iterable[Reading]]) -> Reader:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Format:
+    """A file format, with the functions that recognise, read and write it where Pubshelf has them."""
+
     name: str  # For `--format`.
     label: str
     recognises: Callable[[Document], bool] | None = None

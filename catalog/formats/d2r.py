@@ -34,7 +34,7 @@ def read(document: Document) -> Iterator[Reading]:
 
 
 def _pages(text: str) -> Iterator[Block]:
-    """A page ends at the next heading or, since a property's rows stand together, where a property comes again."""
+    """Yield each page. One ends at the next heading, or where a property recurs, since its rows stand together."""
     page: Block | None = None
     seen: set[str] = set()
     is_open = False
@@ -77,8 +77,8 @@ def _read_page(page: Block) -> Reading:
 
 
 def _node(value: str) -> URIRef | Literal:
-    if value.startswith("<") and value.endswith(">") and (address := clean_web_url(value[1:-1])):
-        return URIRef(address)
+    if value.startswith("<") and value.endswith(">") and (url := clean_web_url(value[1:-1])):
+        return URIRef(url)
     if re.fullmatch(_PROPERTY, value) and value.partition(":")[0] in KNOWN_PREFIXES:
         return term(value)
     return Literal(_DATATYPE.sub("", value).strip())

@@ -13,27 +13,29 @@ _VOLUME = re.compile(r"(\d{4}|\d\d)(?!\d)-?(.*)")
 
 
 def byline_by_key(names: Sequence[Name], key: str) -> Byline:
-    """`CaoGHLTYD14` is the first family name, the others' initials and the year. `names` may be in any order."""
+    """Order the names by a dblp key such as `CaoGHLTYD14`: the first family name, the others' initials, the year."""
     if len(names) < 2:
         return Byline(tuple(names))
     stem = re.sub(r"[^A-Za-z]", "", _YEAR_AND_LETTER.sub("", key.rpartition("/")[2]))
-    firsts = [(index, rest) for index, name in enumerate(names) if (rest := _initials_after(name, stem)) is not None]
+    # Each name that could be the first maps to the initials that would then follow it in the key.
+    firsts = {index: rest for index, name in enumerate(names) if (rest := _initials_after(name, stem)) is not None}
     if not firsts:
         return Byline(tuple(names), order=Order.UNCERTAIN)
-    first, initials = min(firsts, key=lambda candidate: abs(len(candidate[1]) - len(names) + 1))
+    first = min(firsts, key=lambda index: abs(len(firsts[index]) - len(names) + 1))
+    initials = firsts[first]
     by_initial: dict[str, deque[int]] = defaultdict(deque)
     for index, name in enumerate(names):
         if index != first:
             by_initial[_surname(name)[:1].upper()].append(index)
     fits = sorted(initials) == sorted(by_initial) and len(initials) == len(names) - 1
-    is_only_order = fits and sum(rest == initials for _, rest in firsts) == 1
+    is_only_order = fits and sum(rest == initials for rest in firsts.values()) == 1
     order = [first, *(by_initial[initial].popleft() for initial in initials if by_initial[initial])]
     order += sorted(index for left in by_initial.values() for index in left)
     return Byline(tuple(names[index] for index in order), order=Order.RESTORED if is_only_order else Order.UNCERTAIN)
 
 
 def _surname(name: Name) -> str:
-    """dblp takes the last word."""
+    """Return the surname as a dblp key has it: the last word of the family name, in ASCII letters."""
     return re.sub(r"[^A-Za-z]", "", anyascii(name.family.rpartition(" ")[2]))
 
 
@@ -44,7 +46,10 @@ def _initials_after(name: Name, stem: str) -> str | None:
 
 
 def venue_name(key: str, year: int | None) -> str:
-    """`conf/icpp/2011` is `ICPP 2011`, the workshop `conf/sc/2014scala` is `SCALA@SC 2014`, `journals/tpds` `TPDS`."""
+    """Return a venue's name from its dblp key.
+
+    `conf/icpp/2011` is `ICPP 2011`, the workshop `conf/sc/2014scala` is `SCALA@SC 2014`, and `journals/tpds` is `TPDS`.
+    """
     kind, series, volume, *_ = [*key.split("/"), "", ""]
     name = series.removesuffix("-ws").upper()
     if kind != "conf" or not name:

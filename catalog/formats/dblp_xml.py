@@ -40,7 +40,7 @@ def recognises(document: Document) -> bool:
 
 
 def read(document: Document) -> list[Reading]:
-    """Each record is parsed alone, so that a broken one does not stop the rest."""
+    """Return a Reading for each record. Each is parsed alone, so that a broken one does not stop the rest."""
     records = within_record_limit(_records(document.text))
     if not records:
         raise UnreadableFileError("The dblp file holds no publication.")
@@ -55,7 +55,7 @@ def read(document: Document) -> list[Reading]:
 def _records(text: str) -> Iterator[tuple[int, str]]:
     starts = within_record_limit(start for start in _RECORD_START.finditer(text) if start[1])
     line, counted = 1, 0
-    for start, limit in zip(starts, [*(each.start() for each in starts[1:]), len(text)], strict=False):
+    for start, limit in zip(starts, [*(following.start() for following in starts[1:]), len(text)], strict=False):
         line += text.count("\n", counted, start.start())
         counted = start.start()
         closing = f"</{start[1]}>"
@@ -75,8 +75,10 @@ def _fill(text: str, draft: Draft) -> None:
     draft.has_added_full_stop = True
     draft.set("dblp_key", draft.key)
     draft.type = type_named(element.tag) or PaperType.MISC
-    if (kind := element.get("publtype", "")) in ("software", "withdrawn"):
-        draft.type, draft.status = (PaperType.SOFTWARE, None) if kind == "software" else (draft.type, Status.RETRACTED)
+    if (kind := element.get("publtype", "")) == "software":
+        draft.type = PaperType.SOFTWARE
+    elif kind == "withdrawn":
+        draft.status = Status.RETRACTED
     else:
         draft.keep("publtype", kind)
     draft.authors, draft.editors = _byline(element, "author"), _byline(element, "editor")
@@ -91,10 +93,10 @@ def _fill(text: str, draft: Draft) -> None:
         draft.set(name, fields.take_one(*tags.split()))
     for isbn in fields.take("isbn"):
         draft.set_standard_number(isbn)
-    for address in fields.take("ee"):
-        draft.add_links(address, LinkKind.SAME_AS if "wikidata.org/" in address else LinkKind.WEB, came_as="ee")
-    for address in fields.take("url"):
-        draft.add_links(f"https://dblp.org/{address}" if address.startswith("db/") else address, LinkKind.SEE_ALSO)
+    for url in fields.take("ee"):
+        draft.add_links(url, LinkKind.SAME_AS if "wikidata.org/" in url else LinkKind.WEB, came_as="ee")
+    for url in fields.take("url"):
+        draft.add_links(f"https://dblp.org/{url}" if url.startswith("db/") else url, LinkKind.SEE_ALSO)
     fields.keep_rest(draft, "dblp-")
 
 
@@ -115,13 +117,13 @@ def _markup(element: Element) -> str:
 
 
 def _inherit(part: Reading, volume: Reading) -> None:
-    """A volume in the same file lends what its papers lack."""
+    """Fill in what a paper lacks from its volume in the same file."""
     if part.record is None or volume.record is None or volume is part:
         return
     volume.is_container = not volume.record.authors
-    lent = {
+    inherited = {
         name: getattr(part.record, name) or getattr(volume.record, name)
         for name in ("editors", "publisher", "series", "volume", "isbn", "date")
     }
     container = part.record.container or volume.record.title.as_plain()
-    part.record = replace(part.record, **lent, container=container, crossref="")
+    part.record = replace(part.record, **inherited, container=container, crossref="")

@@ -35,13 +35,14 @@ _NO_DATE = re.compile(r"n\.? ?d\.?|s\.? ?d\.?|undated|unknown|n/?a|0+|[-?/]+", r
 
 
 def checked(value: str) -> str:
+    """Return the value, or raise BadValueError if it is too long."""
     if len(value) > MAX_VALUE_CHARS:
         raise BadValueError("One of its values is longer than 1 MB.")
     return value
 
 
 class Draft(Struct):
-    """Set the attributes that the format states outright, and hand everything else to the methods."""
+    """A Record being read. Set the attributes that the format states outright, and pass all else to the methods."""
 
     key: str = ""
     type: PaperType = PaperType.MISC
@@ -70,7 +71,7 @@ class Draft(Struct):
             self.messages.append(message)
 
     def set(self, name: str, value: str, *, came_as: str = "") -> None:
-        """One of Record's TEXT_FIELDS. A second, different value is kept under the name that it `came_as`."""
+        """Clean and set one of TEXT_FIELDS. A second, different value becomes a private field named `came_as`."""
         value = clean = tidy(checked(value))
         if name == "pages":
             clean = normalise_pages(value)
@@ -83,7 +84,7 @@ class Draft(Struct):
             self.keep(came_as or f"other-{name}", value)
 
     def set_date(self, text: str, month: str = "", day: str = "", *, came_as: str = "year") -> None:
-        """A date or year in any spelling. A later call adds only a month and day that the same year lacks."""
+        """Set the date from a date or year in any spelling. A later call can only add a month or day to that year."""
         text = tidy(checked(text))
         date = parse_date(text)
         status = None if text.isdigit() else status_opening(text)
@@ -106,27 +107,29 @@ class Draft(Struct):
             self.date = date
 
     def set_status(self, text: str, *, came_as: str = "status") -> None:
-        self.status = (named := status_named(text := tidy(text))) or self.status
+        text = tidy(text)
+        named = status_named(text)
+        self.status = named or self.status
         if text and named is None:
             self.note(f"“{text[:80]}” is no status that Pubshelf knows, so by itself it counts as published.")
             self.keep(came_as, text)
 
     def set_standard_number(self, text: str) -> None:
-        """From a tag that holds ISBNs or ISSNs."""
+        """Add the text to the ISSNs if it holds one, and otherwise to the ISBNs."""
         name = "issn" if identifiers.find_issns(text) else "isbn"
         _append(self.values, name, ", ", tidy(checked(text)))
 
     def find_identifiers_in(self, text: str) -> None:
-        """In a note or the like, where each is called by its name."""
+        """Fill in a missing DOI, arXiv id or PubMed id from text such as a note, where it must be labelled."""
         for name, find in _NAMED_IDENTIFIERS.items() if _IDENTIFIER_NAME.search(text.lower()) else ():
             if value := find(text):
                 self.values.setdefault(name, value)
 
     def add_links(self, text: str, kind: LinkKind = LinkKind.WEB, *, came_as: str = "url") -> None:
-        """Anything but an http or https address, such as a local path, is kept as a private field."""
-        addresses = web_urls_in(tidy(checked(text)))
-        self.links += [Link(kind, address) for address in addresses]
-        if not addresses:
+        """Add a link for each http or https URL. Text with none, such as a local path, is kept as a private field."""
+        urls = web_urls_in(tidy(checked(text)))
+        self.links += [Link(kind, url) for url in urls]
+        if not urls:
             self.keep(came_as, text)
 
     def add_keywords(self, keywords: Iterable[str]) -> None:
@@ -137,12 +140,12 @@ class Draft(Struct):
                 self.keywords.append(keyword)
 
     def keep(self, name: str, value: str) -> None:
-        """A field that Pubshelf has no place for. Values under one name add up."""
+        """Keep a value that Pubshelf has no place for as a private field. Values under one name are joined."""
         if value := tidy(checked(value)):
             _append(self.extras, field_name(name), "; ", value)
 
     def settle(self) -> None:
-        """Draw the conclusions that need all the values. Whatever is set afterwards stands as it is."""
+        """Work out, once, what depends on all the values: identifiers, type, title and status. Later changes stand."""
         if self.is_settled:
             return
         self.is_settled = True
@@ -184,11 +187,11 @@ class Draft(Struct):
         values = self.values
         found = []
         for link in self.links:
-            found += [("doi", identifiers.doi_in_url(link.url)), ("dblp_key", identifiers.dblp_key_in_url(link.url))]
+            found.append(("dblp_key", identifiers.dblp_key_in_url(link.url)))
+            # The DOI of the paper's data or code is not the paper's.
             if link.kind in (LinkKind.WEB, LinkKind.PDF, LinkKind.SEE_ALSO):
+                found.append(("doi", identifiers.doi_in_url(link.url)))
                 found += [("arxiv", identifiers.find_arxiv_id(link.url)), ("pmid", identifiers.find_pmid(link.url))]
-            else:
-                del found[-2]  # The DOI of the paper's data or code is not the paper's.
         if values.get("volume", "").startswith("abs/"):
             found.append(("arxiv", identifiers.parse_arxiv_id(values["volume"])))
         for name, value in found:
@@ -213,7 +216,7 @@ class Draft(Struct):
             self.values.setdefault("container", server)
 
     def _settle_status(self) -> None:
-        """A field that only says "in press" gives way to the status, so that it cannot go stale."""
+        """Take the status from fields that state it. Drop one that says only that, so that it cannot go stale."""
         status = self.status
         for name in ("note", "container", "volume", "pages", "howpublished"):
             text = self.values.get(name, "")
@@ -224,14 +227,14 @@ class Draft(Struct):
         self.status = status
 
 
-def _append(texts: dict[str, str], name: str, joint: str, value: str) -> None:
+def _append(texts: dict[str, str], name: str, separator: str, value: str) -> None:
     text = texts.pop(name, "")  # Out of the dict, a string grows in place, and thousands of values take linear time.
-    text += joint + value if text and value else value
+    text += separator + value if text and value else value
     texts[name] = checked(text)
 
 
 def field_name(label: str) -> str:
-    """A name that BibTeX accepts for a field."""
+    """Return the label as a name that BibTeX accepts for a field."""
     name = label.strip().lower()
     if not re.fullmatch(r"[a-z][\w:+.-]{0,79}", name, re.ASCII):
         name = slug_of(name)
@@ -239,7 +242,7 @@ def field_name(label: str) -> str:
 
 
 def read_record(fill: Callable[[Draft], None], *, line: int | None, text: str) -> Reading:
-    """The outcome of letting `fill` describe one record. A bad value fails that record alone."""
+    """Let `fill` fill a new Draft, and return the Reading. A bad value fails that record alone."""
     draft = Draft()
     try:
         fill(draft)

@@ -73,7 +73,7 @@ _OTHER_TAGS = {
 
 
 def recognises(document: Document) -> bool:
-    """In BibTeX, `%T` opens a comment, so a file with entries in it is not taken for this format."""
+    """Tell whether the file is EndNote. In BibTeX `%T` opens a comment, so only a `%0` before any entry counts."""
     text = document.text
     tags = ("0",) if has_bibtex(text) else ("0", "T", "ADJB")
     first = next(filter(None, (found_before_bibtex(_LINE_OF[tag], text) for tag in tags)), None)
@@ -92,7 +92,7 @@ def read(document: Document) -> Iterator[Reading]:
 
 
 def _tagged_pieces(text: str) -> Iterator[tuple[int, str, str, str, bool]]:
-    """Line number, tag, value, source text, and whether its record has lost its line breaks.
+    """Yield each piece's line number, tag, value, source text, and whether its record has lost its line breaks.
 
     The tag is empty for a blank line or the rest of a wrapped value.
     """
@@ -180,7 +180,7 @@ def _fill(fields: Fields, draft: Draft) -> None:
     for text in fields.take("R"):
         if find_doi(text):
             draft.set("doi", text)
-        else:  # refer's report number.
+        else:  # In refer, %R is a report number.
             draft.set("number", text, came_as="report-number")
     set_standard_numbers(draft, fields.take_lines("@"))
     for text in fields.take_lines("U"):
@@ -220,8 +220,8 @@ def write(records: Iterable[Record]) -> Iterator[str]:
 
 def _tags_of(record: Record) -> Iterator[tuple[str, str]]:
     yield "0", _TYPE_NAMES[record.type]
-    yield "1", record.key  # Where PUMA looks for it.
-    yield "F", record.key  # Where EndNote does.
+    yield "1", record.key  # PUMA looks for the key here.
+    yield "F", record.key  # EndNote looks for it here.
     yield from (("A", name) for name in names_to_list(record.authors))
     yield "T", record.title.as_plain()
     yield "J" if record.type in (PaperType.ARTICLE, PaperType.PREPRINT) else "B", record.container

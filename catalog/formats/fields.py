@@ -22,6 +22,8 @@ _ISBN = re.compile(r"(?<![\d-])(?:97[89][ -]?)?(?:\d[ -]?){9}[\dXx](?![\d-])")
 
 
 class Fields:
+    """One record's values by label. The `take` methods remove what they return, so that the unread ones remain."""
+
     def __init__(self, pairs: Iterable[tuple[str, str]]) -> None:
         self._values: dict[str, list[str]] = {}
         for label, value in pairs:
@@ -41,11 +43,11 @@ class Fields:
         return [value for label in labels for value in self._values.pop(label, ())]
 
     def take_lines(self, *labels: str) -> list[str]:
-        """For the labels under which EndNote lists one value a line."""
+        """Remove and return the labels' values split into lines, since EndNote lists one value on each line."""
         return [line.strip() for value in self.take(*labels) for line in value.split("\n") if line.strip()]
 
     def take_one(self, *labels: str) -> str:
-        """The first value of the first label that has one. Other values stay, unless they say the same."""
+        """Remove and return the first value of the first label that has one, and drop its copies under these labels."""
         for label in labels:
             if label in self._values:
                 found = self._values[label][0]
@@ -63,12 +65,13 @@ class Fields:
             self._values.setdefault(label, []).append(value)
 
     def move(self, draft: Draft, labels: Mapping[str, str]) -> None:
-        """`labels` gives, for each of Record's text fields, its labels in order of preference."""
+        """Move values into the draft's unset text fields. `labels` gives each field's labels, the preferred first."""
         for name, choices in labels.items():
             if name not in draft.values and (value := self.take_one(*choices.split())):
                 draft.set(name, plain(value))
 
     def keep_rest(self, draft: Draft, prefix: str = "", names: Mapping[str, str] | None = None) -> None:
+        """Keep the remaining values as private fields, named by `names` or else by `prefix` and their label."""
         for label, values in self._values.items():
             draft.keep(names[label] if names and label in names else prefix + label, "; ".join(dict.fromkeys(values)))
 
@@ -78,7 +81,7 @@ class Block:
     """The lines of one record of a format in which a tag opens each value."""
 
     line: int
-    joint: str = "\n"  # Between the lines of one value.
+    separator: str = "\n"  # This joins the lines of one value.
     lines: list[str] = field(default_factory=list)
     tagged: list[tuple[str, list[str]]] = field(default_factory=list)
 
@@ -93,11 +96,11 @@ class Block:
         self.tagged[-1][1].append(text.strip())
 
     def fields(self) -> Fields:
-        return Fields((tag, self.joint.join(lines)) for tag, lines in self.tagged)
+        return Fields((tag, self.separator.join(lines)) for tag, lines in self.tagged)
 
 
 def found_before_bibtex(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
-    """A line of another format may be pasted into a BibTeX note or a sheet's cell, and then proves nothing."""
+    """Return the first match, unless it may be pasted text: after the start of a BibTeX entry, or in a quoted cell."""
     entry = _BIBTEX_ENTRY.search(text)
     if (found := pattern.search(text, 0, entry.start() if entry else len(text))) is None:
         return None
@@ -111,12 +114,12 @@ def has_bibtex(text: str) -> bool:
 
 
 def plain(text: str) -> str:
-    """A value for a field without markup, from an exporter that may have left HTML in it."""
+    """Return the text without any HTML tags and entities that an exporter left in it."""
     return RichText.from_html(text).as_plain() if "<" in text else decode_entities(text)
 
 
 def listed_names(texts: Iterable[str]) -> Byline:
-    """From one name a value. As in EndNote, a closing comma marks an organisation, and `,,` is a comma within it."""
+    """Parse one name per text. As in EndNote, a closing comma marks an organisation, and `,,` is a comma within it."""
     names: list[Name] = []
     and_others = False
     for text in map(tidy, map(decode_entities, texts)):
@@ -132,13 +135,13 @@ def listed_names(texts: Iterable[str]) -> Byline:
 
 
 def names_to_list(byline: Byline) -> list[str]:
-    """What `listed_names` reads."""
+    """Return one text per name, in the form that `listed_names` reads."""
     names = [f"{name.family.replace(',', ',,')}," if name.is_organisation else name.inverted for name in byline]
     return [*names, "others"] if byline.and_others else names
 
 
 def set_year_and_date(draft: Draft, year: str, date: str) -> None:
-    """Beside a year, the date may be whole, only `SEP 22`, or as a spreadsheet shows it: `15/3/20`, `Mar-20`."""
+    """Set the date from `year` and `date`, which may be whole, only `SEP 22`, or a sheet's `15/3/20` or `Mar-20`."""
     if (short := _WITH_SHORT_YEAR.fullmatch(date)) and short[2] == year[2:]:
         date = short[1] + year
     if not year or re.search(r"\d{4}", date):
@@ -151,7 +154,7 @@ def set_year_and_date(draft: Draft, year: str, date: str) -> None:
 
 
 def set_standard_numbers(draft: Draft, texts: Iterable[str]) -> None:
-    """From a tag that holds both ISBNs and ISSNs or, for a report or patent, its number."""
+    """Set the ISBNs and ISSNs from a tag that holds both or, for a report or patent, its number."""
     for text in texts:
         if draft.type in (PaperType.TECHREPORT, PaperType.PATENT) and not (find_issns(text) or _ISBN.search(text)):
             draft.set("number", text)
@@ -162,7 +165,7 @@ def set_standard_numbers(draft: Draft, texts: Iterable[str]) -> None:
 
 
 def set_pubmed_id(draft: Draft, fields: Fields, accession_tag: str, *database_tags: str) -> None:
-    """An accession number is one where the database is PubMed, which EndNote calls NLM."""
+    """Take the accession number as the PubMed id if the database is PubMed, which EndNote calls NLM."""
     databases = " ".join(value for tag in database_tags for value in fields.peek(tag))
     if re.search(r"pubmed|\bnlm\b", databases, re.IGNORECASE) and "".join(fields.peek(accession_tag)).isdigit():
         draft.set("pmid", fields.take_one(accession_tag))
@@ -179,9 +182,7 @@ def mend_book_roles(fields: Fields, authors: str, editors: str, series_editors: 
 
 
 def joined_pages(first: str, last: str) -> str:
-    """Some exporters put the whole range in the first."""
-    return (
-        f"{first}–{last}"
-        if first and last and last != first and not re.search("[-–]" + re.escape(last), first)
-        else first or last
-    )
+    """Return the range from the first page to the last. Some exporters already put the whole range in `first`."""
+    if first and last and last != first and not re.search("[-–]" + re.escape(last), first):
+        return f"{first}–{last}"
+    return first or last

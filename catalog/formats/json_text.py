@@ -21,7 +21,7 @@ def refuse_deep_json(text: str) -> None:
 
 
 def parse_json(text: str) -> object:
-    """Numbers stay text, as they were written."""
+    """Parse JSON, leaving numbers as the text they were written in. Raise UnreadableFileError if it is broken."""
     refuse_deep_json(text)
     try:
         return json.loads(text, strict=False, parse_int=str, parse_float=str, parse_constant=str)
@@ -30,7 +30,7 @@ def parse_json(text: str) -> object:
 
 
 def parse_json_value(text: str) -> object:
-    """None where the text is not JSON."""
+    """Parse JSON like `parse_json`, but return None if it cannot be read."""
     try:
         return parse_json(text)
     except UnreadableFileError:

@@ -18,7 +18,7 @@ from .draft import Draft, read_record
 from .fields import Block, Fields, found_before_bibtex, plain
 
 _TAGGED_LINE = re.compile(r"(?=.{2,4}[-–])([A-Z]{2,4})\s*[-–](?:\s(.*)|$)")
-_TELLING_LINE = re.compile(r"^(?:PMID[-–]\s?\d|FAU\s[-–]\s\w)", re.MULTILINE)
+_TYPICAL_LINE = re.compile(r"^(?:PMID[-–]\s?\d|FAU\s[-–]\s\w)", re.MULTILINE)
 _SHORT_NAME = re.compile(r"(.+?) ([^\W\d_a-z]{1,5})(?: (Jr|Sr|\d\w\w))?")
 _TEXT_TAGS = {"volume": "VI", "number": "IP", "publisher": "PB", "series": "CTI", "edition": "EN", "language": "LA"}
 _NAME_TAGS = ("FAU", "AU", "CN", "FED", "ED", "FIR", "IR")  # The last two name an investigator, who is no author.
@@ -26,7 +26,7 @@ _OTHER_TAGS = {"AD": "affiliation", "MH": "mesh", "PMC": "pmcid", "TA": "shortjo
 
 
 def recognises(document: Document) -> bool:
-    return bool(found_before_bibtex(_TELLING_LINE, document.text))
+    return bool(found_before_bibtex(_TYPICAL_LINE, document.text))
 
 
 def read(document: Document) -> Iterator[Reading]:
@@ -94,7 +94,7 @@ def _fill(block: Block, draft: Draft) -> None:
 
 
 def _byline(pairs: list[tuple[str, str]], full_tag: str, short_tag: str, group_tag: str) -> Byline:
-    """Each person has a full name, then a short one and perhaps an ORCID. Older records have only the short one."""
+    """Return the names under these tags. Each has a full form (not in older records), a short one, perhaps an ORCID."""
     names: list[Name] = []
     previous = last_named = ""
     for tag, value in pairs:

@@ -11,7 +11,7 @@ _BIBTEX_START = re.compile(r"^[ \t]*@[A-Za-z]+[ \t]*\{[^\s,{}]*,\s*[\w-]+\s*=", 
 
 
 def recognises(document: Document) -> bool:
-    """EndNote text inside a BibTeX entry is only a note of that entry."""
+    """Tell whether the text has both EndNote and BibTeX. EndNote inside a BibTeX entry is only that entry's note."""
     start = _ENDNOTE_START.search(document.text) if re.search(r"%0[ \t]", document.text) else None
     if start is None or not _BIBTEX_START.search(document.text):
         return False
@@ -19,7 +19,7 @@ def recognises(document: Document) -> bool:
 
 
 def read(document: Document) -> list[Reading]:
-    """Each reader gets the page with the other's part blanked out, so that line numbers stay true."""
+    """Read both parts. Each reader gets the page with the other part blanked out, so that line numbers stay true."""
     parts = list(_parts(document.text))
     as_endnote, as_bibtex = (
         Document(document.name, "".join(text if kind == wanted else "\n" * text.count("\n") for kind, text in parts))

@@ -23,12 +23,16 @@ _SAMPLE_BYTES = 4096
 
 @dataclass(frozen=True, slots=True)
 class InputFile:
+    """One file of an import, not yet decoded."""
+
     name: str
     data: bytes
 
 
 @dataclass(slots=True)
 class FileReading:
+    """The outcome of reading one file: its format, and a Reading for each record."""
+
     name: str
     readings: list[Reading] = field(default_factory=list)
     format: str = ""
@@ -41,7 +45,7 @@ def refuse_oversize(total_bytes: int) -> None:
 
 
 def read_files(files: Sequence[InputFile], *, format_name: str = "", encoding: str = "") -> list[FileReading]:
-    """Files of one format are read together, so that BibTeX's strings and crossrefs work across them."""
+    """Read the files. Those of one format are read together, so that BibTeX's strings and crossrefs span them."""
     refuse_oversize(sum(len(file.data) for file in files))
     results = [FileReading(file.name) for file in files]
     by_format: dict[Format, list[tuple[Document, FileReading]]] = defaultdict(list)

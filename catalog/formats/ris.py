@@ -84,7 +84,7 @@ def read(document: Document) -> Iterator[Reading]:
 
 
 def _tagged_lines(text: str) -> Iterator[tuple[int, str, str, str]]:
-    """Line number, tag, value and source text. The tag is empty for the rest of a wrapped value."""
+    """Yield each line's number, tag, value and source text. The tag is empty for the rest of a wrapped value."""
     gap = 2
     for number, line in enumerate(text.split("\n"), 1):
         if end := _END.match(line):  # Where files were joined, the next record may follow on the same line.
@@ -101,7 +101,7 @@ def _tagged_lines(text: str) -> Iterator[tuple[int, str, str, str]]:
 
 
 def _blocks(text: str) -> Iterator[Block]:
-    """Text between records, such as a database's heading, belongs to none."""
+    """Yield a Block for each record, skipping text between records, such as a database's heading."""
     block: Block | None = None
     has_type = False
     for number, tag, value, source in _tagged_lines(text):
@@ -150,10 +150,9 @@ def _fill(fields: Fields, draft: Draft) -> None:
     if draft.type in VOLUME_TYPES:
         fields.move(draft, {"series": "T3 T2"})
     # Zotero puts a conference's name in T2 and its proceedings in C3, where Web of Science has affiliations.
-    in_c3 = (
-        "C3 " if draft.type == PaperType.INPROCEEDINGS and "WE" not in fields and len(fields.peek("C3")) == 1 else ""
-    )
-    fields.move(draft, {"container": f"{in_c3}BT T2 JF JO" if draft.type in PART_TYPES else "JF T2 JO BT JA J2 J1"})
+    is_in_c3 = draft.type == PaperType.INPROCEEDINGS and "WE" not in fields and len(fields.peek("C3")) == 1
+    book_tags = "C3 BT T2 JF JO" if is_in_c3 else "BT T2 JF JO"
+    fields.move(draft, {"container": book_tags if draft.type in PART_TYPES else "JF T2 JO BT JA J2 J1"})
     fields.move(draft, {"institution" if draft.type in ISSUED_BY_INSTITUTION else "publisher": "PB PU"})
     if draft.type == PaperType.ARTICLE:  # It has no edition. EndNote puts the day of its going online there.
         draft.keep("epub-date", fields.take_one("ET"))
@@ -191,7 +190,7 @@ def _type(tag: str, fields: Fields, draft: Draft) -> PaperType:
 
 
 def _read_work_type(fields: Fields, draft: Draft) -> None:
-    """M3 is a thesis's own label. Databases put their category there, and some publishers the DOI."""
+    """Read M3, which holds a thesis's own label, a database's category or, from some publishers, the DOI."""
     text = " ".join(fields.peek("M3"))
     if re.match(r"(?:doi: ?|https?://[\w.]*doi\.org/)?10\.\d", text):
         draft.set("doi", fields.take_one("M3"))

@@ -10,7 +10,7 @@ from .sheets import csv_text, xlsx
 
 
 def _on_demand(function: str) -> Reader:
-    """For a reader whose libraries take a while to load."""
+    """Return a Reader that imports `function` on first use, for formats whose libraries are slow to load."""
     return one_by_one(lambda document: resolve_name(f"{__package__}.{function}")(document))
 
 

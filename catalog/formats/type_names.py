@@ -34,7 +34,7 @@ _CONFERENCE = re.compile(
 
 
 def type_named(text: str) -> PaperType | None:
-    """In any case, and however its words are joined."""
+    """Return the type that the text names, whatever its case and spacing, or None."""
     return _TYPES.get("".join(folded_words(text[:100])))
 
 
@@ -43,7 +43,7 @@ def thesis_type(genre: str) -> PaperType:
 
 
 def type_in(container: str) -> PaperType:
-    """For a record that names where it appeared, but not what it is."""
+    """Guess the type from the container title, for a record that names where it appeared but not what it is."""
     if not container:
         return PaperType.MISC
     return PaperType.INPROCEEDINGS if _CONFERENCE.search(container) else PaperType.ARTICLE

@@ -21,13 +21,13 @@ _PROLOGUE = re.compile(
 
 
 def root_name(text: str) -> str:
-    """Of the outermost element, or an empty string if the text is not XML."""
+    """Return the name of the outermost element, or an empty string if the text is not XML."""
     found = _PROLOGUE.match(text, 0, 100_000)
     return found[1] if found else ""
 
 
 def with_html_entities_resolved(text: str) -> str:
-    """For `&uuml;` and the like, which dblp declares in a DTD that its files only point to."""
+    """Replace `&uuml;` and the like by numeric references. dblp declares them in a DTD that is never loaded."""
 
     def resolved(reference: re.Match[str]) -> str:
         characters = "" if reference[1] in _PREDEFINED else html5.get(f"{reference[1]};", "")
@@ -37,7 +37,7 @@ def with_html_entities_resolved(text: str) -> str:
 
 
 def parse_xml(text: str) -> Element:
-    """Entities are allowed, since honest RDF/XML declares `&xsd;`, but what they expand to is counted first."""
+    """Parse XML, or raise UnreadableFileError. RDF/XML declares entities, so they are allowed up to a total size."""
     parser = DefusedXMLParser(forbid_entities=False, forbid_external=True)
     if "<!ENTITY" in text:
         parser.parser.EntityDeclHandler = _EntityBudget(text).declare
@@ -65,11 +65,11 @@ class _EntityBudget:
 
     def declare(self, name: str, is_parameter: bool, value: str | None, *_: str | None) -> None:
         inner = _REFERENCE.findall(value or "")
-        if is_parameter or value is None or not all(each in self._sizes for each in inner):
+        if is_parameter or value is None or not all(entity in self._sizes for entity in inner):
             raise UnreadableFileError(
                 f"The XML's entity “{name[:80]}” refers to something that Pubshelf does not load."
             )
-        size = self._sizes.setdefault(name, len(value) + sum(self._sizes[each] for each in inner))
+        size = self._sizes.setdefault(name, len(value) + sum(self._sizes[entity] for entity in inner))
         self._total += size * self._uses[name]
         if self._total > MAX_EXPANDED_CHARS:
             raise UnreadableFileError(f"The XML's entities expand to more than {MAX_EXPANDED_CHARS // 2**20} MB.")

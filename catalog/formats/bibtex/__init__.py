@@ -1,4 +1,4 @@
-"""BibTeX and BibLaTeX, a stage to a module: `syntax`, `strings`, `inheritance`, `fields`; and `writing`."""
+"""BibTeX and BibLaTeX. `reading` runs the stages `syntax`, `strings`, `inheritance`, `fields`; `writing` exports."""
 
 from .reading import read, recognises
 from .writing import write

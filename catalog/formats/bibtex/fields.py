@@ -27,7 +27,7 @@ _SUBTYPES = {PaperType.PREPRINT, PaperType.SOFTWARE, PaperType.DATASET, PaperTyp
 
 
 def describe(draft: Draft, entry: Entry, latex: LatexReader) -> None:
-    """Each step takes its fields out of the entry, and whatever is left is kept."""
+    """Fill the draft from an entry. Each step takes out the fields it reads, and the rest become private fields."""
     fields = dict(entry.fields)
     draft.key, draft.crossref = entry.key, entry.missing_parent
     draft.has_added_full_stop = bool(identifiers.parse_dblp_key(entry.key))

@@ -8,12 +8,12 @@ from catalog.bibliography.record import PART_TYPES, PaperType
 
 from .types import ENTRY_TYPES
 
-# A volume's DOI, address on the web, abstract and private notes are its own, and no chapter's.
+# A chapter inherits only these fields. A volume's DOI, URL, abstract and private notes do not describe its chapters.
 _FROM_VOLUME = set(
     """author editor booktitle booksubtitle journal journaltitle series volume number edition publisher organization
     institution school address location year month day date isbn issn eventtitle abbr language langid""".split()
 )
-_NEVER = {"crossref", "xdata", "ids", "key", "label"}
+_NEVER_INHERITED = {"crossref", "xdata", "ids", "key", "label"}
 _SYNONYMS = (
     {"date", "year"}, {"date", "month"}, {"date", "day"}, {"journal", "journaltitle"}, {"address", "location"},
     {"title", "subtitle"}, {"booktitle", "booksubtitle"},
@@ -56,14 +56,15 @@ def inherit(entries: Sequence[Entry]) -> None:
                 entry.notes.append(f"Its {relation} “{key}” is not in this import, so nothing was inherited from it.")
             elif parent in trail:
                 circle = trail[trail.index(parent) :]
+                keys_in_circle = ", ".join(member.key for member in circle)
                 for member in circle:
-                    member.notes.append(f"These entries inherit from each other: {', '.join(e.key for e in circle)}.")
+                    member.notes.append(f"These entries inherit from each other: {keys_in_circle}.")
             elif len(trail) > MAX_NESTING:
                 entry.notes.append(f"The chain of crossrefs through “{key}” is more than {MAX_NESTING} long.")
             else:
                 complete(parent, trail)
                 parent.is_parent = True
-                _lend(parent, entry)
+                _inherit_from(parent, entry)
         entry.is_complete = True
 
     for entry in entries:
@@ -71,18 +72,18 @@ def inherit(entries: Sequence[Entry]) -> None:
             complete(entry, ())
 
 
-def _lend(parent: Entry, child: Entry) -> None:
-    lent = {name: value for name, value in parent.fields.items() if name not in _NEVER}
+def _inherit_from(parent: Entry, child: Entry) -> None:
+    inherited = {name: value for name, value in parent.fields.items() if name not in _NEVER_INHERITED}
     child_type = ENTRY_TYPES.get(child.type)
     is_part = child_type in PART_TYPES or child_type == PaperType.ARTICLE
     if parent.type != "xdata" and (is_part or "title" in child.fields):
-        lent = {name: value for name, value in lent.items() if name in _FROM_VOLUME}
+        inherited = {name: value for name, value in inherited.items() if name in _FROM_VOLUME}
         title = ": ".join(filter(None, (parent.fields.get("title"), parent.fields.get("subtitle"))))
         if child.type == "inbook" and "title" not in child.fields:
-            lent["title"] = title  # Classic BibTeX's @inbook bears the book's title, and a chapter or pages.
-        elif is_part and title and not lent.keys() & {"booktitle", "journal", "journaltitle"}:
-            lent["journal" if child_type == PaperType.ARTICLE else "booktitle"] = title
+            inherited["title"] = title  # Classic BibTeX's @inbook bears the book's title, and a chapter or pages.
+        elif is_part and title and not inherited.keys() & {"booktitle", "journal", "journaltitle"}:
+            inherited["journal" if child_type == PaperType.ARTICLE else "booktitle"] = title
     own = set(child.fields)
-    for name, value in lent.items():
+    for name, value in inherited.items():
         if name not in own and not any(name in pair and pair & own for pair in _SYNONYMS):
             child.fields[name] = value

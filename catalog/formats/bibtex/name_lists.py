@@ -1,4 +1,4 @@
-"""The `author` and `editor` fields, both ways."""
+"""Reading and writing the `author` and `editor` fields."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -30,7 +30,7 @@ _NAME_PART = re.compile(r"(family|given|prefix|suffix)=((?:\{[^{}]*\}|[^,])*)")
 
 
 def read_byline(role: str, fields: dict[str, str], latex: LatexReader, note: Callable[[str], None]) -> Byline:
-    """Takes the field and its annotations out of `fields`."""
+    """Return the Byline of the field `role`, and remove that field and its annotations from `fields`."""
     tex = fields.pop(role, "")
     if not tex:
         return Byline()
@@ -62,7 +62,7 @@ def _byline(role: str, tex: str, latex: LatexReader, note: Callable[[str], None]
 
 
 def _list_in_braces(tex: str) -> list[str]:
-    """`{{Tan, Nigel and Lee, Ann}}` is no organisation, as `{{Barnes and Noble, Inc.}}` is."""
+    """Return the names in a braced list such as `{Tan, Nigel and Lee, Ann}`, but not `{Barnes and Noble, Inc.}`."""
     if not (tex.startswith("{") and tex.endswith("}") and " and " in tex and balanced(tex[1:-1])):
         return []
     parts = split_outside_braces(tex[1:-1], AND)
@@ -89,7 +89,7 @@ def _decoded(part: str, latex: LatexReader) -> str:
 
 
 def _web_of_science_orcids(text: str, byline: Byline) -> Iterator[tuple[int, str, object]]:
-    """From `Marsland, Ilka/0000-… Drummelow, H./0000-…`"""
+    """Yield (index, "orcid", value) for each author found in `Marsland, Ilka/0000-… Drummelow, H./0000-…`."""
     by_family: dict[str, list[int]] = {}
     for index, name in enumerate(byline):
         by_family.setdefault(name.family_key, []).append(index)
@@ -107,7 +107,7 @@ def write_byline(byline: Byline, *, unicode: bool) -> str:
 
 @lru_cache(maxsize=65536)
 def _written(name: Name, unicode: bool) -> str:
-    """Family name first, with braces only where it would otherwise read back as something else."""
+    """Return the name for BibTeX, family name first, with braces only where it would otherwise be misread."""
     parts = [text_as_latex(part, unicode=unicode) for part in (name.full_family, name.suffix, name.given)]
     if name.is_organisation:
         return f"{{{parts[0]}}}"
@@ -123,6 +123,7 @@ def _written(name: Name, unicode: bool) -> str:
 
 
 def byline_annotations(role: str, byline: Byline) -> Iterator[tuple[str, str]]:
+    """Yield the BibLaTeX annotation fields for a byline's equal contributions and identifiers, empty ones too."""
     yield f"{role}+an", "; ".join(f"{n}=equal" for n, name in enumerate(byline, 1) if name.equal_contribution)
     for annotation, part in _NAMED_ANNOTATIONS.items():
         values = [f'{n}="{value}"' for n, name in enumerate(byline, 1) if (value := getattr(name, part))]

@@ -1,4 +1,4 @@
-"""The stages of reading, in order."""
+"""Reading BibTeX: split the files into blocks, expand strings, inherit fields, then interpret each entry."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -47,16 +47,17 @@ def read(documents: Sequence[Document]) -> list[list[Reading]]:
     readings: list[list[Reading]] = [[] for _ in documents]
     for (_, entry), reading in zip(entries, described, strict=True):
         readings[entry.file].append(reading)
-    return [found or _unless_definitions(file) for found, file in zip(readings, files, strict=True)]
+    return [found or _failure_if_empty(file) for found, file in zip(readings, files, strict=True)]
 
 
-def _unless_definitions(file: Iterable[Block]) -> list[Reading]:
-    """A file of nothing but @string and @preamble is fine, since it serves the others."""
+def _failure_if_empty(file: Iterable[Block]) -> list[Reading]:
+    """Return the failure for a file without entries, unless it has a @string or @preamble, which serves other files."""
     return [] if any(file) else [failure("There is no BibTeX entry in the file.")]
 
 
 def _expanded(block: Block, place: Place, strings: Strings) -> Entry:
-    entry = Entry(block.type, block.key, place[0], notes=list(block.repairs))
+    file, _ = place
+    entry = Entry(block.type, block.key, file, notes=list(block.repairs))
     try:
         for name, value in block.fields if not block.error else ():
             text = checked(value if isinstance(value, str) else strings.expand(value, place, entry.notes)).strip()
@@ -68,8 +69,8 @@ def _expanded(block: Block, place: Place, strings: Strings) -> Entry:
 
 
 def _add_repeated(entry: Entry, name: str, text: str) -> None:
-    if joint := {"keywords": "; ", "keyword": "; ", "url": " ", "ee": " "}.get(name):
-        entry.fields[name] += joint + text
+    if separator := {"keywords": "; ", "keyword": "; ", "url": " ", "ee": " "}.get(name):
+        entry.fields[name] += separator + text
     else:
         entry.notes.append(f"The field “{name}” is given twice. The first counts; the second is a private field.")
         entry.fields[f"other-{name}"] = "; ".join(filter(None, (entry.fields.get(f"other-{name}"), text)))
@@ -79,5 +80,5 @@ def _reading(block: Block, entry: Entry, latex: LatexReader) -> Reading:
     if block.error:
         return failure(block.error, line=block.line, key=block.key, text=block.text)
     reading = read_record(partial(describe, entry=entry, latex=latex), line=block.line, text=block.text)
-    only_lends = entry.type == "xdata" or (entry.is_parent and not entry.fields.keys() & {"title", "booktitle"})
-    return Reading(None, block.line, block.key, block.text, is_container=True) if only_lends else reading
+    is_only_a_parent = entry.type == "xdata" or (entry.is_parent and not entry.fields.keys() & {"title", "booktitle"})
+    return Reading(None, block.line, block.key, block.text, is_container=True) if is_only_a_parent else reading

@@ -31,7 +31,7 @@ class _Definition:
 
 
 class Strings:
-    """A name means its latest definition earlier in the same file, as in BibTeX, and failing that any other."""
+    """The @string definitions. A name means its last earlier one in the same file, as in BibTeX, or else another."""
 
     def __init__(self) -> None:
         self._definitions: dict[str, list[_Definition]] = defaultdict(list)
@@ -80,7 +80,7 @@ class Strings:
 
 
 def preamble_macros(preambles: Iterable[str]) -> dict[str, Macro]:
-    """Commands without optional arguments."""
+    """Return the commands that the preambles define, by name, except those with an optional argument."""
     macros = {}
     for preamble in preambles:
         position = 0

@@ -37,7 +37,7 @@ ANY_OPENING = re.compile(
     re.MULTILINE,
 )
 _ONE_GROUP = re.compile(r"\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\}")  # Up to three deep.
-_DELIMITERS = {True: re.compile(r'\\.|[{}"]', re.DOTALL), False: re.compile(r'[{}"]')}
+_DELIMITERS = {True: re.compile(r'\\.|[{}"]', re.DOTALL), False: re.compile(r'[{}"]')}  # By whether `\` escapes.
 
 
 class Piece(Struct, frozen=True, array_like=True):
@@ -51,7 +51,7 @@ Value = str | tuple[Piece, ...]  # Most are one piece of text.
 
 
 class Block(Struct, array_like=True):
-    """An entry, a `string` or a `preamble`, whose one field has no name."""
+    """An entry, a @string or a @preamble as it stands in the file. A preamble has one field, without a name."""
 
     type: str
     key: str = ""
@@ -63,7 +63,7 @@ class Block(Struct, array_like=True):
 
 
 def blocks(texts: Sequence[str]) -> list[list[Block]]:
-    """For each file."""
+    """Return the blocks of each file."""
     stretches = [(file, *span) for file, text in enumerate(texts) for span in _stretches(text)]
     parsed = map_on_two_cores(
         lambda stretch: _sound_entries(texts[stretch[0]], *stretch[1:]), stretches, list[dict[int, Block]], batch=1
@@ -75,7 +75,7 @@ def blocks(texts: Sequence[str]) -> list[list[Block]]:
 
 
 def _stretches(text: str) -> Iterator[tuple[int, int]]:
-    """Each ends before a block. If that cuts an entry after all, the entry is scanned again like any broken one."""
+    """Yield spans to parse separately, each ending before a block. An entry that is cut in two is rescanned later."""
     start = 0
     while following := _NEXT_BLOCK.search(text, start + _STRETCH_CHARS):
         yield start, following.start()
@@ -120,8 +120,10 @@ def _badly_opened(text: str, start: int, end: int) -> Iterator[tuple[int, Block]
 
     None is repaired, since taking away the @ is also how people switch an entry off.
     """
-    found = [one for one in ANY_OPENING.finditer(text, start, end) if not _is_commented_out(text, start, one.start())]
-    for opening, following in pairwise([*found, None]):
+    openings = [
+        match for match in ANY_OPENING.finditer(text, start, end) if not _is_commented_out(text, start, match.start())
+    ]
+    for opening, following in pairwise([*openings, None]):
         assert opening
         offset, key = opening.start("opening"), opening["key"]
         error = (
@@ -132,7 +134,7 @@ def _badly_opened(text: str, start: int, end: int) -> Iterator[tuple[int, Block]
 
 
 def _sound_entries(text: str, offset: int, end: int) -> dict[int, Block]:
-    """By offset: those that bibtexparser has read, and about which nothing is suspect."""
+    """Return, by offset, the entries that bibtexparser has read and about which nothing is suspect."""
     entries = {}
     for parsed in parse_string(text[offset:end], parse_stack=[]).blocks:
         raw = parsed.raw or ""
@@ -159,7 +161,7 @@ def _unless_suspect(entry: model.Entry, text: str, offset: int) -> Block | None:
             value = raw if raw[0].isdigit() else (Piece(raw, is_macro=True),)
         else:
             try:
-                value, end = _value(raw, 0, len(raw), escapes=True)
+                value, end = _scan_value(raw, 0, len(raw), escapes=True)
             except BadValueError:
                 return None
             if end < len(raw):
@@ -169,7 +171,7 @@ def _unless_suspect(entry: model.Entry, text: str, offset: int) -> Block | None:
 
 
 def _comment_end(text: str, start: re.Match[str]) -> int | None:
-    """None where it never closes."""
+    """Return the position after a @comment, or None if it never closes."""
     depth = 1
     for brace in _DELIMITERS[False].finditer(text, start.end()) if start[2] == "{" else ():
         depth += (brace[0] == "{") - (brace[0] == "}")
@@ -202,16 +204,16 @@ def _line_that_opens_an_entry(text: str, start: int, end: int) -> int | None:
 
 
 def _scan(block: Block, text: str, start: re.Match[str], limit: int, escapes: bool) -> int:
-    """Fill in the block, and say where it ends."""
+    """Fill in the block, and return where it ends."""
     closer = "}" if start[2] == "{" else ")"
     position = start.end()
     if block.type == "preamble":
-        value, position = _value(text, _skip(text, position, limit), limit, escapes=escapes)
+        value, position = _scan_value(text, _skip_gap(text, position, limit), limit, escapes=escapes)
         block.fields.append(("", value))
     elif block.type != "string" and (key := _KEY.match(text, position, limit)):
         block.key, position = key[1].strip(), key.end()
     while True:
-        after_value, position = position, _skip(text, position, limit)
+        after_value, position = position, _skip_gap(text, position, limit)
         if position >= limit or text[position] == "@":
             return _end_without_closer(block, position)
         if text[position] == closer:
@@ -233,7 +235,7 @@ def _scan(block: Block, text: str, start: re.Match[str], limit: int, escapes: bo
 def _scan_field(block: Block, text: str, assignment: re.Match[str], limit: int, escapes: bool) -> int:
     name, position = assignment[1].lower(), assignment.end()
     try:
-        value, end = _value(text, position, limit, escapes=escapes)
+        value, end = _scan_value(text, position, limit, escapes=escapes)
     except BadValueError as error:
         raise BadValueError(f"In the field “{name}”, {error}") from None
     unquoted = _UNQUOTED.match(text, position, limit)
@@ -254,16 +256,16 @@ def _end_without_closer(block: Block, position: int) -> int:
     return position
 
 
-def _skip(text: str, position: int, limit: int) -> int:
+def _skip_gap(text: str, position: int, limit: int) -> int:
     gap = _GAP.match(text, position, limit)
     return gap.end() if gap else position
 
 
-def _value(text: str, position: int, limit: int, *, escapes: bool) -> tuple[Value, int]:
+def _scan_value(text: str, position: int, limit: int, *, escapes: bool) -> tuple[Value, int]:
     pieces = []
     while position < limit:
         if text[position] in '{"':
-            end = _closing(text, position, limit, escapes)
+            end = _closing_position(text, position, limit, escapes)
             pieces.append(Piece(text[position + 1 : end]))
             position = end + 1
         elif word := _FIELD_NAME.match(text, position, limit):
@@ -276,7 +278,7 @@ def _value(text: str, position: int, limit: int, *, escapes: bool) -> tuple[Valu
     return tuple(pieces), position
 
 
-def _closing(text: str, opening: int, limit: int, escapes: bool) -> int:
+def _closing_position(text: str, opening: int, limit: int, escapes: bool) -> int:
     quoted = text[opening] == '"'
     depth = 0 if quoted else 1
     for mark in _DELIMITERS[escapes].finditer(text, opening + 1, limit):

@@ -39,5 +39,5 @@ _BELOW_DOCTORATE = re.compile(
 
 
 def thesis_type(type_: PaperType, genre: str) -> PaperType:
-    """Zotero and BibLaTeX have one type for every thesis, and name the degree in `type`."""
+    """Make a thesis a master's thesis if `genre` names a lower degree. Zotero and BibLaTeX have one type for all."""
     return PaperType.MASTERSTHESIS if genre and type_ in THESIS_TYPES and _BELOW_DOCTORATE.search(genre) else type_

@@ -36,7 +36,7 @@ _LINK_NAMES = {kind: name for name, kind in reversed(LINK_FIELDS.items())}
 
 
 def write(records: Iterable[Record], *, biblatex: bool = False, everything: bool = False) -> Iterator[str]:
-    """`everything` adds what only Pubshelf reads, so that the file gives back the same Records."""
+    """Yield an entry per record. `everything` adds what only Pubshelf reads, so that the same Records read back."""
     fallbacks = LatexFallbacks()
     for record in records:
         entry_type, type_fields = _entry_type(record, biblatex)
@@ -60,12 +60,12 @@ def write(records: Iterable[Record], *, biblatex: bool = False, everything: bool
 
 
 def _keeps_its_braces(tex: str) -> bool:
-    """BibTeX counts every brace, and bibtexparser only those without a backslash."""
+    """Tell whether the braces balance both for BibTeX, which counts all, and bibtexparser, which skips escaped ones."""
     return balanced(tex) and balanced(re.sub(r"\\.", "", tex)) and not tex.endswith("\\")
 
 
 def _only_typesets(tex: str) -> bool:
-    """Some styles print an unknown field, such as `collaboration`, and must not be handed an \\input."""
+    """Tell whether the TeX is harmless. Some styles print unknown fields like `collaboration`, \\input and all."""
     commands = re.findall(r"\\([A-Za-z]+)", tex)
     return "^^" not in tex and all(
         name in ACCENTS or name in _HARMLESS or symbol(name) is not None for name in commands
@@ -73,7 +73,7 @@ def _only_typesets(tex: str) -> bool:
 
 
 def _verbatim(identifier: str) -> str:
-    """Styles print these without reading TeX in them, so what TeX would act on is encoded as in an address."""
+    """Percent-encode the characters that TeX would act on, since styles print identifiers verbatim."""
     return identifier and re.sub(r"[%{}\\^\s]", lambda match: quote(match[0]), identifier)
 
 

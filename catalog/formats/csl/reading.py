@@ -32,7 +32,7 @@ TEXT_VARIABLES = {
     "address": "publisher-place publisher-location", "language": "language", "doi": "DOI", "pmid": "PMID",
 }  # fmt: skip
 
-_TELLING_KEY = re.compile(r'"(?:title|DOI|issued|author|message-type)"\s*:')
+_TYPICAL_KEY = re.compile(r'"(?:title|DOI|issued|author|message-type)"\s*:')
 _DATES = ("issued", "published", "published-print", "published-online", "posted", "approved")
 # Crossref's own bookkeeping changes from day to day, and the works that a paper cites are not about it.
 _BOOKKEEPING = frozenset(
@@ -50,7 +50,7 @@ _OTHER_VARIABLES = {"title-short": "shorttitle", "shortTitle": "shorttitle", "no
 
 def recognises(document: Document) -> bool:
     start = document.text.lstrip()
-    is_json = re.match(r'(?:\[\s*)?\{\s*"', start) and _TELLING_KEY.search(start)
+    is_json = re.match(r'(?:\[\s*)?\{\s*"', start) and _TYPICAL_KEY.search(start)
     return bool(is_json or re.fullmatch(r"\[\s*\]\s*", start))
 
 
@@ -73,7 +73,7 @@ def read_item(item: object) -> Reading:
 
 
 def _json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False).encode(errors="replace").decode()  # JSON can spell half a character.
+    return json.dumps(value, ensure_ascii=False).encode(errors="replace").decode()  # JSON may hold a lone surrogate.
 
 
 def fill(item: Item, draft: Draft) -> None:
@@ -93,22 +93,22 @@ def fill(item: Item, draft: Draft) -> None:
         draft.set_date(_date(item.get(name)), came_as=name)
         if draft.date:
             break
-    _place(fields, draft)
+    _set_type_and_venue(fields, draft)
     fields.move(draft, TEXT_VARIABLES | {"number": "issue number"})
     for text in fields.take("ISBN", "ISSN"):
         draft.set_standard_number(text)
     draft.set_status(fields.take_one("status"))
     if any(_mapping(update).get("type") == "retraction" for update in _list(item.get("updated-by"))):
         draft.status = Status.RETRACTED
-    for address in fields.take("URL"):
-        if not doi_in_url(address) or doi_in_url(address).lower() != draft.values.get("doi", "").lower():
-            draft.add_links(address)
+    for url in fields.take("URL"):
+        if not doi_in_url(url) or doi_in_url(url).lower() != draft.values.get("doi", "").lower():
+            draft.add_links(url)
     for text in fields.take("keyword"):
         draft.add_keywords(split_keywords(plain(text)))
     draft.add_keywords(map(plain, fields.take("categories")))
     for text in (*fields.peek("note"), draft.values.get("number", "")):
         draft.find_identifiers_in(text)
-    if "paper" in custom:  # Ours is a note for print. Zotero's is its private Extra field.
+    if "paper" in custom:  # Pubshelf's `note` is for print, but Zotero's is its private Extra field.
         fields.move(draft, {"note": "note"})
     else:
         fields.put_back("custom", _texts(custom))
@@ -118,8 +118,8 @@ def fill(item: Item, draft: Draft) -> None:
     )
 
 
-def _place(fields: Fields, draft: Draft) -> None:
-    """The type, and where the work appeared."""
+def _set_type_and_venue(fields: Fields, draft: Draft) -> None:
+    """Set the draft's type, its container title, and its publisher or institution."""
     containers = fields.take("container-title")
     if len(containers) > 1:  # Crossref gives a chapter's series and book, in either order.
         containers.sort(key=lambda title: not _SERIES.search(title))
@@ -152,13 +152,13 @@ def _list(value: object) -> list[object]:
 
 
 def _texts(value: object) -> Iterator[str]:
-    """Any value as text. Crossref wraps titles in lists, and names in objects."""
-    for each in _list(value):
-        if isinstance(each, dict):
-            if any(each.values()):
-                yield plain(str(each.get("name") or each.get("URL") or "")) or _date(each) or _json(each)
-        elif each is not None:
-            yield each if isinstance(each, str) else _json(each)
+    """Yield any JSON value as texts. Crossref wraps titles in lists, and names in objects."""
+    for element in _list(value):
+        if isinstance(element, dict):
+            if any(element.values()):
+                yield plain(str(element.get("name") or element.get("URL") or "")) or _date(element) or _json(element)
+        elif element is not None:
+            yield element if isinstance(element, str) else _json(element)
 
 
 def _date(value: object) -> str:

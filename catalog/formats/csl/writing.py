@@ -40,7 +40,7 @@ _IN_ISSUES = (PaperType.ARTICLE, PaperType.INPROCEEDINGS)
 
 
 def item_of(record: Record) -> dict[str, Any]:
-    """What a citation processor needs. Titles hold CSL's own markup, and nothing is escaped."""
+    """Return the record as an item for a citation processor. Titles hold CSL's own markup, and nothing is escaped."""
     placement = record.placement or Placement("")
     issuer = record.institution if record.type in ISSUED_BY_INSTITUTION else ""
     item = {
@@ -81,7 +81,7 @@ def _name(name: Name) -> dict[str, str]:
 
 
 def write(records: Iterable[Record]) -> Iterator[str]:
-    """A list with one item a line."""
+    """Yield a JSON list with one item on each line."""
     yield "["
     for index, record in enumerate(records):
         item = item_of(record)

@@ -17,8 +17,8 @@ EDITORS = ("bibo:editorList", "swrc:editor", "bibo:editor", "dblp:editedBy")
 
 
 def byline_in(paper: Resource, properties: tuple[str, ...], dblp_key: str) -> Byline:
-    """In the order of dblp's signatures or of a list. A graph has no other order, so else the dblp key must tell."""
-    if names := _signed(paper, as_editor=properties == EDITORS):
+    """Return the people in the order of dblp's signatures or of an RDF list, or else in that of the dblp key."""
+    if names := _names_in_signatures(paper, as_editor=properties == EDITORS):
         return Byline(names)
     for value in paper.all(*properties):
         names = tuple(filter(None, [*map(_name_in_cell, value.cells()), *map(_name_of, value.sequence())]))
@@ -30,7 +30,7 @@ def byline_in(paper: Resource, properties: tuple[str, ...], dblp_key: str) -> By
     return byline_by_key(list(filter(None, map(_name_of, people))), dblp_key)
 
 
-def _signed(paper: Resource, *, as_editor: bool) -> tuple[Name, ...]:
+def _names_in_signatures(paper: Resource, *, as_editor: bool) -> tuple[Name, ...]:
     signed = []
     for signature in paper.all("dblp:hasSignature"):
         if ("dblp:EditorSignature" in signature.classes) != as_editor:
@@ -46,29 +46,29 @@ def _signed(paper: Resource, *, as_editor: bool) -> tuple[Name, ...]:
 
 
 def _name_in_cell(cell: Resource) -> Name | None:
-    """Pubshelf labels each place of the list with the name as printed."""
+    """Return the name in one cell of an rdf:List, preferring its label, where Pubshelf puts the name as printed."""
     printed = cell.text("rdfs:label")
     return parse_name(printed) if printed else _name_of(cell.all("rdf:first")[0])
 
 
-def _name_of(who: Resource) -> Name | None:
-    family = who.text("foaf:familyName", "foaf:family_name", "foaf:surname", "foaf:lastName", "swrc:lastName")
-    text = who.label or who.path_after(r"/resource/authors/").replace("_", " ")
+def _name_of(agent: Resource) -> Name | None:
+    family = agent.text("foaf:familyName", "foaf:family_name", "foaf:surname", "foaf:lastName", "swrc:lastName")
+    text = agent.label or agent.path_after(r"/resource/authors/").replace("_", " ")
     if family:
-        name = person(family, who.text("foaf:givenName", "foaf:givenname", "foaf:firstName", "swrc:firstName"))
+        name = person(family, agent.text("foaf:givenName", "foaf:givenname", "foaf:firstName", "swrc:firstName"))
     elif not text:
-        raise BadValueError(f"The file gives no name for its author or editor {who.iri[:200]}".rstrip() + ".")
-    elif {"foaf:Organization", "foaf:Group", "swrc:Organization", "dblp:Group"} & {*who.classes}:
+        raise BadValueError(f"The file gives no name for its author or editor {agent.iri[:200]}".rstrip() + ".")
+    elif {"foaf:Organization", "foaf:Group", "swrc:Organization", "dblp:Group"} & {*agent.classes}:
         name = organisation(text)
     else:
         name = parse_name(text)
-    if name is None or who.is_literal:
+    if name is None or agent.is_literal:
         return name
-    aliases = [who, *who.all("owl:sameAs", "dblp:orcid")]
+    aliases = [agent, *agent.all("owl:sameAs", "dblp:orcid")]
     orcid = next(filter(None, (parse_orcid(alias.path_after(r"//orcid\.org/")) for alias in aliases)), "")
     return replace(name, orcid=orcid, dblp_pid=next(filter(None, map(_pid, aliases)), ""))
 
 
-def _pid(who: Resource) -> str:
-    pid = who.path_after(r"//dblp\.[\w.-]+/pid/")
+def _pid(agent: Resource) -> str:
+    pid = agent.path_after(r"//dblp\.[\w.-]+/pid/")
     return pid if re.fullmatch(r"[\w/-]{1,100}", pid) else ""

@@ -21,7 +21,7 @@ from .creators import AUTHORS, EDITORS, byline_in
 from .resources import TITLES, Resource
 from .vocabulary import CLASSES, IDENTIFIER_LABELS, TEXT_PROPERTIES, term
 
-# The more telling classes come first.
+# The more specific classes come first.
 _TYPES = {name: type_ for type_, name in CLASSES.items() if type_ != PaperType.MISC} | {
     "bibtex:Article": PaperType.ARTICLE, "bibtex:Inproceedings": PaperType.INPROCEEDINGS,
     "bibtex:Incollection": PaperType.INCOLLECTION, "bibtex:Book": PaperType.BOOK,
@@ -46,7 +46,7 @@ _LINKS = {
     "dblp:primaryDocumentPage": LinkKind.WEB, "dblp:documentPage": LinkKind.WEB, "owl:sameAs": LinkKind.SAME_AS,
     "rdfs:seeAlso": LinkKind.SEE_ALSO, "dblp:listedOnTocPage": LinkKind.SEE_ALSO,
 }  # fmt: skip
-# Read from the graph itself, or repeating what other properties say.
+# These never become private fields, since they are read from the graph itself or repeat other properties.
 _STRUCTURE = frozenset({
     *AUTHORS, *EDITORS, *_VOLUMES, *_VENUES, *_LINKS, "rdf:type", "dc:type", "rdfs:label", "swrc:hasExtraField",
     "foaf:isPrimaryTopicOf", "dblp:hasSignature", "dblp:bibtexType", "dblp:numberOfCreators", "dblp:createdBy",
@@ -61,9 +61,8 @@ def read_graph(graph: Graph) -> Iterator[Reading]:
     root = Resource(graph, term("rdf:nil"), {})
     subjects = dict.fromkeys(subject for subject, _, _ in graph)
     referred_to = {node for name in (*_VOLUMES, *_VENUES) for node in graph.objects(None, term(name))}
-    for resource in within_record_limit(
-        each for each in map(root.other, subjects) if _is_publication(each, referred_to)
-    ):
+    publications = (resource for resource in map(root.other, subjects) if _is_publication(resource, referred_to))
+    for resource in within_record_limit(publications):
         is_container = resource.node in referred_to and not resource.all(*AUTHORS)
         yield read_record(partial(_fill, resource, is_container), line=None, text=_as_text(resource))
 
@@ -72,9 +71,9 @@ def _is_publication(resource: Resource, referred_to: set[Node]) -> bool:
     if any(name in _TYPES for name in resource.classes):
         # A bare class is all that some files say of a paper that they only point to.
         return len(resource.properties) > 1
-    is_other_thing = resource.classes and not {"foaf:Document", "bibo:Document"} & {*resource.classes}
+    has_other_class = resource.classes and not {"foaf:Document", "bibo:Document"} & {*resource.classes}
     is_described = resource.first(*TITLES) and resource.first(*AUTHORS, *_YEARS, *_DATES)
-    return bool(is_described) and not is_other_thing and resource.node not in referred_to
+    return bool(is_described) and not has_other_class and resource.node not in referred_to
 
 
 def _as_text(resource: Resource) -> str:
@@ -95,10 +94,10 @@ def _fill(paper: Resource, is_container: bool, draft: Draft) -> None:
     )
     draft.is_container = is_container
     draft.type = next((type_ for name, type_ in _TYPES.items() if name in paper.classes), PaperType.MISC)
-    _identify(paper, fields, draft)
+    _set_identifiers(paper, fields, draft)
     dblp_key = draft.values.get("dblp_key", "")
-    is_our_own = "/resource/papers/" in paper.iri and "foaf:isPrimaryTopicOf" in paper.properties
-    draft.has_added_full_stop = bool(dblp_key) and not is_our_own
+    is_from_pubshelf = "/resource/papers/" in paper.iri and "foaf:isPrimaryTopicOf" in paper.properties
+    draft.has_added_full_stop = bool(dblp_key) and not is_from_pubshelf
     draft.title = RichText.from_plain(fields.take_one(*TITLES) or paper.text("rdfs:label"))
     draft.abstract = RichText.from_plain(fields.take_one("swrc:abstract", "dcterms:abstract", "bibo:abstract"))
     draft.authors = byline_in(paper, AUTHORS, dblp_key)
@@ -111,20 +110,20 @@ def _fill(paper: Resource, is_container: bool, draft: Draft) -> None:
         draft.set(name, fields.take_one(*choices.split()))
     first_page = fields.take_one("bibo:pageStart", "prism:startingPage")
     draft.set("pages", joined_pages(first_page, fields.take_one("bibo:pageEnd", "prism:endingPage")))
-    if not is_our_own:
-        _place(paper, draft)
+    if not is_from_pubshelf:
+        _set_container(paper, draft)
     for text in fields.take("swrc:keywords"):
-        draft.add_keywords(split_keywords(text, by_space="/uri/bibtex/" in paper.iri))  # BibSonomy's address.
+        draft.add_keywords(split_keywords(text, by_space="/uri/bibtex/" in paper.iri))  # That path marks BibSonomy.
     draft.add_keywords(fields.take("dc:subject", "dcterms:subject"))
-    _link(paper, draft)
-    if is_our_own:
+    _add_links(paper, draft)
+    if is_from_pubshelf:
         fields.take("dcterms:bibliographicCitation")
     annex = _extra_fields(paper, draft)
     fields.keep_rest(draft, names={"dcterms:bibliographicCitation": "biburl"})
     apply_annex(draft, annex)
 
 
-def _identify(paper: Resource, fields: Fields, draft: Draft) -> None:
+def _set_identifiers(paper: Resource, fields: Fields, draft: Draft) -> None:
     texts = fields.take("dc:identifier", "dcterms:identifier")
     for identifier in paper.all("datacite:hasIdentifier"):
         scheme = identifier.text("datacite:usesIdentifierScheme").rpartition("/")[2]
@@ -153,8 +152,8 @@ def _dblp_key(resource: Resource) -> str:
     return d2r_key or identifiers.dblp_key_in_url(resource.iri)
 
 
-def _place(paper: Resource, draft: Draft) -> None:
-    """The journal or volume. D2R gives only its address, from which a name is derived."""
+def _set_container(paper: Resource, draft: Draft) -> None:
+    """Set the journal or volume, and what the paper takes from it. D2R gives only its IRI, so a name is derived."""
     volume, journal, series = paper.first(*_VOLUMES), paper.first("swrc:journal"), paper.first("swrc:series")
     if series and series.is_literal:
         draft.set("series", series.label)
@@ -190,24 +189,24 @@ def _venue_key(place: Resource) -> str:
     return _dblp_key(place)
 
 
-def _link(paper: Resource, draft: Draft) -> None:
-    """Sorted, since a graph has no order and every syntax should give the same Record."""
+def _add_links(paper: Resource, draft: Draft) -> None:
+    """Add the paper's links, sorted, since a graph has no order and every syntax should give the same Record."""
     own_pages = {page.iri for page in paper.all("foaf:isPrimaryTopicOf")}
     for name, kind in _LINKS.items():
-        for address in sorted({value.iri or value.label for value in paper.all(name)} - own_pages):
-            add_link(draft, address, kind)
+        for url in sorted({value.iri or value.label for value in paper.all(name)} - own_pages):
+            add_link(draft, url, kind)
 
 
-def add_link(draft: Draft, address: str, kind: LinkKind) -> None:
-    """An address that only spells out an identifier is no link: the writer adds those for every paper."""
-    doi = identifiers.doi_in_url(address) if kind != LinkKind.SEE_ALSO else ""
+def add_link(draft: Draft, url: str, kind: LinkKind) -> None:
+    """Add a link, unless it is only the URL of the paper's DOI or dblp key, which the writer adds for every paper."""
+    doi = identifiers.doi_in_url(url) if kind != LinkKind.SEE_ALSO else ""
     is_the_doi = doi and draft.values.setdefault("doi", doi).lower() == doi.lower()
-    if not is_the_doi and address != identifiers.dblp_url(draft.values.get("dblp_key", "")):
-        draft.add_links(address, kind)
+    if not is_the_doi and url != identifiers.dblp_url(draft.values.get("dblp_key", "")):
+        draft.add_links(url, kind)
 
 
 def _extra_fields(paper: Resource, draft: Draft) -> dict[str, str]:
-    """BibSonomy's way to give the BibTeX fields that SWRC lacks. Returns the annex among them."""
+    """Read `swrc:hasExtraField`, BibSonomy's way to give fields that SWRC lacks, and return the annex among them."""
     annex = {}
     for extra in paper.all("swrc:hasExtraField"):
         name, value = extra.text("swrc:key"), extra.text("swrc:value")

@@ -1,4 +1,4 @@
-"""A view of one node of a graph, with its properties by prefixed name."""
+"""Reading the nodes of an RDF graph."""
 
 import re
 from collections.abc import Iterator
@@ -15,11 +15,13 @@ TITLES = ("dc:title", "dcterms:title", "swrc:title", "dblp:title")
 
 
 def new_graph() -> Graph:
-    """In the store that is quickest to fill, and that keeps the order of the file."""
+    """Return an empty graph in the store that is quickest to fill, and that keeps the order of the file."""
     return Graph(store="SimpleMemory", bind_namespaces="none")
 
 
 class Resource:
+    """A view of one node of a graph, with its properties by prefixed name."""
+
     def __init__(self, graph: Graph, node: Node, known: dict[Node, "Resource"]) -> None:
         self.graph, self.node, self._known = graph, node, known
 
@@ -32,7 +34,7 @@ class Resource:
         return found
 
     def other(self, node: Node) -> "Resource":
-        """One Resource a node, so that a volume or person shared by many papers is looked up once."""
+        """Return another node's Resource. It is cached, so that a shared volume or person is looked up once."""
         if isinstance(node, Literal):
             return Resource(self.graph, node, self._known)
         if node not in self._known:
@@ -66,12 +68,12 @@ class Resource:
         return str(self.node) if self.is_literal else self.text(*_LABELS, *TITLES, "rdfs:label", "rdf:value")
 
     def path_after(self, pattern: str) -> str:
-        """The rest of the IRI, decoded."""
+        """Return the decoded rest of the IRI after `pattern`, or an empty string if that does not match."""
         found = re.search(pattern, self.iri)
         return unquote(self.iri[found.end() :]) if found else ""
 
     def cells(self) -> Iterator["Resource"]:
-        """Of the rdf:List that starts here."""
+        """Yield the cells of the rdf:List that starts at this node."""
         seen: set[Node] = set()
         cell: Resource | None = self
         while cell and cell.node != term("rdf:nil") and cell.node not in seen and "rdf:first" in cell.properties:
@@ -80,6 +82,6 @@ class Resource:
             cell = cell.first("rdf:rest")
 
     def sequence(self) -> list["Resource"]:
-        """The members of this rdf:Seq."""
+        """Return the members of this rdf:Seq, in order."""
         numbered = [name for name in self.properties if re.fullmatch(r"rdf:_[0-9]{1,9}", name)]
         return self.all(*sorted(numbered, key=lambda name: int(name.removeprefix("rdf:_"))))

@@ -20,7 +20,7 @@ from .reading import read_graph
 from .resources import new_graph
 
 _MAX_MISTAKES = 100
-_NO_BASE = "relative:/"  # Relative addresses need a base, and this one can never become a link.
+_NO_BASE = "relative:/"  # Relative IRIs need a base, and this one can never become a link.
 _STRING = r"QQQ(?:[^Q\\]++|\\.|Q(?!QQ))*+(?:QQQ)?|Q(?:[^Q\\\n]++|\\.)*+Q?"
 _STRINGS = "|".join(_STRING.replace("Q", quote) for quote in "\"'")
 _TURTLE_TOKEN = re.compile(rf"{_STRINGS}|#[^\n]*+|\\.|(<<|[\[(]|\{{\|)|(>>|[\])]|\|\}})|<[^\s<>]*+>?", re.DOTALL)
@@ -28,7 +28,7 @@ _UNSAFE_IN_IRI = re.compile(r'[<>" {}|\\^`]')
 
 
 def read_turtle(document: Document) -> list[Reading]:
-    """N-Triples too, which is a part of Turtle."""
+    """Read Turtle, or N-Triples, which is a subset of it."""
     depth = 0
     for token in _TURTLE_TOKEN.finditer(document.text):
         if token.lastindex:
@@ -39,7 +39,7 @@ def read_turtle(document: Document) -> list[Reading]:
 
 
 def read_rdfxml(document: Document) -> list[Reading]:
-    """Written out again, so that the RDF parser meets no entity and no declared encoding."""
+    """Read RDF/XML. The XML is parsed and written out first, so that the RDF parser meets no entity or encoding."""
     return _read(tostring(parse_xml(document.text), encoding="unicode"), RdfFormat.RDF_XML)
 
 
@@ -74,7 +74,7 @@ def _quads(text: str, syntax: RdfFormat, mistakes: list[Reading]) -> Iterator[py
             if not mistakes or mistakes[-1].line != line:
                 cause = re.sub(r"^Parser error [^:]*: ", "", error.msg)[:200]
                 mistakes.append(failure(f"A statement of the RDF cannot be read, and is left out: {cause}.", line=line))
-        except MemoryError as error:  # pyoxigraph's word for a token that outgrows its buffer.
+        except MemoryError as error:  # pyoxigraph raises this for a token that outgrows its buffer.
             raise UnreadableFileError(f"A value is longer than {MAX_VALUE_CHARS // 2**20} MB.") from error
         else:
             return
@@ -84,7 +84,7 @@ def _quads(text: str, syntax: RdfFormat, mistakes: list[Reading]) -> Iterator[py
 
 
 def _graph(quads: Iterator[pyoxigraph.Quad]) -> Graph:
-    """Datatypes and languages are left behind, since every value is read as text."""
+    """Return the quads as a graph, without datatypes and languages, since every value is read as text."""
     graph = new_graph()
     nodes: dict[object, URIRef | BNode] = {}
     size = 0
@@ -102,7 +102,7 @@ def _graph(quads: Iterator[pyoxigraph.Quad]) -> Graph:
             node_for(quad.predicate),
             Literal(value.value) if isinstance(value, pyoxigraph.Literal) else node_for(value),
         )
-        size += sum(len(part) for part in triple if len(part) > 200)  # Ordinary addresses do not count.
+        size += sum(len(part) for part in triple if len(part) > 200)  # IRIs of ordinary length do not count.
         if size > MAX_EXPANDED_CHARS:
             raise UnreadableFileError(f"The RDF's prefixes expand to more than {MAX_EXPANDED_CHARS // 2**20} MB.")
         graph.add(triple)

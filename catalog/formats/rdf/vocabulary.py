@@ -84,14 +84,14 @@ IDENTIFIER_LABELS = {"dblp_key": "DBLP", "doi": "DOI", "arxiv": "arXiv", "key": 
 
 @lru_cache(maxsize=1024)
 def term(name: str) -> URIRef:
-    """From a prefixed name such as `swrc:pages`."""
+    """Return the IRI of a prefixed name such as `swrc:pages`."""
     prefix, _, local = name.partition(":")
     return URIRef(KNOWN_PREFIXES[prefix] + local)
 
 
 @lru_cache(maxsize=1024)
 def prefixed(iri: str) -> str:
-    """The prefixed name or, in a namespace that is not known, the local name alone."""
+    """Return the IRI's prefixed name or, if its namespace is not known, its local name alone."""
     cut = max(iri.rfind("#"), iri.rfind("/")) + 1
     prefix = _PREFIX_OF.get(iri[:cut])
     return f"{prefix}:{iri[cut:]}" if prefix else iri[cut:]

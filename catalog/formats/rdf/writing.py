@@ -23,24 +23,24 @@ from .reading import add_link
 from .vocabulary import CLASSES, IDENTIFIER_LABELS, TEXT_PROPERTIES, term
 
 Triple = tuple[URIRef, URIRef, URIRef | Literal]
-_Row = tuple[str, URIRef | Literal]
+_Statement = tuple[str, URIRef | Literal]
 
 _WRITTEN = {name: choices.split()[0] for name, choices in TEXT_PROPERTIES.items()}
 _WRITTEN["container"] = "prism:publicationName"
 _LINK_PROPERTIES = {LinkKind.WEB: "foaf:homepage", LinkKind.SAME_AS: "owl:sameAs", LinkKind.SEE_ALSO: "rdfs:seeAlso"}
 _DUBLIN_CORE_TYPES = {PaperType.SOFTWARE: "dcmitype:Software", PaperType.DATASET: "dcmitype:Dataset"}
-_ADDRESS = re.compile(r"(https?://[\w.-]+(?::[0-9]*)?)([/?#].*)?", re.ASCII)
+_WEB_URL = re.compile(r"(https?://[\w.-]+(?::[0-9]*)?)([/?#].*)?", re.ASCII)
 _NOT_IN_IRI = re.compile(r"[^\w!$&'()*+,./:;=?@~%-]|%(?![0-9A-Fa-f]{2})", re.ASCII)
 
 
 @dataclass(frozen=True, slots=True)
 class Addresses:
-    """`base` is the catalogue's public address, with its closing slash."""
+    """The IRIs of a catalogue's resources and pages. `base` is its public URL, with the closing slash."""
 
     base: str
 
     def resource(self, kind: str, slug: str) -> URIRef:
-        """`kind` is `papers`, `authors` or `venues`."""
+        """Return the IRI of a paper, author or venue. `kind` is `papers`, `authors` or `venues`."""
         return URIRef(f"{self.base}resource/{kind}/{slug}")
 
     def page(self, kind: str, slug: str) -> URIRef:
@@ -51,8 +51,8 @@ class Addresses:
 
 
 def iri_of(url: str) -> URIRef | None:
-    """A web address as an IRI that strict parsers accept, or None if its host is past mending."""
-    found = _ADDRESS.fullmatch(url)
+    """Return a web URL as an IRI that strict parsers accept, or None if its host cannot be part of one."""
+    found = _WEB_URL.fullmatch(url)
     if found is None:
         return None
     parts = (_NOT_IN_IRI.sub(lambda match: quote(match[0], safe=""), part) for part in (found[2] or "").split("#", 1))
@@ -60,22 +60,27 @@ def iri_of(url: str) -> URIRef | None:
 
 
 def triples_of(record: Record, addresses: Addresses) -> Iterator[Triple]:
-    """Without blank nodes: what belongs to the paper is a fragment of its IRI. The record needs its placement.
+    """Yield the triples of a record, which must have a placement.
 
-    People and venues are only pointed to. Their own triples are the caller's to add.
+    There are no blank nodes: what belongs to the paper is a fragment of its IRI. People and venues are only pointed
+    to, and the caller adds their own triples.
     """
     placement = record.placement
     if placement is None:
         raise ValueError("Only a record that is placed in the catalogue has an IRI.")
     paper = addresses.resource("papers", placement.paper)
-    for rows in (_description(record), _identity(record, placement, addresses), _ties(record, placement, addresses)):
-        for name, value in rows:
+    for statements in (
+        _description(record),
+        _identity(record, placement, addresses),
+        _people_and_venue(record, placement, addresses),
+    ):
+        for name, value in statements:
             yield paper, term(name), value
     for role, byline, slugs in (
         ("author", record.authors, placement.authors),
         ("editor", record.editors, placement.editors),
     ):
-        yield from _list(paper, role, byline, [addresses.resource("authors", slug) for slug in slugs])
+        yield from _byline_list(paper, role, byline, [addresses.resource("authors", slug) for slug in slugs])
     for number, (label, text) in enumerate(annex_of(record, _as_read_back(record)).items(), 1):
         extra = URIRef(f"{paper}#field-{number}")
         yield paper, term("swrc:hasExtraField"), extra
@@ -85,11 +90,11 @@ def triples_of(record: Record, addresses: Addresses) -> Iterator[Triple]:
 
 @lru_cache(maxsize=16384)
 def _shared_literal(text: str, datatype: str = "") -> Literal:
-    """Making a Literal is slow, and names, years and venues come again and again."""
+    """Return a cached Literal, since making one is slow, and names, years and venues often repeat."""
     return Literal(text, datatype=term(datatype) if datatype else None, normalize=False)
 
 
-def _description(record: Record) -> Iterator[_Row]:
+def _description(record: Record) -> Iterator[_Statement]:
     title = Literal(record.title.as_plain())
     yield from (("rdf:type", term(CLASSES[record.type])), ("rdf:type", term("foaf:Document")))
     yield "dc:type", term(_DUBLIN_CORE_TYPES.get(record.type, "dcmitype:Text"))
@@ -111,11 +116,11 @@ def _description(record: Record) -> Iterator[_Row]:
 
 
 def _with_hyphen(pages: str) -> str:
-    """As D2R writes a range, unless its ends have hyphens of their own."""
+    """Return a page range with a hyphen, as D2R writes it, unless its ends have hyphens of their own."""
     return pages if "-" in pages else pages.replace("–", "-")
 
 
-def _identity(record: Record, placement: Placement, addresses: Addresses) -> Iterator[_Row]:
+def _identity(record: Record, placement: Placement, addresses: Addresses) -> Iterator[_Statement]:
     for name, label in IDENTIFIER_LABELS.items():
         if value := getattr(record, name):
             yield "dc:identifier", Literal(f"{label} {value}")
@@ -132,7 +137,7 @@ def _identity(record: Record, placement: Placement, addresses: Addresses) -> Ite
             yield _LINK_PROPERTIES[link.kind], iri
 
 
-def _ties(record: Record, placement: Placement, addresses: Addresses) -> Iterator[_Row]:
+def _people_and_venue(record: Record, placement: Placement, addresses: Addresses) -> Iterator[_Statement]:
     for slug in placement.authors:
         author = addresses.resource("authors", slug)
         yield from (("dc:creator", author), ("foaf:maker", author))
@@ -144,22 +149,22 @@ def _ties(record: Record, placement: Placement, addresses: Addresses) -> Iterato
             yield "swrc:journal", venue
 
 
-def _list(paper: URIRef, role: str, byline: Byline, people: list[URIRef]) -> Iterator[Triple]:
-    """An rdf:List of people, in which each place is labelled with the name as printed."""
-    before, tie = paper, term(f"bibo:{role}List")
+def _byline_list(paper: URIRef, role: str, byline: Byline, people: list[URIRef]) -> Iterator[Triple]:
+    """Yield an rdf:List of people, in which each cell is labelled with the name as printed."""
+    previous, predicate = paper, term(f"bibo:{role}List")
     for position, name in enumerate(byline, 1):
         cell, printed = URIRef(f"{paper}#{role}-{position}"), _shared_literal(str(name))
-        yield before, tie, cell
+        yield previous, predicate, cell
         yield cell, term("rdfs:label"), printed
         # The editors of the volume that a paper appears in are not people of the catalogue, and are only named.
         yield cell, term("rdf:first"), people[position - 1] if len(people) == len(byline) else printed
-        before, tie = cell, term("rdf:rest")
+        previous, predicate = cell, term("rdf:rest")
     if byline:
-        yield before, tie, term("rdf:nil")
+        yield previous, predicate, term("rdf:nil")
 
 
 def _as_read_back(record: Record) -> Record:
-    """What `reading` makes of the triples above, worked out without building a graph."""
+    """Return the Record that `reading` would make of the triples above, without building a graph."""
     draft = Draft(
         key=record.key or record.dblp_key,
         type=record.type,

@@ -59,7 +59,7 @@ _ONLY_READ = {
 
 
 def label_of(header: str) -> str:
-    """The same for any case, spacing or punctuation, and without a remark in brackets such as `Author(s)`."""
+    """Return a header's label, which ignores case, spacing, punctuation and a bracketed remark as in `Author(s)`."""
     header = header[:200]
     return "".join(folded_words(re.sub(r"\([^()]*\)", "", header) or header))
 
@@ -75,6 +75,6 @@ def is_known(header: str) -> bool:
 
 
 def known_headers(cells: Sequence[str]) -> int:
-    """How many of a row's cells are headers that Pubshelf knows, or 0 where none is the title's."""
+    """Count the cells of a row that are headers Pubshelf knows. Return 0 if none is a title header."""
     labels = {label_of(cell) for cell in cells[:500] if cell}
     return len(labels & _KNOWN) if labels & _TITLES else 0

@@ -13,7 +13,7 @@ from ..contract import Document, Reading, UnreadableFileError
 from ..fields import found_before_bibtex
 from .rows import HEADER, HEADER_SEARCH_ROWS, NO_HEADER, SheetRow, filled_rows, header_among, read_rows, rows_of
 
-# A cell that is too long fails its own record. The module's limit would lose the place in the file.
+# A cell that is too long should fail only its record. At its default limit, `csv` would lose its place in the file.
 csv.field_size_limit(MAX_IMPORT_BYTES)
 
 _MAX_BROKEN_ROWS = 100
@@ -23,14 +23,16 @@ _FORMULA = re.compile(r"'*[=+@-]")
 
 
 def recognises(document: Document) -> bool:
-    """A BibTeX value that lists "title, year" is no header."""
+    """Tell whether the text has a CSV header row. A BibTeX value that lists "title, year" does not count."""
     return bool(found_before_bibtex(re.compile(r"[,;\t|]"), document.text) and _delimiter(document.text))
 
 
 def _delimiter(text: str) -> str:
-    """The one that gives the header with the most known columns."""
+    """Return the delimiter that gives the most known columns, or an empty string if none gives a header."""
     head = text[:_HEAD_CHARS]
-    counts = {each: header_among(filled_rows(islice(_rows(head, each), HEADER_SEARCH_ROWS)))[0] for each in ",;\t|"}
+    counts = {}
+    for delimiter in ",;\t|":
+        counts[delimiter], _ = header_among(filled_rows(islice(_rows(head, delimiter), HEADER_SEARCH_ROWS)))
     return max(counts, key=counts.__getitem__) if any(counts.values()) else ""
 
 
@@ -39,13 +41,14 @@ def read(document: Document) -> list[Reading]:
     if not delimiter:
         raise UnreadableFileError(NO_HEADER)
     rows = filled_rows(_rows(document.text, delimiter))
-    if readings := read_rows(rows[header_among(rows)[1] :]):
+    _, header_index = header_among(rows)
+    if readings := read_rows(rows[header_index:]):
         return readings
     raise UnreadableFileError("The sheet has a header, but no rows below it.")
 
 
 def _rows(text: str, delimiter: str) -> Iterator[SheetRow]:
-    """A stray quotation mark fails its own row, and does not swallow those that follow."""
+    """Yield the rows. A stray quotation mark fails its own row, and does not swallow those that follow."""
     lines = io.StringIO(text).readlines()
     start = 0
     for _ in range(_MAX_BROKEN_ROWS):
@@ -53,9 +56,8 @@ def _rows(text: str, delimiter: str) -> Iterator[SheetRow]:
         reader = csv.reader(islice(lines, offset, None), delimiter=delimiter, strict=True, skipinitialspace=True)
         try:
             for cells in reader:
-                yield SheetRow(
-                    start + 1, [cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in cells]
-                )
+                unescaped = [cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in cells]
+                yield SheetRow(start + 1, unescaped)
                 start = offset + reader.line_num
         except csv.Error:
             problem = "A quotation mark in this row is not closed, or stands inside a value without being doubled."

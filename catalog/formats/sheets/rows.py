@@ -40,13 +40,15 @@ _TOO_WIDE = "It has more cells than the header. Put quotation marks round a valu
 
 @dataclass(frozen=True, slots=True)
 class SheetRow:
+    """One row's cells as text. `problem` is the message for a row that could not be split into cells."""
+
     line: int
     cells: Sequence[str]
     problem: str = ""
 
 
 class Sheet:
-    """The meaning of the cells below one header."""
+    """A reader for the rows below one header row."""
 
     def __init__(self, header: Sequence[str]) -> None:
         self.header = [tidy(cell)[:100] or f"column {number}" for number, cell in enumerate(header, 1)]
@@ -55,12 +57,13 @@ class Sheet:
         # Programs put the family name first. People type "Ilka Marsland, Hugh Drummelow".
         self.is_typed = "itemtype" not in self.labels
         self.unused: dict[str, None] = {}
-        self.title_column = next((self.labels.index(one) for one in LABELS["title"].split() if one in self.labels), 0)
+        title_columns = (self.labels.index(label) for label in LABELS["title"].split() if label in self.labels)
+        self.title_column = next(title_columns, 0)
         if self.is_typed and self.labels[0] in ("no", "number"):
             self.labels[0] = "row-number"  # In the first column, it counts the rows.
 
     def is_ended_by(self, row: SheetRow) -> bool:
-        """By another header: a page break repeats it, and a second table may have its own."""
+        """Tell whether the row is another header. A page break repeats it, and a second table may have its own."""
         in_place_of_title = "".join(row.cells[self.title_column : self.title_column + 1])
         return is_known(in_place_of_title) and known_headers(row.cells) > 1
 
@@ -78,7 +81,7 @@ class Sheet:
             fields.take("authors")
         draft.authors, draft.editors = self._byline(take("authors"), draft), self._byline(take("editors"), draft)
         set_year_and_date(draft, _unformatted(take("year")), _from_serial(take("date")) or take("month"))
-        draft.set_status(re.sub(r"^Article |^Final$", "", take("status")))  # Without Scopus's words.
+        draft.set_status(re.sub(r"^Article |^Final$", "", take("status")))  # Scopus adds these words.
         _set_type(take("type"), fields, draft)
         if not self.is_typed and draft.type in ISSUED_BY_INSTITUTION:
             fields.move(draft, {"institution": "institution publisher"})
@@ -125,17 +128,17 @@ class Sheet:
 
 
 def _from_serial(text: str) -> str:
-    """A date cell that has lost its format shows the number of days since the end of 1899."""
+    """Convert a serial number to its date: a date cell that has lost its format counts days from the end of 1899."""
     return str(date(1899, 12, 30) + timedelta(int(text))) if re.fullmatch(r"[2-6][0-9]{4}", text) else text
 
 
 def _unformatted(number: str) -> str:
-    """A whole number without what a cell's format adds: `2,020` and `2020.0` are 2020."""
+    """Return a whole number without what a cell's format adds: `2,020` and `2020.0` are 2020."""
     return re.sub(r"^(\d+)(?:[,. '’\xa0\u202f](\d{3}))?(?:[.,]0+)?$", r"\1\2", number)
 
 
 def _with_lost_zeros(arxiv_id: str) -> str:
-    """A spreadsheet takes an id for a number. It had four digits before the point, and since 2015 five after it."""
+    """Restore the zeros of an arXiv id taken for a number: four digits, a point, then four or, since 2015, five."""
     found = re.fullmatch(r"([0-9]{3,4})[.,]([0-9]{1,5})", arxiv_id)
     return f"{found[1]:0>4}.{found[2].ljust(5 if int(found[1]) > 1500 else 4, '0')}" if found else arxiv_id
 
@@ -162,14 +165,14 @@ def _set_type(name: str, fields: Fields, draft: Draft) -> None:
 
 
 def header_among(rows: Sequence[SheetRow]) -> tuple[int, int]:
-    """The number of known headers in the header row, and its index. There is none where that number is 0."""
+    """Return the number of known headers in the header row, and its index, or (0, 0) if there is no such row."""
     counts = [known_headers(row.cells) for row in rows[:HEADER_SEARCH_ROWS]]
     index = next((index for index, count in enumerate(counts) if count > 1), None)
     return (0, 0) if index is None else (counts[index], index)
 
 
 def read_rows(rows: Sequence[SheetRow]) -> list[Reading]:
-    """The first row is a header."""
+    """Return a Reading for each row but the headers. The first row must be a header."""
     sheets, readings = [Sheet(rows[0].cells)], []
     for row in rows[1:]:
         if sheets[-1].is_ended_by(row):
@@ -187,7 +190,7 @@ def filled_rows(rows: Iterable[SheetRow]) -> list[SheetRow]:
 
 
 def rows_of(records: Iterable[Record]) -> Iterator[list[str]]:
-    """In the order of HEADER."""
+    """Yield each record's cells, in the order of HEADER."""
     sheet = Sheet(HEADER)
     for record in records:
         special = {

@@ -4,6 +4,7 @@ openpyxl is imported where it is used: it is slow to load, and most commands nev
 """
 
 import io
+import math
 import warnings
 import zipfile
 import zlib
@@ -73,7 +74,7 @@ def _rows(sheet: Any) -> Iterator[SheetRow]:
 
 
 def _padded(rows: list[SheetRow]) -> list[SheetRow]:
-    """So that a column without a header is kept too."""
+    """Pad the rows to the same width, so that a column without a header is kept too."""
     width = max((len(row.cells) for row in rows), default=0)
     return [SheetRow(row.line, [*row.cells, *[""] * (width - len(row.cells))]) for row in rows]
 
@@ -88,18 +89,18 @@ def _text(value: object) -> str:
 
 
 def write(records: Iterable[Record]) -> Iterator[bytes]:
-    """A value too long for one cell, such as a collaboration's authors, goes on in further columns."""
+    """Yield the workbook. A value too long for a cell, such as a collaboration's authors, goes on in more columns."""
     from openpyxl import Workbook
     from openpyxl.cell import Cell, WriteOnlyCell
     from openpyxl.styles import Font
     from openpyxl.utils import get_column_letter
 
     rows = list(rows_of(records))
-    spans = [
-        max((len(row[index]) - 1 for row in rows), default=0) // _MAX_CELL_CHARS + 1 for index in range(len(HEADER))
-    ]
-    spans = [max(span, 1) for span in spans]
-    header = [name + CONTINUED * bool(part) for name, span in zip(HEADER, spans, strict=True) for part in range(span)]
+    longest = [max((len(row[column]) for row in rows), default=0) for column in range(len(HEADER))]
+    spans = [max(math.ceil(length / _MAX_CELL_CHARS), 1) for length in longest]
+    header: list[str] = []
+    for name, span in zip(HEADER, spans, strict=True):
+        header += [name + CONTINUED if part else name for part in range(span)]
     workbook = Workbook(write_only=True)
     sheet = workbook.create_sheet("Publications")
 
