@@ -3,7 +3,7 @@ import runpy
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
-from catalog.admin.site import desk
+from catalog.admin.site import admin_site
 from tests.processes import Installation
 
 
@@ -80,7 +80,7 @@ def test_a_storage_that_is_not_installed_stops_the_server_at_once(tmp_path):
 
 def test_the_admin_passes_its_checks():
     """`check` may come to the admin before the URLs have imported it."""
-    assert desk.check(None) == []
+    assert admin_site.check(None) == []
 
 
 def test_the_deployment_check_is_clean_with_https(tmp_path):
