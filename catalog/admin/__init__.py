@@ -1,4 +1,4 @@
-"""The editors' side. Importing a module registers its pages with the desk."""
+"""The editors' pages. Importing a module registers its pages with `admin_site`."""
 
 from . import authors, following, following_inbox, history, imports, papers, review, settings, tags, users, venues
 

@@ -83,12 +83,13 @@ class AuthorForm(VersionedForm[Author]):
         return super().clean()
 
 
-def named(words: str, among: QuerySet[Author]) -> QuerySet[Author]:
+def filter_by_name(words: str, queryset: QuerySet[Author]) -> QuerySet[Author]:
+    """Return the authors whose name, ORCID iD or aliases contain each of the words."""
     for word in folded_words(words)[:10]:
-        merged_in = AuthorAlias.objects.exclude(kind=Alias.Kind.SLUG).filter(value__contains=word).values("owner_id")
+        by_alias = AuthorAlias.objects.exclude(kind=Alias.Kind.SLUG).filter(value__contains=word).values("owner_id")
         own = Q(name_key__contains=word) | Q(sort_name__contains=word) | Q(orcid__contains=word)
-        among = among.filter(own | Q(pk__in=merged_in))
-    return among
+        queryset = queryset.filter(own | Q(pk__in=by_alias))
+    return queryset
 
 
 @admin.register(Author, site=admin_site)
@@ -111,7 +112,7 @@ class AuthorAdmin(CatalogueAdmin[Author]):
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Author], search_term: str
     ) -> tuple[QuerySet[Author], bool]:
-        return named(search_term, queryset), False
+        return filter_by_name(search_term, queryset), False
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
@@ -192,7 +193,7 @@ def choose_members(request: HttpRequest) -> HttpResponse:
 
 @admin_site.page("authors/suggest/", "suggest-names", "view_author")
 def suggest_names(request: HttpRequest) -> HttpResponse:
-    found = named(request.GET.get("q", ""), Author.objects.order_by("-is_member", "-paper_count", "id"))[:8]
+    found = filter_by_name(request.GET.get("q", ""), Author.objects.order_by("-is_member", "-paper_count", "id"))[:8]
     names = [
         {"name": name_as_typed(author.name), "slug": author.slug, "papers": author.paper_count} for author in found
     ]

@@ -1,4 +1,4 @@
-"""What the admin's pages for papers, people, venues and tags have in common."""
+"""The base ModelAdmin and the helpers that the admin's pages share."""
 
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
@@ -32,6 +32,7 @@ def admin_url(obj: Model) -> str:
 
 
 def announce(request: HttpRequest, change_set: ChangeSet) -> None:
+    """Show a success message for a change, with a link to its details and its undo."""
     messages.success(
         request, format_html('{}. <a href="{}">Details and undo</a>', change_set.summary, admin_url(change_set))
     )
@@ -48,11 +49,12 @@ def attempt(request: HttpRequest, change: Callable[[], ChangeSet]) -> bool:
 
 
 def ids_in(values: Iterable[str]) -> list[int]:
+    """Return the values that can be primary keys as integers, and drop the rest."""
     return [int(value) for value in values if value.isascii() and value.isdigit() and len(value) < 18]
 
 
 def last_change_set_id() -> int:
-    """Return what a page that offers a merge carries as `as_of`, for `has_changed_since_shown`."""
+    """Return the latest change set's id, which a page sends back as `as_of` for `has_changed_since_shown`."""
     return ChangeSet.objects.order_by("-id").values_list("id", flat=True).first() or 0
 
 
@@ -63,7 +65,7 @@ def has_changed_since_shown(request: HttpRequest, model: type[Model], ids: Itera
 
 
 class CatalogueAdmin(admin.ModelAdmin[M]):
-    """Its writes go through the store, whose history takes the place of Django's log."""
+    """A ModelAdmin that writes through the store, whose history replaces Django's admin log."""
 
     list_per_page = 50
     empty_value_display = ""
@@ -103,7 +105,7 @@ class CatalogueAdmin(admin.ModelAdmin[M]):
 
 
 def leads_to(page: str, description: str) -> Callable[..., HttpResponse | None]:
-    """An action that takes the ticked things to a page of their own."""
+    """Return an admin action that redirects to the named admin page, with the ids of the selected objects."""
 
     def action(model_admin: Any, request: HttpRequest, objects: QuerySet[Any]) -> HttpResponseRedirect | None:
         ids = list(objects.values_list("id", flat=True)[: MAX_MERGED_AT_ONCE + 1])

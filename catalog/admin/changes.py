@@ -1,4 +1,4 @@
-"""The history's Changes in an editor's words."""
+"""Describes the history's Changes in words that an editor knows."""
 
 from typing import Any, NamedTuple
 
@@ -17,7 +17,7 @@ _BOOKKEEPING = {
     "container_is_derived", "possible_duplicate_id", "rules", "record",
 }  # fmt: skip
 _LABELS = {"title_text": "Title", "authorships": "Authors", "aliases": "Other names"}
-_POINTERS = {
+_FOREIGN_KEYS = {
     "venue_id": Venue, "parent_id": Venue, "published_version_id": Paper, "topic_id": Topic, "project_id": Project,
     "author_id": Author,
 }  # fmt: skip
@@ -30,12 +30,12 @@ class ChangedField(NamedTuple):
 
 
 def visible_changes(change_set: ChangeSet) -> QuerySet[Change]:
-    """Return the changes that there is something to show of: removals, and those with `changed_fields`."""
+    """Return the changes worth showing: deletions, and those that have `changed_fields`."""
     is_visible = Q(pk__in=())
     for model in (Paper, Author, Venue, Topic, Project, SiteSettings):
         names = {field.attname for field in columns(model)}.union(PARTS.get(model, ())) - _BOOKKEEPING
-        has_news = Q(after__isnull=True) | Q(before__has_any_keys=sorted(names))
-        is_visible |= Q(model=model._meta.model_name) & has_news
+        has_visible_change = Q(after__isnull=True) | Q(before__has_any_keys=sorted(names))
+        is_visible |= Q(model=model._meta.model_name) & has_visible_change
     return change_set.changes.filter(is_visible).order_by("id")
 
 
@@ -46,18 +46,18 @@ def changed_fields(change: Change) -> list[ChangedField]:
     for name, before in change.before.items():
         after = change.after[name]
         if name == "authorships" and _text(name, before) == _text(name, after):
-            # The same printed names, so what changed is whose they are.
+            # The printed names are the same, so show which authors they are linked to, or else their marks.
             moved = [(old, new) for old, new in zip(before, after, strict=True) if old["author_id"] != new["author_id"]]
             fields += [
                 ChangedField("Person", *(_text("author_id", row["author_id"]) for row in pair)) for pair in moved
-            ] or [ChangedField("Authors", _marked(before), _marked(after))]
+            ] or [ChangedField("Authors", _names_with_marks(before), _names_with_marks(after))]
         elif name not in _BOOKKEEPING:
             label = _LABELS.get(name) or field_label(name.removeprefix("is_").removesuffix("_id"))
             fields.append(ChangedField(label, _text(name, before)[:1000], _text(name, after)[:1000]))
     return fields
 
 
-def _marked(authorships: list[dict[str, Any]]) -> str:
+def _names_with_marks(authorships: list[dict[str, Any]]) -> str:
     """Return the names with their role, and whether each is inferred or an equal contributor."""
     marks = {"equal_contribution": "*", "is_inferred": " (inferred)"}
     return ", ".join(
@@ -69,8 +69,8 @@ def _marked(authorships: list[dict[str, Any]]) -> str:
 
 
 def _text(name: str, value: Any) -> str:
-    if name in _POINTERS and value:
-        return str(_POINTERS[name]._base_manager.filter(pk=value).first() or "(since removed)")
+    if name in _FOREIGN_KEYS and value:
+        return str(_FOREIGN_KEYS[name]._base_manager.filter(pk=value).first() or "(since removed)")
     if name in ("authorships", "credits"):
         return ", ".join(str(Name(*(row[part] for part in NAME_PARTS))) for row in value)
     if name in ("topics", "projects"):
@@ -89,7 +89,7 @@ def _file_text(row: dict[str, Any]) -> str:
 
 
 def subject(change: Change) -> object:
-    """The thing as it is now, or what it was called."""
+    """Return the changed object, or its former name if it has been deleted."""
     obj = apps.get_model("catalog", change.model)._base_manager.filter(pk=change.object_id).first()
     before = change.before
     name = f"{before.get('given', '')} {before.get('family', '')}".strip()

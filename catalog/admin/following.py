@@ -1,4 +1,4 @@
-"""The followed sources."""
+"""The admin pages for followed sources."""
 
 from typing import Any
 
@@ -24,6 +24,7 @@ from .versioned import VersionedForm
 
 
 def is_checking() -> bool:
+    """Tell whether a check of the sources is queued or running."""
     paths = (tasks.check_sources.module_path, tasks.daily_sync.module_path)
     unfinished = (TaskResultStatus.READY, TaskResultStatus.RUNNING)
     return bool(DBTaskResult.objects.filter(task_path__in=paths, status__in=unfinished).exists())
@@ -60,7 +61,7 @@ class SubscriptionForm(VersionedForm[Subscription]):
             raise forms.ValidationError({"address": str(error)}) from None
         if Subscription.objects.filter(name=typed.name).exclude(pk=self.instance.pk).exists():
             raise forms.ValidationError({"address": "This source is followed already."})
-        if typed.name != self.instance.name:  # Another source, so nothing that is known of the earlier one holds.
+        if typed.name != self.instance.name:  # It is now another source, so the earlier one's state is dropped.
             typed.pk, typed._state = self.instance.pk, self.instance._state
             self.instance = typed
         self.cleaned_data["address"] = typed.address
@@ -97,7 +98,7 @@ class SubscriptionAdmin(CatalogueAdmin[Subscription]):
         inbox.refill()
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Subscription]:
-        """Deferred fields are not saved, so the form cannot write over what a check has found meanwhile."""
+        """Defer the results of checks, so that saving the form cannot overwrite what a check has found meanwhile."""
         return super().get_queryset(request).defer("readings", "state")
 
 
@@ -111,7 +112,8 @@ def check_now(request: HttpRequest) -> HttpResponse:
 @admin_site.page("following/members/", "follow-members", "add_subscription")
 @require_POST
 def follow_members(request: HttpRequest) -> HttpResponse:
-    chosen = [(member, one) for member, one in sources.unfollowed() if one.name in request.POST.getlist("name")]
+    names = request.POST.getlist("name")
+    chosen = [(member, subscription) for member, subscription in sources.unfollowed() if subscription.name in names]
     for member, subscription in chosen:
         sources.follow(subscription, member, editor_of(request))
     if chosen:

@@ -1,4 +1,4 @@
-"""The inbox, and the digest of it."""
+"""The inbox page, and the form that subscribes to its e-mail digest."""
 
 from django import forms
 from django.conf import settings
@@ -37,7 +37,7 @@ class DigestForm(forms.ModelForm[User]):
 def show_inbox(request: HttpRequest) -> HttpResponse:
     source = next(iter(ids_in([request.GET.get("source", "")])), None)
     offers = Offer.objects.filter(subscriptions=source) if source else Offer.objects.all()
-    with exclusively("inbox"):  # A double click answers once.
+    with exclusively("inbox"):  # The lock keeps a double click from answering twice.
         inbox.refill_if_stale()
         if request.method == "POST":
             return _answer(request, offers) or redirect(request.get_full_path())
@@ -50,7 +50,7 @@ def show_inbox(request: HttpRequest) -> HttpResponse:
         "following/inbox.html",
         "Inbox",
         page=page,
-        offers=[(offer, [labels.get(one.pk, "") for one in offer.subscriptions.all()]) for offer in page],
+        offers=[(offer, [labels.get(followed.pk, "") for followed in offer.subscriptions.all()]) for offer in page],
         latest=offers.aggregate(latest=Max("id"))["latest"],
         results=results,
         failures=[result for result in results if result.subscription.error],
@@ -61,7 +61,10 @@ def show_inbox(request: HttpRequest) -> HttpResponse:
 
 
 def _answer(request: HttpRequest, offers: QuerySet[Offer]) -> HttpResponse | None:
-    """A button's value is an offer's id. For "all" it is the latest id, so that nothing unseen is answered."""
+    """Accept or reject the offers that the pressed button names. Return a redirect if that starts an import job.
+
+    A button's value is an offer's id. For "all" it is the latest id shown, so that no unseen offer is answered.
+    """
     for button in ("accept", "same", "reject", "accept-all", "reject-all"):
         for pk in ids_in([request.POST.get(button, "")]):
             chosen = list(offers.filter(pk__lte=pk) if button.endswith("-all") else offers.filter(pk=pk))
@@ -77,7 +80,7 @@ def _answer(request: HttpRequest, offers: QuerySet[Offer]) -> HttpResponse | Non
 
 
 def _accept_as_job(request: HttpRequest, offers: list[Offer]) -> HttpResponse:
-    """Like an import whose preview was applied: a long one is the worker's, and has a page for its progress."""
+    """Accept many offers as an import job, which skips the preview and has a page for its progress."""
     state = Catalogue.current().state
     return start_import(request, answers=inbox.hand_over(offers), state=ImportJob.State.APPLYING, planned_state=state)
 

@@ -1,4 +1,4 @@
-"""Who changed what and when, and Undo."""
+"""The history pages, which show who changed what and when, and offer to undo it."""
 
 from typing import Any
 
@@ -25,7 +25,7 @@ _NOUNS = ("paper", "author", "venue", "topic", "project")
 
 
 class AboutFilter(admin.SimpleListFilter):
-    """Where a thing's "History" button leads."""
+    """Narrows the history to the changes of one object. An object's "History" button leads here."""
 
     title = parameter_name = "about"
 
@@ -98,7 +98,7 @@ def _counted(counts: dict[str, int]) -> str:
 
 @admin_site.page("history/<int:pk>/undo/", "undo", "change_changeset")
 def undo_change(request: HttpRequest, pk: int) -> HttpResponse:
-    """Ask with the counts, and then undo a change. For an undo, that makes its change again."""
+    """Ask for confirmation on GET, and undo the change on POST. Undoing an undo makes the original change again."""
     change_set = get_object_or_404(ChangeSet, pk=pk)
     original = getattr(change_set, "undid", change_set)
     try:
@@ -110,7 +110,7 @@ def undo_change(request: HttpRequest, pk: int) -> HttpResponse:
         messages.error(request, str(error))
     else:
         with exclusively("inbox"):
-            inbox.refill()  # What was accepted or rejected is on offer again.
+            inbox.refill()  # Offers whose acceptance or rejection was undone return to the inbox.
     return redirect(admin_url(original))
 
 

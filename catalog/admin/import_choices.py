@@ -1,4 +1,4 @@
-"""The form of a preview. It gives only what the editor changed, so that an old page cannot take back newer choices."""
+"""The form of an import's preview. It saves only what the editor changed, so a stale page reverts no newer choice."""
 
 import json
 from copy import deepcopy
@@ -31,9 +31,9 @@ _ANSWERS = [("yes", "It is a later copy: use those rules"), ("no", "It is anothe
 
 @dataclass(frozen=True, slots=True)
 class Shown:
-    """What a page shows. It travels with the page, and comes back with its form."""
+    """The state that a preview page shows. It is signed into the page, and comes back with the form."""
 
-    plan: str  # Differs for every other plan of the job.
+    plan: str  # A fingerprint that tells this plan from the job's other plans.
     rules: dict[str, Any]
     choices: dict[str, Any]
 
@@ -47,7 +47,7 @@ class Shown:
 
 
 class ChoicesForm(forms.Form):
-    """A record's own choice comes as `action-<its number>`."""
+    """The editor's choices for an import. The choice for a single record is sent as `action-<record number>`."""
 
     leave_out = forms.MultipleChoiceField(required=False, widget=forms.CheckboxSelectMultiple)
     leave_out_keywords = forms.CharField(label="Leave out those with the keywords", required=False)
@@ -73,7 +73,7 @@ class ChoicesForm(forms.Form):
         rules = Rules.from_json(self.shown.rules).changed(choices.rules)
         super().__init__(data, initial=asdict(choices) | asdict(rules))
         self._add_conditions(rules)
-        self._offer("gone_to_hide", [(paper["paper"], "") for paper in report.gone])
+        self._set_choices("gone_to_hide", [(paper["paper"], "") for paper in report.gone])
         for unused in report.unused_fields:
             name = unused["name"]
             widget = forms.Select({"aria-label": f"Use {name} as"})
@@ -87,19 +87,19 @@ class ChoicesForm(forms.Form):
 
     def _add_conditions(self, rules: Rules) -> None:
         members = [(member.slug, str(member)) for member in Author.objects.filter(is_member=True).order_by("sort_name")]
-        self._offer("member", [("", "Nobody"), *members])
+        self._set_choices("member", [("", "Nobody"), *members])
         offered = {f"type:{row.get('type')}" for row in self.report.records} | {*rules.leave_out, *rules.hide}
         conditions = [(f"type:{name}", label) for name, label in PAPER_TYPES.items() if f"type:{name}" in offered]
         conditions += [(f"status:{name}", label) for name, label in STATUSES.items() if name != Status.PUBLISHED]
         conditions += [(NO_MEMBER, _("No member among the authors"))] if members or NO_MEMBER in offered else []
         for name in ("leave_out", "hide"):
-            self._offer(name, conditions)
+            self._set_choices(name, conditions)
             chosen = getattr(rules, name)
-            self.initial[name] = [one for one in chosen if not one.startswith(_KEYWORD)]
-            keywords = [one.removeprefix(_KEYWORD) for one in chosen if one.startswith(_KEYWORD)]
+            self.initial[name] = [rule for rule in chosen if not rule.startswith(_KEYWORD)]
+            keywords = [rule.removeprefix(_KEYWORD) for rule in chosen if rule.startswith(_KEYWORD)]
             self.initial[f"{name}_keywords"] = ", ".join(keywords)
 
-    def _offer(self, name: str, options: list[Any]) -> None:
+    def _set_choices(self, name: str, options: list[Any]) -> None:
         self.fields[name].choices = options  # type: ignore[attr-defined]
 
     def mappings(self) -> list[tuple[dict[str, Any], forms.BoundField]]:
@@ -109,7 +109,7 @@ class ChoicesForm(forms.Form):
         return [(question, self[f"copy-{number}"]) for number, question in enumerate(self.report.questions)]
 
     def show_mistakes_of(self, sent: "ChoicesForm") -> None:
-        """Put back what could not be saved, with its messages."""
+        """Copy the invalid values of a submitted form into this one, with their error messages."""
         for name in sent.errors.keys() & self.fields.keys():
             self.initial[name], self.errors[name] = sent[name].data, sent.errors[name]
 
@@ -119,14 +119,14 @@ class ChoicesForm(forms.Form):
 
     def rows_chosen_elsewhere(self, stored: Choices) -> list[str]:
         """Return the titles of the rows on which this page overrules a choice that it did not show."""
-        ours = self.change(stored).actions
+        actions = self.change(stored).actions
         unseen = {
             number for number, action in stored.actions.items() if self.shown_choices.actions.get(number) != action
         }
-        return [self.report.records[n].get("title", "") for n in sorted(unseen) if ours.get(n) != stored.actions[n]]
+        return [self.report.records[n].get("title", "") for n in sorted(unseen) if actions.get(n) != stored.actions[n]]
 
     def change(self, choices: Choices) -> Choices:
-        """Return the choices with whatever the editor changed on the page, and is valid."""
+        """Return a copy of the choices with the valid changes that the editor made on the page."""
         choices, changes = deepcopy(choices), self._changes()
         for name in changes.keys() & {"prefer", "hide_gone", "gone_to_hide"}:
             setattr(choices, name, changes[name])
@@ -150,6 +150,6 @@ class ChoicesForm(forms.Form):
         return choices
 
     def _changes(self) -> dict[str, Any]:
-        # A browser sends nothing for a box without a tick, but it sends the whole page.
+        # Browsers omit unticked checkboxes, so a missing field counts as changed if the whole form was sent.
         sent = [name for name in self.changed_data if name in self.data or "shown" in self.data]
         return {name: self.cleaned_data[name] for name in sent if name not in self.errors}

@@ -1,4 +1,4 @@
-"""The forms of an import: what to read, and what to make of it."""
+"""The form that starts an import from uploaded files or pasted text."""
 
 import codecs
 
@@ -15,7 +15,7 @@ from .uploads import SeveralFilesInput
 
 
 class SeveralFilesField(forms.Field):
-    """An empty file is not refused here: the preview names it beside the others."""
+    """A field for several uploads. It accepts an empty file, which the preview reports beside the others."""
 
     widget = SeveralFilesInput
 

@@ -49,7 +49,7 @@ def listing(query: QueryDict, report: Report, choices: Choices) -> dict[str, Any
     for row in page:
         row["action"] = choices.actions.get(row["number"], "")
         row["options"] = list(_options(row).items()) if "title" in row else []
-    tabs = [(name, count) for name, holds in _TABS.items() if (count := sum(bool(holds(row)) for row in rows))]
+    tabs = [(name, count) for name, is_in_tab in _TABS.items() if (count := sum(bool(is_in_tab(row)) for row in rows))]
     return {
         "page": page,
         "tabs": tabs,
@@ -66,6 +66,7 @@ def _has_words(row: ReportRow, words: list[str]) -> bool:
 
 
 def _urgency(row: ReportRow) -> tuple[bool, int, bool]:
+    """Return a sort key that puts the rows that most need attention first."""
     return not row["is_surprise"], (*_URGENCY, row["outcome"]).index(row["outcome"]), "candidate" not in row
 
 
@@ -80,4 +81,4 @@ def _options(row: ReportRow) -> dict[str, str]:
         default, offered = "Import, and decide later", [Action.SAME, Action.DIFFERENT, *offered]
     elif outcome in (Outcome.UPDATED, Outcome.REPEATED) and "is_known" not in row:
         offered.append(Action.DIFFERENT)
-    return {"": default} | {one: labels[one] for one in (*offered, action) if one}
+    return {"": default} | {option: labels[option] for option in (*offered, action) if option}

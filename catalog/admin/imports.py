@@ -1,4 +1,4 @@
-"""Upload, preview, apply."""
+"""The pages on which an import is uploaded, previewed and applied."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -38,14 +38,15 @@ MAX_BYTES_IN_REQUEST = 150_000
 def start_import(
     request: HttpRequest, files: Iterable[InputFile] = (), answers: Iterable[Batch] = (), **options: Any
 ) -> HttpResponse:
-    """Plan an import, and lead to its preview. `options` are fields of its job."""
+    """Create an import job with `options` as its fields, start it, and redirect to its page."""
     with transaction.atomic():
         job = ImportJob.objects.create(user=editor_of(request), **options)
         store_inputs(job, files, answers)
-    return _set_to_work(job)
+    return _run_or_enqueue(job)
 
 
-def _set_to_work(job: ImportJob, then: str = "") -> HttpResponse:
+def _run_or_enqueue(job: ImportJob, then: str = "") -> HttpResponse:
+    """Run a small job within the request, or else queue it, and redirect to `then` or the job's page."""
     job.refresh_from_db(fields=["identifiers"])
     if not job.identifiers and sum(stored.file.size for stored in job.files.all()) <= MAX_BYTES_IN_REQUEST:
         jobs.work_on(job.pk)
@@ -110,7 +111,7 @@ def _answer(request: HttpRequest, job: ImportJob, report: Report) -> HttpRespons
         mistakes = (f"{form[name].label}: {errors[0]}" for name, errors in form.errors.items())
         mistake = next(mistakes, "") if is_open else "This import has been applied in the meantime."
         return JsonResponse({"shown": form.shown_afterwards().signed(), "mistake": mistake})
-    here = f"{request.path}?{_next_view(request)}"
+    here = f"{request.path}?{_next_query_string(request)}"
     if not is_open:
         if "shown" in request.POST and form.shown_afterwards().choices != Shown.of(job, report).choices:
             messages.warning(request, "This import had been applied already, with other choices than your page had.")
@@ -118,18 +119,18 @@ def _answer(request: HttpRequest, job: ImportJob, report: Report) -> HttpRespons
     if form.errors:
         return _show_report(request, job, report, form)
     if "retry" in request.POST and jobs.move(job, State.PLANNING, identifiers=failed_identifiers(report)):
-        return _set_to_work(job)
+        return _run_or_enqueue(job)
     if "apply" in request.POST:
         if obstacle := _obstacle(job, report, form):
             messages.warning(request, obstacle)
         elif jobs.move(job, State.APPLYING):
-            return _set_to_work(job)
+            return _run_or_enqueue(job)
     if Choices.from_json(job.choices) != Choices.from_json(report.choices) and jobs.move(job, State.PLANNING):
-        return _set_to_work(job, here)
+        return _run_or_enqueue(job, here)
     return redirect(here)
 
 
-def _next_view(request: HttpRequest) -> str:
+def _next_query_string(request: HttpRequest) -> str:
     query = QueryDict(request.POST.get("view", request.GET.urlencode()), mutable=True)
     if request.POST.get("q", "") != request.GET.get("q", ""):
         query.pop("page", None)
@@ -138,13 +139,13 @@ def _next_view(request: HttpRequest) -> str:
 
 
 def _obstacle(job: ImportJob, report: Report, form: ChoicesForm) -> str:
-    """Return why Apply must wait, if it must."""
+    """Return the reason why the import cannot be applied yet, or "" if it can."""
     if not report.has_anything_to_apply:
         return "Nothing here can be imported."
     if form.shown_afterwards() != Shown.of(job, report):
         return "This preview had changed on another page, so nothing has been applied yet. Here it is as it stands."
     answered = Choices.from_json(job.choices).is_copy
-    unanswered = [one for one in report.questions if one["needs_answer"] and one["file"] not in answered]
+    unanswered = [asked for asked in report.questions if asked["needs_answer"] and asked["file"] not in answered]
     return (
         f"First say whether {unanswered[0]['file']} is a later copy of {unanswered[0]['earlier']}."
         if unanswered
@@ -165,7 +166,7 @@ def retry_look_ups(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def run_again(request: HttpRequest, pk: int) -> HttpResponse:
     job = get_object_or_404(ImportJob, pk=pk)
-    return _set_to_work(job) if jobs.move(job, State.PLANNING) else redirect("admin:import", pk)
+    return _run_or_enqueue(job) if jobs.move(job, State.PLANNING) else redirect("admin:import", pk)
 
 
 @admin_site.page("import/<int:pk>/discard/", "import-discard", "add_importjob")

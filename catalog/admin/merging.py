@@ -27,7 +27,7 @@ Merge = Callable[[Any, list[Any], User], ChangeSet]
 
 
 def add_merge_page(model: type[Model], merge: Merge, best_first: Callable[[list[Any]], list[Any]] = list) -> None:
-    """Add the page. `best_first` orders the candidates, which otherwise go by their number of papers."""
+    """Register a model's merge page. `best_first` orders the candidates, by default by their number of papers."""
     name = model._meta.model_name
 
     @admin_site.page(f"{name}s/merge/", f"merge-{name}s", f"change_{name}")
@@ -44,8 +44,8 @@ def add_merge_page(model: type[Model], merge: Merge, best_first: Callable[[list[
             if attempt(request, lambda: merge(keep, others, editor_of(request))):
                 return redirect(admin_url(keep))
         objects = best_first(objects)
-        papers = [papers_of(model, [obj.pk]) for obj in objects]
-        newest = [Paper.objects.filter(pk__in=sorted(own)[-200:]).order_by("-sort_date")[:3] for own in papers]
-        rows = list(zip(objects, map(len, papers), newest, strict=True))
-        context = {"rows": rows, "total": len(set().union(*papers)), "name": name, "as_of": last_change_set_id()}
+        paper_ids = [papers_of(model, [obj.pk]) for obj in objects]
+        newest = [Paper.objects.filter(pk__in=sorted(pks)[-200:]).order_by("-sort_date")[:3] for pks in paper_ids]
+        rows = list(zip(objects, map(len, paper_ids), newest, strict=True))
+        context = {"rows": rows, "total": len(set().union(*paper_ids)), "name": name, "as_of": last_change_set_id()}
         return admin_site.render(request, "merge.html", f"Merge {name}s", **context)

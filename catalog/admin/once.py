@@ -1,4 +1,4 @@
-"""A form that arrives twice, as after a double click, acts once."""
+"""Makes a form that is submitted twice, as by a double click, act only once."""
 
 import hashlib
 import json
@@ -23,7 +23,10 @@ REPEAT_WITHIN = timedelta(seconds=10)
 
 
 def once(view: View) -> View:
-    """Lead a repeated form to where the first led. Each rendering of a page has its own CSRF token to tell it by."""
+    """Wrap a view so that a repeated submission is redirected to where the first one led.
+
+    Each rendering of a page has its own CSRF token, which tells a repeat from a new submission of the same values.
+    """
 
     @wraps(view)
     def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:

@@ -1,4 +1,4 @@
-"""What can be done to the ticked papers."""
+"""The admin actions for selected papers."""
 
 from collections.abc import Callable
 from functools import partial
@@ -45,8 +45,8 @@ def link_preprints(model_admin: Any, request: HttpRequest, ticked: QuerySet[Pape
         messages.warning(request, "None of these is a preprint for which a published version was found.")
 
 
-def _asking(name: str, title: str, model: type[Topic | Project | Author], act: Act) -> Any:
-    """An action that first asks which topics, projects or members are meant."""
+def _choice_action(name: str, title: str, model: type[Topic | Project | Author], act: Act) -> Any:
+    """Return an admin action that first asks which topics, projects or members are meant."""
 
     def action(model_admin: Any, request: HttpRequest, ticked: QuerySet[Paper]) -> HttpResponse | None:
         form = TagChoiceForm(request.POST if "asked" in request.POST else None, model)
@@ -73,11 +73,11 @@ def _remove(ids: list[int], tag: Topic | Project, user: User) -> ChangeSet:
 ACTIONS = (
     hide,
     publish,
-    _asking("add_topic", "Add a topic", Topic, _add),
-    _asking("remove_topic", "Remove a topic", Topic, _remove),
-    _asking("add_project", "Add to a project", Project, _add),
-    _asking("remove_project", "Remove from a project", Project, _remove),
-    _asking("credit", "Credit a member", Author, lambda ids, member, user: authors.credit(member, ids, user)),
+    _choice_action("add_topic", "Add a topic", Topic, _add),
+    _choice_action("remove_topic", "Remove a topic", Topic, _remove),
+    _choice_action("add_project", "Add to a project", Project, _add),
+    _choice_action("remove_project", "Remove from a project", Project, _remove),
+    _choice_action("credit", "Credit a member", Author, lambda ids, member, user: authors.credit(member, ids, user)),
     link_preprints,
     complete,
 )

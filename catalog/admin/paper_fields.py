@@ -1,4 +1,4 @@
-"""A Record's values as an editor types them."""
+"""Form fields that show a Record's values as text, and parse what an editor types."""
 
 import re
 from typing import Any, NamedTuple
@@ -17,14 +17,14 @@ from catalog.bibliography.richtext import RichText
 from catalog.formats.draft import field_name
 from catalog.models import Author
 
-_NEEDLESS_ESCAPE = re.compile(r"\\([&%#_])|\\.|\$(?:[^$\\]|\\.)*\$")  # Only outside math.
+_NEEDLESS_ESCAPE = re.compile(r"\\([&%#_])|\\.|\$(?:[^$\\]|\\.)*\$")  # The last branch skips formulas.
 # A tilde that joins two words, as in "Fig.~3", is TeX's space. Any other, as in "~30%" or "3~5", is meant as it is.
 _PLAIN_TILDE = re.compile(r"((?<![^\s(\[=<>])~|(?<=\d)~(?=\d)|~(?!\S))|\\.|\$(?:[^$\\]|\\.)*\$")
 _CHOSEN_PERSON = re.compile(r"\s*\[([a-z0-9-]+)\]$")
 
 
 class TypedField(forms.CharField):
-    """Text that is left as it was shown gives the value that it was shown for, so that saving changes nothing."""
+    """A field that edits a value as text. Unchanged text yields the stored value, so saving it changes nothing."""
 
     stored: Any = None
 
@@ -32,6 +32,7 @@ class TypedField(forms.CharField):
         super().__init__(max_length=MAX_VALUE_CHARS, **options)
 
     def show(self, value: Any) -> str:
+        """Remember the stored value, and return it as text."""
         self.stored = value
         return self.as_text(value)
 
@@ -54,6 +55,8 @@ def _with_tildes(text: str) -> str:
 
 
 class AbstractField(TypedField):
+    """A paper's abstract as LaTeX, with only the escapes that are needed to read it back."""
+
     def as_text(self, value: RichText) -> str:
         tex = as_latex(RichText(value.markup.replace("<keep>", "\x01").replace("</keep>", "\x02")), unicode=True)
         tex = tex.replace("\x01", "{").replace("\x02", "}").replace("\\par ", "\n\n")
@@ -96,20 +99,22 @@ class ExtrasField(TypedField):
 
 class TypedByline(NamedTuple):
     byline: Byline
-    chosen_people: dict[int, int]
+    chosen_people: dict[int, int]  # Maps a position in the byline to an Author's id.
 
 
 def name_as_typed(name: Name) -> str:
-    return (f"{{{name.family}}}" if name.is_organisation else name.inverted) + "*" * name.equal_contribution
+    text = f"{{{name.family}}}" if name.is_organisation else name.inverted
+    return f"{text}*" if name.equal_contribution else text
 
 
 class BylineField(TypedField):
-    """A name to a line. `[slug]` after one says which author it is; the widget's suggestions add that."""
+    """A list of names, one to a line. A `[slug]` after a name, as autocompletion adds it, says which author it is."""
 
-    doubts: tuple[str, ...] = ()  # About what was read, to tell the editor after saving.
+    doubts: tuple[str, ...] = ()  # Warnings about ambiguous lines, which the editor sees after saving.
 
     def as_text(self, value: TypedByline) -> str:
-        return "\n".join([*map(name_as_typed, value.byline), *["others"] * value.byline.and_others])
+        lines = [name_as_typed(name) for name in value.byline]
+        return "\n".join([*lines, "others"] if value.byline.and_others else lines)
 
     def from_text(self, text: str) -> TypedByline:
         known = {name_as_typed(name): name for name in self.stored.byline} if self.stored else {}
@@ -128,12 +133,12 @@ class BylineField(TypedField):
         return TypedByline(byline, {position: ids[slug] for position, slug in slugs.items() if slug in ids})
 
     def _read(self, line: str, *, is_chosen: bool) -> Byline:
-        """Read a line, which may hold a whole list. One comma parts a family name from given names, as rows show it."""
+        """Parse a line, which may hold a whole list. "A, B" is one person, unless both are known authors."""
         byline = parse_byline(line, typed=not is_chosen)
-        as_one = parse_byline(line)
-        if len(as_one) != 1 or len(byline) != 2:
+        as_one_name = parse_byline(line)
+        if len(as_one_name) != 1 or len(byline) != 2:
             return byline
         if all(Author.objects.filter(name_key=name.key).exists() for name in byline):
             return byline
         self.doubts += (f"“{line}” was taken for one person. If they are two, give each a row.",)
-        return as_one
+        return as_one_name

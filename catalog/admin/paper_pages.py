@@ -1,4 +1,4 @@
-"""A paper's sources, merging two papers, and the full export."""
+"""The pages that show a paper's sources, merge two papers, and export everything."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict, StreamingHttpResponse

@@ -19,7 +19,7 @@ MAX_PDF_BYTES = 50 * 1024 * 1024
 
 
 class PartOfPaper(admin.TabularInline[Any, Paper]):
-    """Whoever may edit the paper may edit these."""
+    """An inline that anyone who may change the paper may edit."""
 
     extra = 0
 
@@ -30,7 +30,7 @@ class PartOfPaper(admin.TabularInline[Any, Paper]):
 
 
 class LinkForm(forms.ModelForm[PaperLink]):
-    # The admin's own box is only on rows with an id, and so would be missing from a form that comes back.
+    # The admin puts its own checkbox only on rows with an id, so a redisplayed form would lack it.
     DELETE = forms.BooleanField(label="Delete?", required=False)
     link_shown = forms.CharField(widget=forms.HiddenInput, required=False)
 
@@ -40,7 +40,7 @@ class LinkForm(forms.ModelForm[PaperLink]):
             self.initial["link_shown"] = f"{self.instance.kind} {self.instance.url}"
 
     def has_changed(self) -> bool:
-        """A row that is to go need not be valid."""
+        """Treat a row that is marked for deletion as unchanged, so that it is not validated."""
         return not self["DELETE"].data and super().has_changed()
 
     def clean_url(self) -> str:
@@ -50,15 +50,15 @@ class LinkForm(forms.ModelForm[PaperLink]):
 
 
 class LinkFormSet(forms.BaseInlineFormSet[PaperLink, Paper, Any]):
-    """Links are saved as one list and get new ids, so those that a form comes back with mean nothing."""
+    """A paper's links. It ignores the submitted ids, since links are saved as one list and get new ids each time."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if self.is_bound and self.instance.pk:
-            self._take_in_other_edits()
+            self._merge_concurrent_edits()
 
-    def _take_in_other_edits(self) -> None:
-        """Tick off the untouched rows whose links have gone since the page was shown, and add rows for new links."""
+    def _merge_concurrent_edits(self) -> None:
+        """Mark untouched rows for deletion if their links have been removed meanwhile, and add rows for new links."""
         self.data = data = self.data.copy()  # type: ignore[attr-defined]
         rows = [self.add_prefix(str(number)) for number in range(_rows_sent(self))]
         stored = {f"{link.kind} {link.url}": link for link in self.instance.links.order_by("position")}
@@ -115,9 +115,9 @@ class AttachmentFormSet(forms.BaseInlineFormSet[Attachment, Paper, Any]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if self.is_bound and self.instance.pk:
-            self._take_in_other_edits()
+            self._merge_concurrent_edits()
 
-    def _take_in_other_edits(self) -> None:
+    def _merge_concurrent_edits(self) -> None:
         """Make the rows those of the PDFs that the paper has now, followed by the editor's new ones."""
         ids = [self.data.get(f"{self.prefix}-{number}-id") for number in range(_rows_sent(self))]
         stored = list(self.get_queryset())

@@ -1,4 +1,4 @@
-"""The review page."""
+"""The review page, on which an editor fixes or dismisses likely duplicates and other findings."""
 
 from typing import Any
 
@@ -24,7 +24,7 @@ IN_OVERVIEW, ON_OWN_PAGE = 5, 50
 
 _CHANGED = "That was changed or answered in the meantime, so nothing was done. Here is how it stands now."
 
-Glances = dict[tuple[type[Model], int], dict[str, Any]]
+Summaries = dict[tuple[type[Model], int], dict[str, Any]]
 
 
 @admin_site.page("review/", "review", "change_paper")
@@ -35,9 +35,9 @@ def review(request: HttpRequest) -> HttpResponse:
     chosen = KINDS.get(request.GET.get("kind", ""))
     shown = ON_OWN_PAGE if chosen else IN_OVERVIEW
     found = {kind: kind.first(shown + 1) for kind in ([chosen] if chosen else KINDS.values())}
-    glances = _glances([finding for findings in found.values() for finding in findings])
+    summaries = _summaries([finding for findings in found.values() for finding in findings])
     sections = [
-        (kind, [_card(kind, finding, glances) for finding in findings[:shown]], len(findings) > shown)
+        (kind, [_card(kind, finding, summaries) for finding in findings[:shown]], len(findings) > shown)
         for kind, findings in found.items()
         if findings
     ]
@@ -65,20 +65,20 @@ def _answer(request: HttpRequest) -> None:
         announce(request, ChangeSet.objects.filter(user=editor_of(request)).latest("id"))
 
 
-def _card(kind: FindingKind, finding: Finding, glances: Glances) -> dict[str, Any]:
-    """Return what a finding's card shows. That of a merge includes its result."""
-    card: dict[str, Any] = {"finding": finding, "glances": [glances[finding.model, id_] for id_ in finding.ids]}
+def _card(kind: FindingKind, finding: Finding, summaries: Summaries) -> dict[str, Any]:
+    """Return the context for a finding's card. For a merge, it includes the result."""
+    card: dict[str, Any] = {"finding": finding, "glances": [summaries[finding.model, id_] for id_ in finding.ids]}
     if kind.merge_page:
         keep, other = merge_order(finding.model, finding.ids)
         card["merge_url"] = reverse(f"admin:{kind.merge_page}", query={"id": finding.ids})
         card["result"] = {"name": keep}
         if isinstance(keep, Paper) and isinstance(other, Paper):
-            card["result"] = _paper_glance(PaperMerge(keep, other).result())
+            card["result"] = _paper_summary(PaperMerge(keep, other).result())
             card["later_version"] = version_order(finding.ids)[1]
     return card
 
 
-def _paper_glance(record: Record) -> dict[str, Any]:
+def _paper_summary(record: Record) -> dict[str, Any]:
     names = record.creators.names
     byline = ", ".join(map(str, names[:12])) + (" et al." if len(names) > 12 else "")
     where = (record.container or record.institution, record.volume, record.pages, record.year, record.doi)
@@ -86,18 +86,18 @@ def _paper_glance(record: Record) -> dict[str, Any]:
     return {"name": record.title, "lines": [byline, " · ".join(str(detail) for detail in details if detail)]}
 
 
-def _glances(findings: list[Finding]) -> Glances:
-    """Enough of each thing to judge by."""
+def _summaries(findings: list[Finding]) -> Summaries:
+    """Return a name, a URL and a few lines of detail for each object in the findings, by model and id."""
 
     def ids_of(model: type[Model]) -> set[int]:
         return {id_ for finding in findings if finding.model is model for id_ in finding.ids}
 
-    glances: Glances = {}
+    summaries: Summaries = {}
     for id_, record in stored_records(ids_of(Paper)).items():
-        glances[Paper, id_] = _paper_glance(record) | {"url": admin_url(Paper(pk=id_))}
+        summaries[Paper, id_] = _paper_summary(record) | {"url": admin_url(Paper(pk=id_))}
     for obj in (*Author.objects.filter(pk__in=ids_of(Author)), *Venue.objects.filter(pk__in=ids_of(Venue))):
         papers = obj.papers if isinstance(obj, Venue) else Paper.objects.filter(authorships__author=obj)
         latest = papers.order_by("-sort_date").values_list("title_text", flat=True).first()
         lines = [f"{obj.paper_count} listed, such as “{latest}”" if latest else "No papers"]
-        glances[type(obj), obj.pk] = {"name": obj, "url": admin_url(obj), "lines": lines}
-    return glances
+        summaries[type(obj), obj.pk] = {"name": obj, "url": admin_url(obj), "lines": lines}
+    return summaries

@@ -1,4 +1,4 @@
-"""The site's identity, and which unknown fields are public."""
+"""The page for the site's settings: its name, look and links, and which unknown fields are public."""
 
 from typing import Any
 
@@ -44,7 +44,7 @@ def edit_settings(request: HttpRequest) -> HttpResponse:
             request, "settings.html", "Site settings", form=SettingsForm(instance=SiteSettings.current())
         )
     with transaction.atomic():
-        # With the row there, even the first save is a change that another open form can be told of.
+        # Creating the row first records even the first save as a change, which other open forms can then detect.
         stored, _ = SiteSettings.objects.select_for_update().get_or_create(pk=1)
         form = SettingsForm(request.POST, request.FILES, instance=stored)
         if not form.is_valid():

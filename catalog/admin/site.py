@@ -1,4 +1,4 @@
-"""Django's admin as an editor's desk, with importing first."""
+"""The admin site, whose home page starts with the import form."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -24,6 +24,8 @@ _ORDER = ("paper", "author", "venue", "topic", "project", "importjob", "changese
 
 
 class PubshelfAdminSite(AdminSite):
+    """Django's admin site with custom pages, and with protection against forms that are submitted twice."""
+
     site_header = site_title = "Pubshelf"
     index_title = ""
     index_template = "admin/home.html"
@@ -34,7 +36,7 @@ class PubshelfAdminSite(AdminSite):
         self._pages: list[URLPattern] = []
 
     def page(self, route: str, name: str, permission: str) -> Callable[[View], View]:
-        """Adds a view to the admin. There is no way to add one without naming the permission that it needs."""
+        """Return a decorator that adds a view to the admin, for users who have the named permission."""
 
         def add(view: View) -> View:
             @wraps(view)
@@ -52,7 +54,7 @@ class PubshelfAdminSite(AdminSite):
         return super().admin_view(once(view), cacheable)
 
     def get_urls(self) -> list[URLPattern | URLResolver]:
-        # A form asks this before it is sent, since a visit to the log-in page would lose what was typed.
+        # A form checks this URL before it is submitted, since a redirect to the log-in page would lose its input.
         logged_in = path("logged-in/", self.admin_view(lambda request: HttpResponse()), name="logged-in")
         return [logged_in, *self._pages, *super().get_urls()]
 

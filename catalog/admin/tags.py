@@ -37,7 +37,7 @@ class TopicAdmin(CatalogueAdmin[Topic]):
     actions = (leads_to("merge-topics", "Merge topics"), "hide")
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False  # The next import would bring it back. Hiding lasts.
+        return False  # The next import would bring a deleted topic back, whereas a hidden one stays hidden.
 
     @admin.display(description="", ordering="is_hidden")
     def visibility(self, topic: Topic) -> str:

@@ -1,4 +1,4 @@
-"""File inputs that still hold their files when a form comes back, which no browser would let them do by itself."""
+"""File inputs that keep their uploads when a form is redisplayed, which browsers do not do."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ from catalog.store import pictures, waiting_files
 
 
 class KeepingFileInput(forms.FileInput):
-    """Shows each file that it was sent as a ticked box, which stands for the file until another is chosen."""
+    """A file input that shows each upload as a ticked checkbox, and reuses it until another file is chosen."""
 
     uploads: "list[UploadedFile[bytes]]" = []
 
@@ -46,7 +46,7 @@ class SeveralFilesInput(KeepingFileInput):
 
 
 class PictureInput(KeepingFileInput):
-    """Also offers to remove the stored picture. A newly chosen one goes before that tick."""
+    """A file input that also offers to remove the stored picture. A new upload overrides that checkbox."""
 
     is_cleared = False
 
@@ -62,7 +62,7 @@ class PictureInput(KeepingFileInput):
 
 
 class PictureField(forms.ImageField):
-    """Gives an upload as visitors are to get it."""
+    """An image field that converts an upload to the form in which visitors get it."""
 
     widget = PictureInput
 

@@ -1,4 +1,4 @@
-"""Accounts. A new one is an editor's unless the administrator says otherwise."""
+"""The admin pages for accounts and groups. A new account is an editor's, until an administrator changes it."""
 
 from typing import Any
 
@@ -18,7 +18,7 @@ _RIGHTS = {"is_active": True, "is_staff": True, "is_superuser": True}
 _LAST_ADMINISTRATOR = "Nobody could manage the accounts any more. Make someone else an administrator first."
 
 
-def _takes_every_administrator(ids: list[int]) -> bool:
+def _includes_every_administrator(ids: list[int]) -> bool:
     administrators = set(User.objects.filter(**_RIGHTS).values_list("id", flat=True))
     return bool(administrators) and administrators <= set(ids)
 
@@ -26,7 +26,7 @@ def _takes_every_administrator(ids: list[int]) -> bool:
 class AccountForm(VersionedForm[User], UserChangeForm[User]):
     def clean(self) -> dict[str, Any] | None:
         keeps_rights = all(self.cleaned_data.get(right) for right in _RIGHTS)
-        if not keeps_rights and _takes_every_administrator([self.instance.pk]):
+        if not keeps_rights and _includes_every_administrator([self.instance.pk]):
             raise forms.ValidationError(_LAST_ADMINISTRATOR)
         return super().clean()
 
@@ -40,7 +40,7 @@ class AccountAdmin(UserAdmin[User]):
         self, objs: Any, request: HttpRequest
     ) -> tuple[list[Any], dict[Any, int], set[Any], list[Any]]:
         names, counts, permissions, protected = super().get_deleted_objects(objs, request)
-        if _takes_every_administrator([user.pk for user in objs]):
+        if _includes_every_administrator([user.pk for user in objs]):
             protected.append(_LAST_ADMINISTRATOR)
         return names, counts, permissions, protected
 

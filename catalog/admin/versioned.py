@@ -60,6 +60,7 @@ class RebasingForm(forms.ModelForm[M]):
         return [name for name, stored in self.stored_version.values.items() if shown.get(name, stored) != stored]
 
     def full_clean(self) -> None:
+        """Give the untouched, outdated fields their stored values, and then validate."""
         if self.is_bound:
             list(Catalogue.objects.select_for_update())  # Nobody may write between this comparison and the save.
             for name in self.outdated_fields:
@@ -69,7 +70,7 @@ class RebasingForm(forms.ModelForm[M]):
         super().full_clean()
 
     def replace_sent_value(self, name: str, value: object) -> None:
-        """Go on as if this value had been sent. A form that comes back shows it too."""
+        """Replace a field's submitted value, both for validation and for a redisplayed form."""
         self.data = self.data.copy()  # type: ignore[attr-defined]
         self.data.setlist(self.add_prefix(name), _as_sent(value))
 
@@ -78,27 +79,28 @@ class RebasingForm(forms.ModelForm[M]):
 
 
 class VersionedForm(RebasingForm[M]):
-    """A form that comes back once, with the news, if its object was changed while it was open."""
+    """A form that fails validation once, and lists the changes, if its object was changed while it was open."""
 
     def clean(self) -> dict[str, Any] | None:
-        if news := self._news_from_history() or self._news_from_values():
+        if changes := self._changes_in_history() or self._changes_in_values():
             self.replace_sent_value("version_shown", self["version_shown"].initial)
             raise forms.ValidationError(
-                f"{news}. Nothing was saved. The form now has those values, except in the fields that you changed "
+                f"{changes}. Nothing was saved. The form now has those values, except in the fields that you changed "
                 "yourself. Check it, and save again."
             )
         return super().clean()
 
-    def _news_from_history(self) -> str:
-        unseen = [one for one in self.history().filter(pk__gt=self.shown_version.last_change) if changed_fields(one)]
+    def _changes_in_history(self) -> str:
+        later = self.history().filter(pk__gt=self.shown_version.last_change)
+        unseen = [change for change in later if changed_fields(change)]
         if not unseen:
             return ""
         latest = unseen[-1].change_set
-        now = "; ".join(f"{label} is now “{new[:200]}”" for one in unseen for label, _, new in changed_fields(one))
+        now = "; ".join(f"{label} is now “{new[:200]}”" for edit in unseen for label, _, new in changed_fields(edit))
         who, when = latest.who or "An import", timezone.localtime(latest.at)
         return f"{who} changed this at {when:%H:%M}, while you were editing: {now}"
 
-    def _news_from_values(self) -> str:
+    def _changes_in_values(self) -> str:
         """Describe the changes to an object that the history does not record, such as an account."""
         now = "; ".join(f"{self[name].label} is now “{_as_text(self.initial[name])}”" for name in self.outdated_fields)
         return now and f"This was changed while you were editing: {now}"
@@ -107,7 +109,7 @@ class VersionedForm(RebasingForm[M]):
 def _as_sent(value: object) -> list[str]:
     """Return a field's value as the texts that a browser sends for it."""
     values = value if isinstance(value, list) else [value]
-    return sorted("" if one is None else str(one).replace("\r\n", "\n").strip() for one in values)
+    return sorted("" if item is None else str(item).replace("\r\n", "\n").strip() for item in values)
 
 
 def _fingerprint(value: object) -> str:
