@@ -1,4 +1,4 @@
-"""Papers as a file: the one path that the site, the admin and `pubshelf export` share."""
+"""Exports papers as a file. The site, the admin and `pubshelf export` all use this module."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -59,6 +59,8 @@ BY_EXTENSION = {format_.extension: format_ for format_ in reversed(_ALL)}
 
 @dataclass(frozen=True, slots=True)
 class Export:
+    """An exported file, ready to be streamed."""
+
     chunks: Iterator[bytes]
     media_type: str  # With its charset, ready for a Content-Type header.
     file_name: str
@@ -67,7 +69,7 @@ class Export:
 def export_matching(
     params: QueryDict, format_name: str, *, everything: bool = False, base: str = "", unlimited: bool = False
 ) -> Export:
-    """The list that a query string asks for. Raises `BadFilterError` or `BadOptionError`."""
+    """Export the papers that a query string selects. Raise `BadFilterError` or `BadOptionError` for a bad one."""
     chosen = valid_filter(params, _exportable(format_name, everything))
     options = ReportOptions.from_query(params, chosen.grouping)
     options = replace(options, max_papers=None) if unlimited else options
@@ -75,7 +77,7 @@ def export_matching(
 
 
 def _exportable(format_name: str, everything: bool) -> QuerySet[Paper]:
-    """A report takes a preprint and its published version once."""
+    """Return the papers that a format may hold. A report leaves out a preprint in favour of its published version."""
     if EXPORT_FORMATS[format_name].kind == Kind.REPORT:
         return Paper.objects.filter(published_version=None) if everything else Paper.objects.listed()
     return Paper.objects.all() if everything else Paper.objects.public()
@@ -90,9 +92,9 @@ def export(
     base: str = "",
     name: str = "publications",
 ) -> Export:
-    """Only `everything` lets hidden papers and private fields through. `base` is the address in RDF identifiers.
+    """Export papers in a format. Only `everything` includes hidden papers and private fields.
 
-    A report that cannot be made raises `BadOptionError` here, before the first chunk.
+    `base` is the base URL of RDF identifiers. An impossible report raises `BadOptionError` before the first chunk.
     """
     format_ = EXPORT_FORMATS[format_name]
     papers = papers if everything else cast(PaperQuerySet, papers).public()
@@ -105,15 +107,15 @@ def export(
     elif format_.kind == Kind.RDF:
         pieces = stream(list_triples(records, base or base_url()), format_name)
     else:
-        row = WRITABLE[format_name]
-        write = (everything and row.write_everything) or row.write
+        writable = WRITABLE[format_name]
+        write = (everything and writable.write_everything) or writable.write
         assert write is not None
         pieces = write(records)
-    return Export(_gathered(pieces), format_.content_type, f"{name}.{format_.extension}")
+    return Export(_in_chunks(pieces), format_.content_type, f"{name}.{format_.extension}")
 
 
-def _gathered(pieces: Iterable[str | bytes]) -> Iterator[bytes]:
-    """A write to the socket for each record would cost more than making it."""
+def _in_chunks(pieces: Iterable[str | bytes]) -> Iterator[bytes]:
+    """Join the pieces into large chunks, since a socket write for each record would cost more than making it."""
     waiting = bytearray()
     for piece in pieces:
         waiting += piece.encode() if isinstance(piece, str) else piece

@@ -1,4 +1,4 @@
-"""The SPARQL 1.1 query protocol, and a page for people at the same address."""
+"""The SPARQL 1.1 query protocol, and a page for people at the same URL."""
 
 from http import HTTPStatus
 from typing import Any
@@ -48,7 +48,7 @@ def sparql(request: HttpRequest) -> HttpResponse:
     except QueryError as error:
         response = _render(request, params, problem=error) if is_browser else refusal(error)
         response.status_code = error.status
-        if error.is_passing:
+        if error.is_temporary:
             response["Retry-After"] = "5"
         return response
 
@@ -57,9 +57,9 @@ def _parameters(request: HttpRequest) -> QueryDict:
     params = request.GET.copy()
     if request.method == "POST":
         # An escaped character takes up to twelve bytes.
-        most = queries.LIMITS.characters * 12 + 1000
-        body = request.read(most + 1)
-        if len(body) > most:
+        max_bytes = queries.LIMITS.characters * 12 + 1000
+        body = request.read(max_bytes + 1)
+        if len(body) > max_bytes:
             raise QueryError("length")
         if request.content_type == "application/x-www-form-urlencoded":
             params.update(QueryDict(body))

@@ -1,1 +1,1 @@
-"""A Record as a citation in any CSL style."""
+"""Formats a Record as a citation in any CSL style."""

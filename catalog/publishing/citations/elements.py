@@ -1,4 +1,4 @@
-"""Mends to citeproc-py, where it parts from the CSL specification in ways that the common styles show.
+"""Fixes for citeproc-py, where it departs from the CSL specification in ways that show in the common styles.
 
 It gives each CSL element the newest direct subclass of CitationStylesElement that has the element's name, so these
 classes take over from its own once this module is imported.
@@ -30,20 +30,21 @@ _ENGLISH = re.compile(r"\Z|en|.*english|american|british|australian|canadian|new
 
 @dataclass(slots=True)
 class Progress:
-    """What has become of one entry's variables so far."""
+    """Tracks which variables have been called and printed while one entry is rendered."""
 
     called: int = 0
     printed: list[str] = field(default_factory=list)
-    used_up: set[str] = field(default_factory=set)  # They stood in for the authors, and are not printed again.
+    used_up: set[str] = field(default_factory=set)  # These were substituted for the authors, so are not repeated.
 
 
 def prepare(root: Any) -> None:
-    """For a style that has just been parsed. Its numbers go, since a report has its own and one citation needs none."""
+    """Adjust a newly parsed style: index its macros, remove citation numbers and give each `names` a `name`."""
     root.macros = {macro.get("name"): macro for macro in root.findall("cs:macro", root.nsmap)}
+    # A report numbers its own entries, and a single citation needs no number.
     for number in root.xpath_search("(.//cs:text | .//cs:number)[@variable='citation-number']"):
         number.getparent().remove(number)
     for names in root.xpath_search(".//cs:names[not(cs:name)]"):
-        # A substitute takes after the names that it stands in for.
+        # Within a substitute, `names` inherits the children of the `names` that it replaces.
         inherited = [] if len(names) else names.xpath_search("ancestor::cs:names[1]/*[not(self::cs:substitute)]")
         names[:0] = list(map(copy, inherited)) or [root.makeelement(names.tag.removesuffix("s"))]
 
@@ -59,7 +60,7 @@ def _variable(element: Element, render: Callable[[], Any], variables: list[str])
 
 
 def _group(element: Element, render: Callable[[], Any]) -> Any:
-    """Nothing, if all the variables that it called were empty. citeproc-py goes by those that it might call."""
+    """Render a group, but suppress it if all the variables it called were empty, not all it might call."""
     progress: Progress = element.get_root().progress
     called, printed = progress.called, len(progress.printed)
     text = render()
@@ -77,7 +78,7 @@ class _Cased:
 
 class _Paged:
     def _format_last_page(self: Any, first: str, last: str) -> Any:
-        """citeproc-py drops the leading digits that both ends have, and so makes 12–3 of 12–123."""
+        """Shorten the last page only if it is as long as the first. citeproc-py turns 12–123 into 12–3."""
         can_shorten = first.isdecimal() and last.isdecimal() and len(first) == len(last) and first < last
         return model.FormatNumber._format_last_page(self, first, last) if can_shorten else last
 
@@ -99,18 +100,18 @@ class Number(_Cased, _Paged, model.Number, Element):
         return _variable(self, lambda: model.Number.process(self, item), [self.get("variable")])
 
     def _process(self, value: Any, variable: str) -> Any:
-        """RR-8855 is no range, and 012001 keeps its zero."""
+        """Format only pages and plain numbers, since RR-8855 is no range and 012001 must keep its zero."""
         return super()._process(value, variable) if _NUMBERS.fullmatch(str(value)) or "page" in variable else value
 
 
 class Date(model.Date, Element):
     def process(self, item: Any, *args: Any, **kwargs: Any) -> Any:
-        if not self.get("variable"):  # A locale's pattern, at work for the style's own date.
+        if not self.get("variable"):  # This is a locale's pattern, called by the style's own date element.
             return super().process(item, *args, **kwargs)
         return _variable(self, lambda: model.Date.process(self, item, *args, **kwargs), [self.get("variable")])
 
     def render_single_date(self, date: Any, show_parts: list[str], context: Any) -> Any:
-        """The delimiter is that of the element which has the parts."""
+        """Join a date's parts with the delimiter of the element that defines them."""
         return self.join(self.parts(date, show_parts, None if context is self else context)) or None
 
 
@@ -165,12 +166,15 @@ class Name(model.Name, Element):
             return None
         if name == "et-al-min" and len(self._names) <= MAX_NAMES_FOR_A_MEMBER:
             cut_off = self._names[super().get_option("et-al-use-first", *args, **kwargs) :]
-            if any(re.match(MARK, part) for each in cut_off for part in each.values()):
-                return 0  # A member is marked to be bold, and a list that is to show them must not leave them out.
+            if any(re.match(MARK, part) for person in cut_off for part in person.values()):
+                return 0  # The list is not shortened, since that would cut off a member who is to be shown in bold.
         return super().get_option(name, *args, **kwargs)
 
     def initialize(self, given: str, mark: str, context: Any) -> str:
-        """citeproc-py knows no `initialize="false"`, and garbles Ji-hoon, Maria de la Luz and scripts without case."""
+        """Return given names as initials, unless the style has `initialize="false"`.
+
+        citeproc-py ignores that option, and garbles Ji-hoon, Maria de la Luz and scripts without case.
+        """
         scopes = (self, (self if context is None else context).get_layout().getparent(), self.get_root())
         shortens = next(filter(None, (scope.get("initialize") for scope in scopes)), "true") == "true"
         stop, space = mark.rstrip(), mark.removeprefix(mark.rstrip())

@@ -1,4 +1,4 @@
-"""A formatted citation, and how its formatting gets through citeproc-py, which escapes nothing."""
+"""The spans of a formatted citation, and the marks that carry formatting through citeproc-py, which escapes nothing."""
 
 import html
 import re
@@ -18,7 +18,7 @@ _HTML["sc"] = ('<span class="small-caps">', "</span>")
 
 @dataclass(frozen=True, slots=True)
 class Span:
-    """Text with RichText's tags. With `math`, the text is TeX."""
+    """A run of text with RichText's tags. With the tag `math`, the text is TeX."""
 
     text: str
     tags: frozenset[str] = frozenset()
@@ -37,7 +37,7 @@ class Span:
 
 
 def without_formulas(spans: list[Span]) -> list[Span]:
-    """For formats that have no mathematics, but can keep 10⁻³ from becoming 10-3."""
+    """Turn formulas into text with sub- and superscripts, so that 10⁻³ is not 10-3 in formats without maths."""
     flat = []
     for span in spans:
         if "math" not in span.tags:
@@ -56,7 +56,7 @@ class _Switch:
 
 
 class Marks:
-    """Single private characters that stand for a Span or switch a tag, so that no text can be taken for markup."""
+    """A registry of private-use characters that each stand for a Span or switch a tag. No text can pass for markup."""
 
     def __init__(self) -> None:
         self._meanings: list[Span | _Switch] = []
@@ -66,10 +66,11 @@ class Marks:
         return chr(_FIRST_MARK + len(self._meanings) - 1)
 
     def sealed(self, span: Span) -> str:
-        """The style can neither change its case nor look inside."""
+        """Return a mark that stands for the span, so that the style can neither change its case nor look inside."""
         return self._mark(span)
 
     def pair(self, tag: str) -> tuple[str, str]:
+        """Return the marks that open and close a tag."""
         return self._mark(_Switch(tag, 1)), self._mark(_Switch(tag, -1))
 
     def around(self, tag: str, text: object) -> str:
@@ -77,11 +78,12 @@ class Marks:
 
     @property
     def switches(self) -> str:
-        """A pattern for any number of the marks that print nothing."""
+        """A regular expression for any number of the marks that print nothing."""
         marks = (chr(_FIRST_MARK + n) for n, meaning in enumerate(self._meanings) if isinstance(meaning, _Switch))
         return f"[\U0010fffd{''.join(marks)}]*"
 
     def spans(self, text: str) -> list[Span]:
+        """Decode marked text into spans, joining neighbours that have the same formatting."""
         joined: list[Span] = []
         for span in self._decoded(text):
             last = joined[-1] if joined else None

@@ -64,7 +64,7 @@ class Citation:
 
 
 class Style:
-    """Not to be shared between threads: citeproc-py keeps its working state in the parsed style."""
+    """A CSL style, found by name. Do not share one between threads: citeproc-py keeps its working state in it."""
 
     def __init__(self, name: str) -> None:
         name = re.sub(r"\s+", "-", name.strip().lower()).removesuffix(".csl")
@@ -85,7 +85,7 @@ class Style:
         self._punctuates_in_quote = self._style.root.get_locale_option("punctuation-in-quote") == "true"
 
     def cite(self, record: Record, *, bold: Collection[str] = ()) -> Citation:
-        """`bold` holds the slugs of the authors to stand out."""
+        """Format a record in this style. `bold` holds the slugs of the authors to print in bold."""
         marks = Marks()
         entry = _Entry(record, marks, bold)
         try:
@@ -111,9 +111,9 @@ class Style:
 
 
 def _item(record: Record) -> dict[str, Any]:
-    """Styles look for a preprint's server, and for where a talk or a manual came out, under publisher."""
-    repeats_address = record.url() and record.url() in record.howpublished
-    item = {"publisher": ("" if repeats_address else record.howpublished) or record.organization} | item_of(record)
+    """Return a record's CSL item. Styles expect a preprint's server, or who issued a talk or manual, in `publisher`."""
+    repeats_url = record.url() and record.url() in record.howpublished
+    item = {"publisher": ("" if repeats_url else record.howpublished) or record.organization} | item_of(record)
     if record.type != PaperType.PREPRINT:
         return item
     server = preprint_server(record.container) or record.container or item["publisher"]
@@ -122,7 +122,7 @@ def _item(record: Record) -> dict[str, Any]:
 
 
 class _Entry:
-    """A Record as citeproc-py gets it, and the mending of what comes back."""
+    """A Record as an item for citeproc-py, with the corrections to the text that comes back."""
 
     def __init__(self, record: Record, marks: Marks, bold: Collection[str]) -> None:
         self._marks, self._bold = marks, bold
@@ -135,7 +135,7 @@ class _Entry:
             if value and variable not in _NOT_CITED
         }
         runs = record.title.runs()
-        title = "".join(marks.sealed(Span(r.text, r.tags)) if r.tags else without_marks(r.text) for r in runs)
+        title = "".join(marks.sealed(Span(run.text, run.tags)) if run.tags else without_marks(run.text) for run in runs)
         self.item |= {"id": "item", "title": title + self._title_end}
         if record.doi:
             self.item["DOI"] = marks.sealed(Span(record.doi, url=doi_url(record.doi)))
@@ -162,6 +162,7 @@ class _Entry:
         return [*names, ET_AL] if byline.and_others else names
 
     def finished(self, text: str, *, punctuates_in_quote: bool) -> str:
+        """Return the rendered text with its punctuation, bold names and links corrected."""
         silent, end = self._marks.switches, self._title_end
         for opening, closing in self._bold_pairs:  # The comma within a name is part of it.
             text = re.sub(f"{closing}({silent},? ?{silent}){opening}", r"\1", text)
@@ -171,19 +172,19 @@ class _Entry:
             text = re.sub(f"({end}{silent})”([.,])", r"\1\2”", text)
         # citeproc-py drops a doubled sign only where no formatting lies between the two.
         text = re.sub(f"([.,;: ])((?!\\1){silent})\\1", r"\1\2", text)
-        # Nor where a space does. A title may hold ". . .", so only what follows it is mended.
+        # It also misses signs with a space between them. A title may hold ". . .", so only what follows is fixed.
         up_to_title, mark, details = text.rpartition(end)
         text = up_to_title + mark + details.replace(". .", ".").replace(". ,", ".,")
         if url := self.item.get("URL"):  # APA counts on a date of access to follow the word, and there is none.
             text = text.replace(f"Retrieved {url}", url)
         if self._doi:
-            address = self._marks.sealed(Span(doi_url(self._doi), url=doi_url(self._doi)))
-            text = re.sub(rf"https?://(?:dx\.)?doi\.org/{self.item['DOI']}", address, text)
+            doi_link = self._marks.sealed(Span(doi_url(self._doi), url=doi_url(self._doi)))
+            text = re.sub(rf"https?://(?:dx\.)?doi\.org/{self.item['DOI']}", doi_link, text)
         return text.strip()
 
 
 def _with_what_styles_omit(spans: list[Span], record: Record, item: dict[str, Any]) -> list[Span]:
-    """A thesis's label, a preprint's server, and that a paper is not yet, or no longer, published."""
+    """Append a thesis's label, a preprint's server and any status but published, where the style left them out."""
     labels = [item["genre"]] if record.type in THESIS_TYPES else []
     labels += [item.get("publisher", "")] if record.type == PaperType.PREPRINT else []
     labels += [record.status.capitalize()] if record.status != Status.PUBLISHED else []

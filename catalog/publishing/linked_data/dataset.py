@@ -44,11 +44,11 @@ def dataset_description(base: str) -> Iterator[Triple]:
         yield dataset, VOID.dataDump, URIRef(f"{base}export.{READABLE[name].extension}")
         yield dataset, VOID.feature, URIRef(syntax.iri)
 
-    objects = {"papers": Paper.objects.public(), "authors": Author.objects.public(), "venues": Venue.objects.public()}
-    counts = {kind: rows.count() for kind, rows in objects.items()}
+    querysets = {"papers": Paper.objects.public(), "authors": Author.objects.public(), "venues": Venue.objects.public()}
+    counts = {kind: queryset.count() for kind, queryset in querysets.items()}
     yield dataset, VOID.entities, Literal(sum(counts.values()))
-    for kind, rows in objects.items():
-        for slug in rows.order_by("slug").values_list("slug", flat=True)[:1]:
+    for kind, queryset in querysets.items():
+        for slug in queryset.order_by("slug").values_list("slug", flat=True)[:1]:
             yield dataset, VOID.exampleResource, Addresses(base).resource(kind, slug)
     for kind, count in counts.items():
         subset = URIRef(f"{document}#{kind}")

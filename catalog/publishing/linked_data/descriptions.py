@@ -1,4 +1,4 @@
-"""What the catalogue says of one paper, author or venue."""
+"""The RDF description of one paper, author or venue."""
 
 from collections.abc import Iterator
 
@@ -18,7 +18,7 @@ _IN_VENUE = ("swrc:series", "dcterms:partOf", "dcterms:isPartOf")
 
 
 def describe(obj: Paper | Author | Venue, base: str) -> list[Triple]:
-    """Its own triples, those that point to it, and the names of its neighbours."""
+    """Return an object's own triples, those that point to it, and the names of its neighbours."""
     addresses = Addresses(base)
     if isinstance(obj, Paper):
         return list(list_triples(public_records(Paper.objects.public().filter(pk=obj.pk)), base))

@@ -14,7 +14,7 @@ from catalog.formats.rdf.writing import Triple
 class Value:
     text: str
     link: str = ""
-    note: str = ""  # A literal's datatype, or the name of the thing at an address.
+    note: str = ""  # A literal's datatype, or the label of the resource that an IRI names.
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +26,7 @@ class Property:
 
 @dataclass(frozen=True, slots=True)
 class Part:
-    """A place in a byline, or an extra field: its identifier is the paper's with a fragment."""
+    """A byline position or an extra field of a paper. Its IRI is the paper's with a fragment."""
 
     fragment: str
     properties: list[Property]
@@ -39,7 +39,7 @@ class Table:
 
 
 def iri_value(iri: str, base: str, note: str = "") -> Value:
-    """One of the catalogue's own things leads to its table, so that a reader can walk through the data."""
+    """Return an IRI as a table cell. The catalogue's own resources link to their tables, so readers can browse them."""
     for prefix, namespace in PREFIXES.items():
         if iri.startswith(namespace):
             return Value(f"{prefix}:{iri.removeprefix(namespace)}", iri, note)
@@ -48,13 +48,13 @@ def iri_value(iri: str, base: str, note: str = "") -> Value:
 
 
 def property_table(subject: URIRef, triples: Iterable[Triple], base: str) -> Table:
-    said: dict[URIRef, dict[URIRef, list[URIRef | Literal]]] = defaultdict(lambda: defaultdict(list))
-    pointing: dict[URIRef, list[URIRef | Literal]] = defaultdict(list)
-    for obj, predicate, value in dict.fromkeys(triples):
-        said[obj][predicate].append(value)
+    outgoing: dict[URIRef, dict[URIRef, list[URIRef | Literal]]] = defaultdict(lambda: defaultdict(list))
+    incoming: dict[URIRef, list[URIRef | Literal]] = defaultdict(list)
+    for node, predicate, value in dict.fromkeys(triples):
+        outgoing[node][predicate].append(value)
         if value == subject:
-            pointing[predicate].append(obj)
-    names = {obj: str(labels[0]) for obj, rows in said.items() if (labels := rows.get(term("rdfs:label")))}
+            incoming[predicate].append(node)
+    names = {node: str(labels[0]) for node, rows in outgoing.items() if (labels := rows.get(term("rdfs:label")))}
 
     def shown(value: URIRef | Literal) -> Value:
         if isinstance(value, Literal):
@@ -67,6 +67,6 @@ def property_table(subject: URIRef, triples: Iterable[Triple], base: str) -> Tab
         return sorted(found, key=lambda row: row.name.text.partition(":")[::-1])  # By local name, as D2R does.
 
     return Table(
-        properties(said[subject]) + properties(pointing, is_reverse=True),
-        [Part(obj.fragment, properties(rows)) for obj, rows in said.items() if obj.startswith(f"{subject}#")],
+        properties(outgoing[subject]) + properties(incoming, is_reverse=True),
+        [Part(node.fragment, properties(rows)) for node, rows in outgoing.items() if node.startswith(f"{subject}#")],
     )

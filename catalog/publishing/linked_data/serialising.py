@@ -1,4 +1,4 @@
-"""Triples as text: rdflib lays out one thing's for people to read, and pyoxigraph streams a whole list's."""
+"""Serialises triples: rdflib lays out one resource for people to read, and pyoxigraph streams a whole list."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -48,25 +48,26 @@ def document(triples: Iterable[Triple], syntax: str, prefixes: dict[str, str] | 
 
 
 def stream(triples: Iterable[Triple], syntax: str) -> Iterator[bytes]:
-    """pyoxigraph writes only whole documents, so those of the parts are joined into one."""
+    """Yield one RDF document in chunks. pyoxigraph writes only whole documents, so one per batch is spliced in."""
     start, between, end, part_start, part_end = _FRAMES[syntax]
     yield start.encode()
     for index, part in enumerate(chunks(triples, _TRIPLES_AT_A_TIME)):
         text = pyoxigraph.serialize(map(_triple, part), format=SYNTAXES[syntax], prefixes=PREFIXES) or b""
-        yield between * bool(index) + re.sub(rb"\A" + part_start, b"", text, count=1).removesuffix(part_end)
+        body = re.sub(rb"\A" + part_start, b"", text, count=1).removesuffix(part_end)
+        yield between + body if index else body
     yield end
 
 
 def _triple(triple: Triple) -> pyoxigraph.Triple:
     subject, predicate, value = triple
-    end: pyoxigraph.NamedNode | pyoxigraph.Literal
+    object_: pyoxigraph.NamedNode | pyoxigraph.Literal
     if type(value) is not Literal:
-        end = _named(str(value))
+        object_ = _named(str(value))
     elif value.datatype is None:
-        end = pyoxigraph.Literal(value)
+        object_ = pyoxigraph.Literal(value)
     else:
-        end = pyoxigraph.Literal(value, datatype=_named(str(value.datatype)))
-    return pyoxigraph.Triple(_named(str(subject)), _named(str(predicate)), end)
+        object_ = pyoxigraph.Literal(value, datatype=_named(str(value.datatype)))
+    return pyoxigraph.Triple(_named(str(subject)), _named(str(predicate)), object_)
 
 
 _named = lru_cache(maxsize=4096)(pyoxigraph.NamedNode)

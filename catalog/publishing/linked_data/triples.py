@@ -17,7 +17,7 @@ from catalog.store.bulk import chunks
 
 _Row = tuple[str, URIRef | Literal | None]
 
-_DESCRIBED = "slug family given particle suffix is_organisation orcid dblp_pid homepage".split()
+_AUTHOR_COLUMNS = "slug family given particle suffix is_organisation orcid dblp_pid homepage".split()
 _VENUE_CLASSES = {
     VenueKind.JOURNAL: "swrc:Journal",
     VenueKind.CONFERENCE: "swrc:Conference",
@@ -28,7 +28,7 @@ _VENUE_CLASSES = {
 
 
 def list_triples(records: Iterable[Record], base: str) -> Iterator[Triple]:
-    """Each paper, then the people and venues that they point to."""
+    """Yield the triples of each paper, and then those of the people and venues that the papers point to."""
     addresses = Addresses(base)
     people: set[str] = set()
     venues: set[str | None] = set()
@@ -54,8 +54,8 @@ def _venues(slugs: list[str]) -> QuerySet[Venue]:
 def author_triples(authors: QuerySet[Author], addresses: Addresses) -> Iterator[Triple]:
     from_dblp = Paper.objects.public().filter(dblp_key__gt="")
     in_dblp = set(Authorship.objects.filter(paper__in=from_dblp, author__in=authors).values_list("author", flat=True))
-    for author in authors.only(*_DESCRIBED).order_by("slug").iterator(500):
-        rows = [*_person(author), *_elsewhere(author, is_in_dblp=author.pk in in_dblp)]
+    for author in authors.only(*_AUTHOR_COLUMNS).order_by("slug").iterator(500):
+        rows = [*_person(author), *_external_links(author, is_in_dblp=author.pk in in_dblp)]
         yield from _about("authors", author, rows, addresses)
 
 
@@ -71,7 +71,7 @@ def _person(author: Author) -> Iterator[_Row]:
         )
 
 
-def _elsewhere(author: Author, *, is_in_dblp: bool) -> Iterator[_Row]:
+def _external_links(author: Author, *, is_in_dblp: bool) -> Iterator[_Row]:
     if author.orcid:
         yield "owl:sameAs", iri_of(f"https://orcid.org/{author.orcid}")
     if author.dblp_pid:
@@ -101,5 +101,5 @@ def _about(kind: str, obj: Author | Venue, rows: list[_Row], addresses: Addresse
 
 @lru_cache(maxsize=16384)  # Making a Literal is slow, and parts of names come again and again.
 def text_literal(text: str) -> Literal:
-    """What was typed in the admin may hold a control character, which XML cannot."""
+    """Return text as a Literal without control characters, which the admin may let in but XML cannot hold."""
     return Literal(tidy(text))

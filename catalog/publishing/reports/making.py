@@ -37,7 +37,7 @@ _TYPE_HEADINGS = {
 
 
 def make_report(papers: QuerySet[Paper], records: Iterable[Record], format_name: str, options: ReportOptions) -> bytes:
-    """`records` are those of the papers. Entries and groups come in their order."""
+    """Return a report as a file. `records` are those of `papers`, and give the order of entries and groups."""
     style = Style(options.style)
     if options.max_papers is not None and (count := papers.count()) > options.max_papers:
         raise BadOptionError(

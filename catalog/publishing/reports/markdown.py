@@ -8,7 +8,7 @@ from ..citations.spans import Span, without_formulas
 from .options import Report
 
 _SPECIAL = re.compile(r"[\\`*_\[\]{}|~^$@<]|&(?=#?\w+;)|#(?= *$)")
-# Some Markdowns know no backslash before these, and would take them for HTML.
+# Some Markdown dialects have no backslash escape for these, and would take them for HTML.
 _ENTITIES = {"<": "&lt;", "&": "&amp;"}
 _OPENS_A_BLOCK = re.compile(r"^(?:[-+#>=:]|\(?(?:\d+|[a-z]|[ivxlIVXL]{2,})[.)](?= ))")
 _STARS = {"i": "*", "b": "**"}
@@ -40,7 +40,7 @@ def _pieces(spans: list[Span]) -> Iterator[str]:
             url = re.sub(r"[][()]", lambda match: quote(match[0]), span.url)
             yield f"<{url}>" if span.text == url else f"[{text}]({url})"
         elif tags := inner and [tag for tag in ("code", "sub", "sup", "i", "b") if tag in span.tags]:
-            # Stars count only beside a space or a sign, and not beside other stars.
+            # Asterisks mark emphasis only beside a space or punctuation, and not beside other asterisks.
             stands_free = _is_gap(before, before.text[-1:]) and _is_gap(after, after.text[:1])
             marked = inner
             for tag in tags:

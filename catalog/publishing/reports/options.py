@@ -1,4 +1,4 @@
-"""What a query string may say of a report, beside its filters."""
+"""A report's options, as a query string gives them, and the structure that its writers take."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -34,7 +34,7 @@ class ReportOptions:
 
 
 def _switch(params: QueryDict, name: str) -> bool:
-    """On unless it is turned off. The last value counts, so that a checkbox can follow a hidden field."""
+    """Return a flag, which is on by default. The last value counts, so that a checkbox can follow a hidden field."""
     try:
         return parse_flag(params.get(name, "").strip() or "true")
     except ValidationError as error:

@@ -18,7 +18,7 @@ from pyoxigraph import QueryBoolean, QueryResultsFormat, QueryTriples, RdfFormat
 
 
 def _any_spelling(letters: str) -> str:
-    """SPARQL lets an escape such as \\u0053 stand for a letter."""
+    """Return a pattern for the letters that also matches SPARQL's escapes for them, such as \\u0053."""
     return "".join(rf"(?:{c}|\\u0*(?:{ord(c):x}|{ord(c.upper()):x}))" for c in letters)
 
 
@@ -29,7 +29,7 @@ _LOOKS_LIKE_UPDATE = re.compile(r"(?:^|>)\s*(?:INSERT|DELETE|LOAD|CLEAR|DROP|CRE
 
 
 def load(folder: str) -> None:
-    """A part is indexed while the next comes in. Given all at once, pyoxigraph would start only at their end."""
+    """Load standard input into a new store, in batches so that pyoxigraph indexes one while the next arrives."""
     from concurrent.futures import ThreadPoolExecutor  # Queries start sooner without it.
 
     store = Store(folder)
@@ -43,6 +43,7 @@ def load(folder: str) -> None:
 
 
 def query(folder: str) -> None:
+    """Run the job on standard input within its limits, and write the answer to standard output."""
     job = json.load(sys.stdin.buffer)
     _limit_this_process(job["memory_bytes"], job["seconds"])
     _check_syntax(job)
@@ -73,11 +74,14 @@ def _limit_this_process(memory_bytes: int, seconds: float) -> None:
 
         resource.setrlimit(resource.RLIMIT_DATA, (memory_bytes, memory_bytes))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        resource.setrlimit(resource.RLIMIT_CPU, (int(seconds) + 5,) * 2)  # In case the server dies before it can kill.
+        resource.setrlimit(resource.RLIMIT_CPU, (int(seconds) + 5,) * 2)  # The server may die before it kills this.
 
 
 def _check_syntax(job: dict[str, Any]) -> None:
-    """pyoxigraph cannot turn SERVICE off. With that word spoilt, a query parses only if it never was the keyword."""
+    """Fail if the query is invalid, is an update or uses SERVICE.
+
+    pyoxigraph cannot turn SERVICE off. With that word spoilt, a query parses only if it was never the keyword.
+    """
     spoiler = secrets.token_hex(8)
     spoilt = _MIDDLE_OF_SERVICE.sub(lambda match: match[0] + spoiler, job["query"])
     try:

@@ -1,4 +1,4 @@
-"""Queries to start from. They name one of the catalogue's own people, so that each gives results."""
+"""Example queries for the SPARQL page. Some name one of the catalogue's own authors, so that they give results."""
 
 from dataclasses import dataclass
 
@@ -60,6 +60,6 @@ def example_queries(base: str) -> list[Example]:
 
 
 def _with_prefixes(query: str) -> str:
-    """The endpoint knows them, but a query that is copied elsewhere needs them."""
+    """Prepend the PREFIX lines that a query uses. This endpoint needs none, but others do."""
     lines = [f"PREFIX {prefix}: <{iri}>\n" for prefix, iri in PREFIXES.items() if f" {prefix}:" in query]
-    return "".join(lines) + "\n" * bool(lines) + query
+    return "".join([*lines, "\n", query]) if lines else query

@@ -1,4 +1,4 @@
-"""One query from a stranger, within stated limits."""
+"""Runs an untrusted SPARQL query within fixed limits."""
 
 import json
 import logging
@@ -54,9 +54,11 @@ _FAULTS = {
 
 
 class QueryError(Exception):
+    """A query that was refused or failed, with the HTTP status and the message for its sender."""
+
     def __init__(self, fault: str, detail: str = "") -> None:
         self.status, message = _FAULTS[fault]
-        self.is_passing = fault in ("busy", "changing")
+        self.is_temporary = fault in ("busy", "changing")
         super().__init__(message.format(limits=LIMITS, detail=detail))
 
 
@@ -67,7 +69,7 @@ class Answer:
 
 
 def answer(query: str, base: str, *, table_type: str | None, graph_type: str | None) -> Answer:
-    """SELECT and ASK are answered in `table_type`, CONSTRUCT and DESCRIBE in `graph_type`."""
+    """Run a query. SELECT and ASK are answered in the media type `table_type`, the others in `graph_type`."""
     if len(query) > LIMITS.characters:
         raise QueryError("length")
     job = {
@@ -75,7 +77,7 @@ def answer(query: str, base: str, *, table_type: str | None, graph_type: str | N
         "seconds": LIMITS.seconds, "memory_bytes": LIMITS.memory_mb * 2**20, "rows": LIMITS.rows,
         "bytes": LIMITS.result_mb * 2**20,
     }  # fmt: skip
-    with _turn():
+    with _query_slot():
         try:
             snapshot = current_snapshot(base)
             done = subprocess.run(
@@ -103,8 +105,8 @@ def answer(query: str, base: str, *, table_type: str | None, graph_type: str | N
 
 
 @contextmanager
-def _turn() -> Iterator[None]:
-    """Lock files, so that the limit holds across all the processes of a site."""
+def _query_slot() -> Iterator[None]:
+    """Hold one of the slots for running queries. They are lock files, so the limit holds across processes."""
     deadline = time.monotonic() + _WAIT_FOR_TURN_SECONDS
     locks = [FileLock(snapshots_folder() / f"turn-{number}.lock", timeout=0.02) for number in range(LIMITS.at_once)]
     while time.monotonic() < deadline:

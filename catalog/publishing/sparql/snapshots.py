@@ -1,4 +1,4 @@
-"""The public triples as a store on disk that never changes. Each state of the catalogue gets its own, when asked."""
+"""Read-only stores of the public triples on disk, made on demand for each state of the catalogue."""
 
 import hashlib
 import shutil
@@ -16,7 +16,7 @@ from ..linked_data.serialising import stream
 
 ENGINE = (sys.executable, "-P", str(Path(__file__).with_name("engine.py")))
 WAIT_SECONDS = 30
-_KEPT = 3  # Without a base URL, each name of the host has identifiers, and so a snapshot, of its own.
+_KEPT = 3  # Without a base URL, each host name gives different IRIs, and so needs its own snapshot.
 
 
 def snapshots_folder() -> Path:
@@ -26,7 +26,7 @@ def snapshots_folder() -> Path:
 
 
 def current_snapshot(base: str) -> Path:
-    """Raises filelock's Timeout if another request is still making one after WAIT_SECONDS."""
+    """Return the current snapshot, making it if needed. Raise `Timeout` after WAIT_SECONDS behind another maker."""
     if (snapshot := _path(base)).exists():
         return snapshot
     with FileLock(snapshot.with_name("making.lock"), timeout=WAIT_SECONDS):
@@ -49,7 +49,7 @@ def _digest(text: str) -> str:
 
 
 def _make(snapshot: Path, base: str) -> None:
-    """The engine loads the triples while they are being written, and gives its memory back when it ends."""
+    """Build a snapshot in an engine process, which loads the triples as they come and frees its memory on exit."""
     unfinished = snapshot.with_name("unfinished")
     shutil.rmtree(unfinished, ignore_errors=True)
     with subprocess.Popen([*ENGINE, "load", unfinished], stdin=subprocess.PIPE) as engine:

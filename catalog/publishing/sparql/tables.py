@@ -23,7 +23,7 @@ class ResultTable:
     rows: list[list[Value]] = field(default_factory=list)
     count: int = 0
     is_graph: bool = False
-    verdict: bool | None = None  # Of an ASK.
+    verdict: bool | None = None  # The answer to an ASK query.
 
 
 def result_table(answer: Answer, base: str) -> ResultTable:
