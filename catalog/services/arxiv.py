@@ -26,20 +26,20 @@ _NAMESPACES = {"": "http://www.w3.org/2005/Atom", "arxiv": "http://arxiv.org/sch
 
 
 def fetch(client: Client, ids: Sequence[str]) -> list[Reading]:
-    """One Reading for each of at most BATCH_SIZE ids, in their order."""
-    asked = [re.sub(r"\.[A-Z]{2}/", "/", each) for each in ids]  # To the API, math.GT/0309136 is math/0309136.
+    """Return one Reading for each of at most BATCH_SIZE ids, in their order."""
+    asked = [re.sub(r"\.[A-Z]{2}/", "/", id_) for id_ in ids]  # To the API, math.GT/0309136 is math/0309136.
     entries = _entries(client, asked)
     if entries is None and len(ids) > 1:
         return fetch(client, ids[: len(ids) // 2]) + fetch(client, ids[len(ids) // 2 :])
     found = {find_arxiv_id(_text(entry, "id")): entry for entry in entries or () if _text(entry, "title")}
-    return [_reading(each, found.get(each)) for each in asked]
+    return [_reading(arxiv_id, found.get(arxiv_id)) for arxiv_id in asked]
 
 
 def _entries(client: Client, ids: Sequence[str]) -> list[Element] | None:
-    """None where one malformed id has made the whole answer an error."""
-    address = f"{client.settings.arxiv_url.rstrip('/')}/api/query?id_list={','.join(ids)}&max_results={len(ids)}"
+    """Return the feed's entries, or None if a malformed id has made the whole answer an error."""
+    url = f"{client.settings.arxiv_url.rstrip('/')}/api/query?id_list={','.join(ids)}&max_results={len(ids)}"
     try:
-        reply = client.get(address, headers={"Accept": "application/atom+xml"}, pause=_PAUSE)
+        reply = client.get(url, headers={"Accept": "application/atom+xml"}, pause=_PAUSE)
         feed = parse_xml(reply.data.decode(errors="replace"))
     except BadRequestError:
         return None
@@ -74,13 +74,13 @@ def _fill(arxiv_id: str, entry: Element, draft: Draft) -> None:
     draft.keep("journal-ref", _text(entry, "arxiv:journal_ref"))
     for category in entry.findall("arxiv:primary_category", _NAMESPACES):
         draft.keep("primaryclass", category.get("term", ""))
-    if doi := find_doi(_text(entry, "arxiv:doi")):  # Not the preprint's own.
+    if doi := find_doi(_text(entry, "arxiv:doi")):  # This DOI is the published version's.
         draft.keep("published-doi", doi)
         draft.note(f"It has been published, with the DOI {doi}. Add that too, to list the published version.")
 
 
 def _rich(text: str) -> RichText:
-    """Authors type plain text, with TeX for formulas and sometimes for accents or emphasis."""
+    """Parse a title or abstract, which is plain text with TeX for formulas and sometimes for accents or emphasis."""
     if "\\" not in text and text.count("$") < 2:
         return RichText.from_plain(text)
     return LatexReader().rich(text)

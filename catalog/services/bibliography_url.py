@@ -22,7 +22,7 @@ _BIBSONOMY_MAX_ITEMS = 1000
 
 
 def file_address(address: str) -> str:
-    """People copy the address of GitHub's or GitLab's page about a file, and mean the file."""
+    """Return the raw file's URL for a GitHub or GitLab page about a file, and any other URL as it is."""
     return _FILE_PAGE.sub(r"\1/raw/", address.strip())
 
 
@@ -40,7 +40,7 @@ def _read(url: httpx.URL, data: bytes) -> tuple[list[Reading], list[str]]:
 
 
 def _cut_short(url: httpx.URL, count: int) -> list[str]:
-    """BibSonomy and PUMA give no sign that a list goes on, so one that is exactly full is suspect."""
+    """Return a warning if a BibSonomy or PUMA list is exactly full, since they give no sign that it goes on."""
     items = url.params.get("items", "")
     limit = min(int(items), _BIBSONOMY_MAX_ITEMS) if re.fullmatch(r"[0-9]{1,9}", items) else _BIBSONOMY_DEFAULT_ITEMS
     if count != limit or not _BIBSONOMY_LIST.search(url.path):

@@ -38,6 +38,8 @@ class Reply:
 
 
 class Client:
+    """An HTTP client that paces and retries its requests, limits their time and size, and guards private hosts."""
+
     def __init__(self, settings: ServiceSettings, *, sleep: Callable[[float], None] = time.sleep) -> None:
         self.settings = settings
         self._sleep = sleep
@@ -56,9 +58,9 @@ class Client:
     def get(
         self, address: str, *, headers: Mapping[str, str], is_typed: bool = False, pause: float = _USUAL_PAUSE
     ) -> Reply:
-        """A reply with a body that is no web page, or 304 Not Modified. Anything else is a ServiceError.
+        """Fetch a URL, and return a reply with data or 304 Not Modified. Raise ServiceError for a web page or a fault.
 
-        An address that `is_typed` must be public, as must every redirect to another server.
+        A URL that a user typed (`is_typed`) must be public, as must every redirect to another server.
         `pause` is the time in seconds that the service wants between requests.
         """
         deadline = time.monotonic() + self.settings.deadline
@@ -67,7 +69,7 @@ class Client:
             is_configured = not is_typed and _server(url) == _server(first)
             reply = self._with_retries(url, headers, is_configured, pause, deadline)
             if reply.status not in (301, 302, 303, 307, 308) or "Location" not in reply.headers:
-                _refuse_useless(reply, url.host)
+                _raise_unless_data(reply, url.host)
                 return reply
             url = web_url(reply.headers["Location"], url)
         raise ServiceError(f"{first.host} redirects more than {_MAX_REDIRECTS} times. Check the address in a browser.")
@@ -88,9 +90,9 @@ class Client:
             if wait > 0:
                 self._sleep(wait)
             try:
-                reply = self._from_any(hosts, url, headers, deadline)
+                reply = self._first_reply(hosts, url, headers, deadline)
             except (httpx.RequestError, httpx.InvalidURL) as error:
-                fault = _trouble(error) + (_THROUGH_PROXY if self.settings.proxy_url else "")
+                fault = _describe_failure(error) + (_THROUGH_PROXY if self.settings.proxy_url else "")
             else:
                 self._pacer.hold(_server(url), announced_pause(reply.headers))
                 if reply.status not in _WORTH_RETRYING:
@@ -100,7 +102,7 @@ class Client:
             self._pacer.hold(_server(url), 2**attempt * self.settings.pace)
         raise UnavailableError(f"{url.host} {fault}. Try again later.")
 
-    def _from_any(self, hosts: list[str], url: httpx.URL, headers: Mapping[str, str], deadline: float) -> Reply:
+    def _first_reply(self, hosts: list[str], url: httpx.URL, headers: Mapping[str, str], deadline: float) -> Reply:
         for host in hosts[:-1]:
             with suppress(httpx.ConnectError, httpx.ConnectTimeout):  # Such as IPv6 on a network without it.
                 return self._request(host, url, headers, deadline)
@@ -120,7 +122,7 @@ class Client:
                 headers={"Host": url.netloc.decode(), **self._headers, **headers},
                 extensions={"timeout": timeout.as_dict(), "trace": trace},
             )
-            if not self.settings.proxy_url:  # Or a proxy's own certificate would be held against this name.
+            if not self.settings.proxy_url:  # A proxy's own certificate must not be checked against this name.
                 request.extensions["sni_hostname"] = url.raw_host.decode()
             with closing(self._transport.handle_request(request)) as response:
                 data = self._body(response, url.host) if response.is_success else b""
@@ -144,7 +146,7 @@ class Client:
 
 @contextmanager
 def _cut_off_at(deadline: float) -> Iterator[Callable[[str, dict[str, Any]], None]]:
-    """httpx's timeouts start anew with each byte, so a server that drips is stopped by shutting its socket."""
+    """Yield a trace hook that shuts the socket at the deadline, since httpx's timeouts restart with each byte."""
     was_cut = threading.Event()
 
     def cut(connection: socket.socket) -> None:
@@ -173,7 +175,7 @@ def _server(url: httpx.URL) -> str:
     return f"{url.host}:{port_of(url)}"
 
 
-def _trouble(error: Exception) -> str:
+def _describe_failure(error: Exception) -> str:
     if isinstance(error, httpx.TimeoutException):
         return "did not answer in time"
     if isinstance(error, httpx.ProxyError):
@@ -183,7 +185,7 @@ def _trouble(error: Exception) -> str:
     return "sent a reply that was cut off or damaged"
 
 
-def _refuse_useless(reply: Reply, host: str) -> None:
+def _raise_unless_data(reply: Reply, host: str) -> None:
     if reply.status in (404, 410):
         raise NotFoundError(f"{host} has nothing at that address (HTTP {reply.status}). Check it for typing mistakes.")
     if reply.status in (204, 406):

@@ -1,4 +1,4 @@
-"""What a service module takes and gives."""
+"""The settings, results and errors that the service modules share."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -11,7 +11,7 @@ State = Mapping[str, Any]
 
 
 class ServiceError(Exception):
-    """The message tells the editor what happened and what to do."""
+    """A request to a service failed. The message tells the editor what happened and what to do."""
 
 
 class NotFoundError(ServiceError):
@@ -19,7 +19,7 @@ class NotFoundError(ServiceError):
 
 
 class BadRequestError(ServiceError):
-    """The service finds fault with what was asked."""
+    """The service rejected the request as malformed."""
 
 
 class UnavailableError(ServiceError):
@@ -36,7 +36,7 @@ class ServiceSettings:
     proxy_url: str = ""
 
     contact: str = ""  # An e-mail address for the User-Agent, which selects Crossref's polite pool.
-    intranet_hosts: tuple[str, ...] = ()  # As `host` or `host:port`: where typed URLs may lead though not public.
+    intranet_hosts: tuple[str, ...] = ()  # Private hosts that typed URLs may reach, as `host` or `host:port`.
     timeout: float = 20  # Seconds of silence.
     deadline: float = 120  # Seconds for one fetch, with its redirects, waits and retries.
     attempts: int = 3
@@ -46,7 +46,7 @@ class ServiceSettings:
 
 @dataclass(frozen=True, slots=True)
 class Harvest:
-    """One check of a followed source. Whatever is left out of `readings` has not changed since the given state."""
+    """The result of checking a followed source. What `readings` omits has not changed since the given state."""
 
     readings: list[Reading]
     state: State  # Can be stored as JSON. Pass it to the next check, or pass an empty one to get everything.

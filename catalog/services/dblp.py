@@ -15,7 +15,7 @@ _PID = re.compile(r"(?:(?:https?://)?[\w.-]+/pid/)?(\w{1,3}/[\w-]{1,80})(?:\.\w+
 
 
 def parse_pid(text: str) -> str:
-    """From `23/7512`, or the address of the person's page. Empty for anything else."""
+    """Return the pid in text such as `23/7512` or the URL of a person's page, or "" if there is none."""
     found = _PID.fullmatch(text.strip())
     return found[1] if found else ""
 
@@ -23,9 +23,9 @@ def parse_pid(text: str) -> str:
 def fetch(client: Client, person: str, state: State) -> Harvest:
     if not (pid := parse_pid(person)):
         raise ServiceError(f"“{person[:80]}” is not a dblp pid. Paste the address of the person's page in dblp.")
-    address = f"{client.settings.dblp_url.rstrip('/')}/pid/{pid}.xml"
+    url = f"{client.settings.dblp_url.rstrip('/')}/pid/{pid}.xml"
     try:
-        return harvest_file(client, address, state, _read, accept="application/xml", is_typed=False, pause=_PAUSE)
+        return harvest_file(client, url, state, _read, accept="application/xml", is_typed=False, pause=_PAUSE)
     except NotFoundError as error:
         raise NotFoundError(f"dblp has no person {pid}. Paste the address of the person's page in dblp.") from error
 

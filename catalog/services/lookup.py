@@ -1,4 +1,4 @@
-"""Papers by DOI or arXiv id."""
+"""Looks up papers by DOI or arXiv id."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -15,17 +15,17 @@ MAX_IDENTIFIERS = 1000
 MAX_LIST_CHARS = 300 * MAX_IDENTIFIERS
 
 # After this many failures in a row a service is taken to be down, and is not waited for again.
-_PATIENCE = 3
+_MAX_OUTAGES = 3
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")  # Web pages put them in, to let a long DOI wrap.
 _BULLET = re.compile(r"^[ \t]*(?:[-*•]|\d{1,4}[.)]|\[\d{1,4}\])[ \t]+", re.MULTILINE)
 _LABEL = re.compile(r"(?<!\S)(?:doi|arxiv)(?::[ \t]*|[ \t]+)(?=\S)|[ \t]\[[\w.-]{2,30}\]", re.IGNORECASE)
 _SEPARATOR = re.compile(r"[,;]?(?:\s|$)|[,;](?=10\.|https?://|\d{4}\.\d|doi|arxiv)", re.IGNORECASE)
-_MEANT_AS_ONE = re.compile(r"10\.\d|\d{4}\.\d|(?:https?://)?[\w.]*(?:doi|arxiv)\.org/", re.IGNORECASE)
+_LOOKS_LIKE_IDENTIFIER = re.compile(r"10\.\d|\d{4}\.\d|(?:https?://)?[\w.]*(?:doi|arxiv)\.org/", re.IGNORECASE)
 _START = re.compile(r"10\.|(?:doi|arxiv):|(?:[\w.]*\.)?(?:doi|arxiv)\.org/", re.IGNORECASE)
 
 
 def identifiers_in(text: str) -> list[str]:
-    """The items of pasted text that is a list of DOIs, arXiv ids or their URLs, and none for any other text.
+    """Return the items of a pasted list of DOIs, arXiv ids or their URLs, or [] for any other text.
 
     A mistyped item among good ones is returned too, so that `look_up` can report it.
     """
@@ -33,7 +33,7 @@ def identifiers_in(text: str) -> list[str]:
         return []
     pieces = _SEPARATOR.split(_LABEL.sub("", _BULLET.sub("", _INVISIBLE.sub("", text))))
     items = [item for piece in pieces if (item := piece.strip("\"'“”"))]
-    meant = sum(bool(_MEANT_AS_ONE.match(item) or _kind_and_value(item)[1]) for item in items)
+    meant = sum(bool(_LOOKS_LIKE_IDENTIFIER.match(item) or _kind_and_value(item)[1]) for item in items)
     return items if 2 * meant > len(items) else []
 
 
@@ -48,9 +48,9 @@ def _kind_and_value(text: str) -> tuple[str, str]:
 
 
 def look_up(client: Client, identifiers: Sequence[str], on_done: Callable[[int], None] | None = None) -> list[Reading]:
-    """One Reading for each, in their order. One that is mistyped, unknown or cannot be fetched fails alone.
+    """Return a Reading for each identifier, in order. One that is mistyped, unknown or unreachable fails alone.
 
-    `on_done` hears how many identifiers each request was for.
+    `on_done` is called after each batch with the number of identifiers in it.
     """
     if len(identifiers) > MAX_IDENTIFIERS:
         raise ServiceError(f"At most {MAX_IDENTIFIERS:,} identifiers are looked up at once. Add them in parts.")
@@ -75,12 +75,13 @@ def _in_batches(
     outages, message = 0, ""
     for start in range(0, len(values), size):
         batch = values[start : start + size]
-        if outages < _PATIENCE:
+        if outages < _MAX_OUTAGES:
             try:
                 found |= zip(batch, fetch(batch), strict=True)
                 outages = 0
             except ServiceError as error:
-                outages, message = outages + 1 if isinstance(error, UnavailableError) else 0, str(error)
+                outages = outages + 1 if isinstance(error, UnavailableError) else 0
+                message = str(error)
         found |= {value: failure(message, key=value, text=value) for value in batch if value not in found}
         if on_done:
             on_done(len(batch))

@@ -38,9 +38,9 @@ _OWN_IDENTIFIERS = ("doi", "arxiv", "pmid")
 def fetch(client: Client, orcid_id: str, state: State) -> Harvest:
     if not (orcid := parse_orcid(orcid_id)):
         raise ServiceError(f"“{orcid_id[:80]}” is not an ORCID iD, such as 0000-0002-1825-0097. Check its digits.")
-    address = f"{client.settings.orcid_url.rstrip('/')}/v3.0/{orcid}/works"
+    url = f"{client.settings.orcid_url.rstrip('/')}/v3.0/{orcid}/works"
     try:
-        groups = {code: group for group in _list_at(client, address, "group") if (code := _preferred_code(group))}
+        groups = {code: group for group in _list_at(client, url, "group") if (code := _preferred_code(group))}
     except NotFoundError as error:
         raise NotFoundError(f"ORCID has no record {orcid}. Check its digits.") from error
     stamps = {code: _stamp(group) for code, group in groups.items()}
@@ -48,7 +48,7 @@ def fetch(client: Client, orcid_id: str, state: State) -> Harvest:
     changed = [code for code in groups if known.get(code) != stamps[code]]
     works = {}
     for start in range(0, len(changed), BATCH_SIZE):
-        for entry in _list_at(client, f"{address}/{','.join(changed[start : start + BATCH_SIZE])}", "bulk"):
+        for entry in _list_at(client, f"{url}/{','.join(changed[start : start + BATCH_SIZE])}", "bulk"):
             works[_text(entry, "work", "put-code")] = _at(entry, "work")
     missing = {code for code in changed if code not in works}
     warnings = [f"ORCID gave no details for {len(missing)} of the works. The next check asks again."] if missing else []
@@ -61,15 +61,15 @@ def fetch(client: Client, orcid_id: str, state: State) -> Harvest:
     )
 
 
-def _list_at(client: Client, address: str, name: str) -> list[Any]:
-    found = json_object(client.get(address, headers={"Accept": "application/json"}), "ORCID").get(name)
+def _list_at(client: Client, url: str, name: str) -> list[Any]:
+    found = json_object(client.get(url, headers={"Accept": "application/json"}), "ORCID").get(name)
     if not isinstance(found, list):
         raise garbled("ORCID")
     return found
 
 
 def _at(data: Any, *path: str) -> Any:
-    """ORCID has null for any part that is missing."""
+    """Return the value at a path of keys, or None. ORCID has null for any part that is missing."""
     for name in path:
         data = data.get(name) if isinstance(data, dict) else None
     return data
@@ -86,7 +86,7 @@ def _items(data: Any, *path: str) -> list[Any]:
 
 
 def _preferred_code(group: Any) -> str:
-    """Several sources may describe one work. The highest display index marks the one that its owner prefers."""
+    """Return the put-code of the version of a work that its owner prefers, which has the highest display index."""
     ranked = [
         (_text(summary, "display-index").zfill(12), code)
         for summary in _items(group, "work-summary")
@@ -137,7 +137,7 @@ def _fill(work: Any, group: Any, draft: Draft) -> None:
 
 
 def _byline(work: Any, *, editors: bool) -> Byline:
-    """A person with several roles is listed once for each. A name that comes twice in one role is two people."""
+    """Return the authors or the editors. ORCID lists a person once per role, so a name twice in one is two people."""
     names: dict[tuple[Name, int], Name] = {}
     times_listed: Counter[tuple[Name, str]] = Counter()
     for contributor in _items(work, "contributors", "contributor"):
@@ -158,7 +158,7 @@ def _cited(work: Any) -> Record | None:
 
 
 def _complete(draft: Draft, cited: Record) -> None:
-    """ORCID has no fields for volume or pages, and often lists few of the authors. An attached BibTeX entry has all."""
+    """Fill in the draft from the attached BibTeX entry. ORCID has no volume or pages, and often omits authors."""
     draft.authors = max(draft.authors, cited.authors, key=len)
     draft.editors = max(draft.editors, cited.editors, key=len)
     draft.date = draft.date or cited.date

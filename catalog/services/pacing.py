@@ -12,14 +12,14 @@ _LONGEST_WAIT = 24 * 60 * 60
 
 
 class Pacer:
-    """Hands out turns, to any number of threads."""
+    """A thread-safe schedule of when each host may next be asked."""
 
     def __init__(self) -> None:
         self._free_at: dict[str, float] = {}
         self._lock = threading.Lock()
 
     def book(self, host: str, pause: float, latest: float) -> float:
-        """The time of the next turn, by `time.monotonic`. One that comes after `latest` is not taken."""
+        """Reserve the host's next turn, unless it comes after `latest`, and return its `time.monotonic` time."""
         with self._lock:
             turn = max(time.monotonic(), self._free_at.get(host, 0))
             if turn <= latest:
@@ -27,12 +27,13 @@ class Pacer:
             return turn
 
     def hold(self, host: str, seconds: float) -> None:
+        """Put off the host's next turn until at least `seconds` from now, or a day if that is less."""
         with self._lock:
             self._free_at[host] = max(self._free_at.get(host, 0), time.monotonic() + min(seconds, _LONGEST_WAIT))
 
 
 def retry_after(headers: httpx.Headers) -> float:
-    """The header gives seconds or a date. 0 where it gives neither."""
+    """Return the seconds that Retry-After asks for, as a number or a date, or 0 if it gives neither."""
     text = headers.get("Retry-After", "").strip()
     if re.fullmatch(r"[0-9]+(?:\.[0-9]+)?", text):
         return float(text)
@@ -44,7 +45,7 @@ def retry_after(headers: httpx.Headers) -> float:
 
 
 def announced_pause(headers: httpx.Headers) -> float:
-    """Crossref says how many requests it takes in what time."""
+    """Return the seconds between requests that Crossref's rate limit headers ask for, or 0 without them."""
     rate = f"{headers.get('X-Rate-Limit-Limit')} in {headers.get('X-Rate-Limit-Interval')}"
     found = re.fullmatch(r"([1-9][0-9]{0,5}) in ([0-9]{1,5})s", rate)
     return int(found[2]) / int(found[1]) if found else 0

@@ -1,4 +1,4 @@
-"""From a reply's bytes to what the service modules need."""
+"""Helpers that turn a reply's bytes into JSON or a Harvest."""
 
 import hashlib
 from collections.abc import Callable
@@ -14,6 +14,7 @@ _CONDITIONS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 
 
 def garbled(service: str) -> UnavailableError:
+    """Return the error to raise for a reply that cannot be parsed."""
     return UnavailableError(
         f"The reply of {service} is cut off, or is not the data that was asked for. Try again later."
     )
@@ -31,7 +32,7 @@ def json_object(reply: Reply, service: str) -> dict[str, Any]:
 
 def harvest_file(
     client: Client,
-    address: str,
+    url: str,
     state: State,
     read: Callable[[bytes], tuple[list[Reading], list[str]]],
     *,
@@ -39,10 +40,10 @@ def harvest_file(
     is_typed: bool,
     pause: float,
 ) -> Harvest:
-    """`read` gives a body's readings and warnings. One that has not changed is not read, and its warnings stand."""
-    known = state if state.get("address") == address else {}
+    """Fetch a file and parse it with `read`. An unchanged file gives no readings, and keeps its earlier warnings."""
+    known = state if state.get("address") == url else {}
     conditions = {condition: known[header] for header, condition in _CONDITIONS.items() if header in known}
-    reply = client.get(address, headers={"Accept": accept, **conditions}, is_typed=is_typed, pause=pause)
+    reply = client.get(url, headers={"Accept": accept, **conditions}, is_typed=is_typed, pause=pause)
     if reply.status == 304:
         if not conditions:
             raise garbled("the server")
@@ -53,4 +54,4 @@ def harvest_file(
         readings, warnings = ([], known.get("warnings", [])) if digest == known.get("digest") else read(reply.data)
     except ImportTooLargeError as error:
         raise ServiceError(str(error)) from error
-    return Harvest(readings, {"address": address, "digest": digest, "warnings": warnings, **validators}, warnings)
+    return Harvest(readings, {"address": url, "digest": digest, "warnings": warnings, **validators}, warnings)

@@ -15,7 +15,7 @@ _SPECIAL = tuple(map(ip_network, ("192.0.0.0/24", "192.88.99.0/24", "2001::/23",
 
 
 def web_url(text: str, base: httpx.URL | None = None) -> httpx.URL:
-    """Only a whole http or https address."""
+    """Parse a URL, relative to `base` if given. Raise ServiceError unless it is a complete http or https URL."""
     refusal = ServiceError(f"“{text[:80]}” is not a web address. It must start with https:// or http://.")
     try:
         url = base.join(text) if base else httpx.URL(text.strip())
@@ -40,12 +40,15 @@ def is_public(address: IPv4Address | IPv6Address) -> bool:
 
 
 def checked_addresses(url: httpx.URL, intranet_hosts: Collection[str]) -> list[str]:
-    """The host's IP addresses. Connect to these, and not to the name, which could resolve otherwise a moment later."""
+    """Return the host's IP addresses. Raise ServiceError if one is private and the host is not an intranet host.
+
+    Connect to these and not to the name, which could resolve differently a moment later.
+    """
     try:
         found = socket.getaddrinfo(url.raw_host.decode(), port_of(url), type=socket.SOCK_STREAM)
     except (OSError, UnicodeError) as error:
         raise UnavailableError(f"No server named {url.host} was found. Check the address and the network.") from error
-    addresses = list(dict.fromkeys(str(each[4][0]) for each in found))
+    addresses = list(dict.fromkeys(str(socket_address[0]) for *_, socket_address in found))
     allowed = {host.strip().lower() for host in intranet_hosts} & {url.host, f"{url.host}:{port_of(url)}"}
     if not allowed and not all(is_public(ip_address(address)) for address in addresses):
         raise ServiceError(
