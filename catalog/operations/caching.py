@@ -1,4 +1,4 @@
-"""Sending less: nothing where the visitor has the page already, and else compressed."""
+"""Middleware that saves traffic, by answering 304 Not Modified and by compressing."""
 
 import hashlib
 import re
@@ -16,12 +16,12 @@ from django.utils.http import parse_etags
 from catalog.models import Catalogue
 
 _PACKED = re.compile(r"image/(?!svg)|font/|application/(pdf|zip|octet-stream|vnd\.openxmlformats)")
-# The headers by which one address gives different answers.
+# The request headers that can change the response at one URL.
 _NEGOTIATED = ("Accept", "HX-Request", "HX-Target", "HX-Boosted", "HX-History-Restore-Request")
 
 
 class CompressionMiddleware(GZipMiddleware):
-    """Leaves alone what is compressed already (PDFs, pictures, office files), and parts of files."""
+    """Gzip middleware that skips partial content and what is compressed already (PDFs, pictures, office files)."""
 
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
         if response.status_code == HTTPStatus.PARTIAL_CONTENT or _PACKED.match(response.get("Content-Type", "")):
@@ -30,7 +30,7 @@ class CompressionMiddleware(GZipMiddleware):
 
 
 class RevisitMiddleware:
-    """Every public answer follows from the catalogue's state, so one query decides on a 304 before any view runs."""
+    """Answers 304 before any view runs. Public responses follow from the catalogue's state, so one query decides."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
         self.get_response = get_response
@@ -39,7 +39,7 @@ class RevisitMiddleware:
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
         if request.method not in ("GET", "HEAD") or request.path_info.startswith(("/admin/", "/healthz")):
             return self.get_response(request)
-        if settings.SESSION_COOKIE_NAME in request.COOKIES:  # An editor, who may be shown more.
+        if settings.SESSION_COOKIE_NAME in request.COOKIES:  # This may be an editor, who is shown more.
             response = self.get_response(request)
             patch_cache_control(response, private=True, no_cache=True)
             return response
@@ -50,12 +50,12 @@ class RevisitMiddleware:
         response = self.get_response(request)
         if response.status_code == HTTPStatus.OK and "no-store" not in response.get("Cache-Control", ""):
             response["ETag"] = tag
-            response.setdefault("Cache-Control", "no-cache")  # Keep it, but ask each time: an edit shows at once.
+            response.setdefault("Cache-Control", "no-cache")  # Browsers revalidate, so an edit shows at once.
         return response
 
 
 def _last_change_of_assets() -> float:
-    """A group's own templates change the pages without a new release."""
+    """Return when a template or static file last changed. A group's own can change without a new release."""
     folders = [*engines["django"].dirs, *settings.STATICFILES_DIRS]
     return max(
         (path.stat().st_mtime for folder in folders for path in Path(folder).rglob("*") if path.exists()), default=0

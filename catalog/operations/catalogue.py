@@ -20,7 +20,7 @@ from catalog.store.pictures import clean_stored_pictures
 
 from .files import whole_or_not_at_all
 
-Migrations = set[tuple[str, str]]  # Of app and name.
+Migrations = set[tuple[str, str]]  # Each is an app label and a migration name.
 
 
 def open_catalogue(*, create: bool = False) -> bool:
@@ -44,7 +44,7 @@ def open_catalogue(*, create: bool = False) -> bool:
 
 @contextmanager
 def migrating() -> Iterator[bool]:
-    """All that goes round a migration: the data folder, the lock, the secret key and a copy to go back to."""
+    """Wrap a migration with the data folder, lock, secret key and SQLite copy. Yield whether the catalogue is new."""
     settings.DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
     with exclusively("migration"):
         applied = applied_migrations()
@@ -65,13 +65,14 @@ def migrating() -> Iterator[bool]:
 
 
 def location() -> str:
+    """Return where the database is, in words for a message."""
     name = connection.settings_dict["NAME"]
     return str(Path(name).parent) if connection.vendor == "sqlite" else f"the PostgreSQL database {name}"
 
 
 def applied_migrations() -> Migrations:
     if connection.vendor == "sqlite":
-        # To connect is to create the file and switch it to WAL, which must wait for the migration's lock.
+        # Connecting would create the file and switch it to WAL, which must wait for the migration's lock.
         file = Path(connection.settings_dict["NAME"])
         if not file.exists() or not file.stat().st_size:
             return set()
@@ -79,7 +80,7 @@ def applied_migrations() -> Migrations:
 
 
 def known_migrations() -> Migrations:
-    """By their file names, since to load them would slow every command."""
+    """Return this release's migrations. They are found by file name, since loading them would slow every command."""
     return {
         (app.label, module.name)
         for app in apps.get_app_configs()
@@ -104,7 +105,7 @@ def _refuse_newer(applied: Migrations) -> None:
 
 
 def _adopt_secret_key() -> None:
-    """The file may be younger than this process's settings, when two processes start a catalogue at once."""
+    """Read the secret key file again, since another process may have written it after the settings were loaded."""
     if not settings.SECRET_KEY_IS_GIVEN:
         settings.SECRET_KEY = settings.SECRET_KEY_FILE.read_text().strip()
 

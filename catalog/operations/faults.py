@@ -1,4 +1,4 @@
-"""Faults of the machine, not of the program, told so that their reader knows what to do."""
+"""Recognises faults of the machine, such as a full disk, and has a message for each that says what to do."""
 
 import errno
 import sqlite3
@@ -40,7 +40,7 @@ _BY_SQLSTATE = {"55P03": BUSY, "40P01": BUSY, "53100": DISK_FULL, "57P01": UNREA
 
 
 def fault_behind(error: BaseException | None) -> Fault | None:
-    """Looks down the chain, since a failed write often makes the tidying-up after it fail too."""
+    """Return the deepest Fault in an exception's chain, if any. A failed write often makes the clean-up fail too."""
     if error is None:
         return None
     found = None

@@ -13,7 +13,7 @@ _UNFINISHED = ".unfinished-"
 
 @contextmanager
 def whole_or_not_at_all(target: Path) -> Iterator[Path]:
-    """A file to fill, for its owner's eyes only, which takes the target's place once it is complete."""
+    """Yield a temporary file that only its owner can read, and move it to `target` if the block succeeds."""
     with TemporaryDirectory(dir=target.parent, prefix=_UNFINISHED) as folder:
         draft = Path(folder) / target.name
         draft.touch(0o600)
@@ -24,7 +24,7 @@ def whole_or_not_at_all(target: Path) -> Iterator[Path]:
 
 
 def clear_unfinished(folder: Path) -> None:
-    """What killed processes left there, an hour ago or more."""
-    for left in folder.glob(f"{_UNFINISHED}*"):
-        if left.stat().st_mtime < time.time() - 3600:
-            shutil.rmtree(left)
+    """Delete the temporary files that killed processes left in a folder an hour ago or more."""
+    for leftover in folder.glob(f"{_UNFINISHED}*"):
+        if leftover.stat().st_mtime < time.time() - 3600:
+            shutil.rmtree(leftover)

@@ -22,6 +22,7 @@ def first_administrator_link(site_url: str) -> str:
 
 
 def may_create_administrator(token: str) -> bool:
+    """Tell whether a first-administrator token is valid and there is still no administrator."""
     try:
         signing.loads(token, salt=_SALT, max_age=timedelta(seconds=settings.PASSWORD_RESET_TIMEOUT))
     except signing.BadSignature:
@@ -41,6 +42,6 @@ def named_in(token: str) -> User | None:
 
 
 def whose_password(token: str) -> User | None:
-    """A token is spent once the password has changed or its user has logged in."""
+    """Return the user whose password a token may set, or None. A new password or a log-in spends the token."""
     user = named_in(token)
     return user if default_token_generator.check_token(user, token.partition("-")[2]) else None

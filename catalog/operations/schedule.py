@@ -1,4 +1,4 @@
-"""What the worker does every day of its own accord."""
+"""The tasks that the worker runs every day."""
 
 from datetime import timedelta
 
@@ -24,12 +24,12 @@ _FINISHED_TASKS_ARE_KEPT = timedelta(days=7)
 
 
 def enqueue_due() -> None:
-    """The queue's own rows tell when a task last ran, so a restart neither repeats nor skips one."""
+    """Enqueue the daily tasks that the queue has not seen for a day, so a restart neither repeats nor skips one."""
     recent = DBTaskResult.objects.filter(task_path__in=DAILY, enqueued_at__gt=timezone.now() - timedelta(days=1))
     done = set(recent.values_list("task_path", flat=True))
     for path in DAILY:
         if path not in done:
-            import_string(path).using(priority=-1).enqueue()  # After whatever an editor waits for.
+            import_string(path).using(priority=-1).enqueue()  # Tasks that an editor waits for go first.
 
 
 @task()

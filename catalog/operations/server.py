@@ -22,7 +22,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def _scheme() -> str:
-    """Behind a proxy that names no scheme, a redirect to https would never end."""
+    """Return the scheme to assume if a proxy names none. On an https site, http would redirect for ever."""
     return "https" if settings.SECURE_SSL_REDIRECT else "http"
 
 
@@ -30,7 +30,7 @@ def web_server(listener: socket.socket) -> BaseWSGIServer | MultiSocketServer:
     get_resolver().check()  # Imports the views now, so that the first visitor does not wait for it.
     storages["default"]  # A storage that cannot be set up fails now, and not at the first upload.
     application = get_wsgi_application()
-    gc.freeze()  # What start-up made stays for good, so no request need pause while it is searched for garbage.
+    gc.freeze()  # Objects from start-up live for good, so the garbage collector need not scan them during requests.
     return create_server(
         application,
         sockets=[listener],
@@ -42,6 +42,6 @@ def web_server(listener: socket.socket) -> BaseWSGIServer | MultiSocketServer:
         url_scheme=_scheme(),
         trusted_proxy=settings.TRUSTED_PROXY,
         trusted_proxy_headers={"x-forwarded-for", "x-forwarded-proto"},
-        # Up to here, an upload that is too large gets a page of ours that says so.
+        # Up to this size, an oversized upload gets Pubshelf's own error page instead of waitress's.
         max_request_body_size=2 * settings.MAX_UPLOAD_BYTES,
     )

@@ -18,6 +18,7 @@ _LONGEST_PAUSE_SECONDS = 60
 
 @contextmanager
 def supervised_worker() -> Iterator[None]:
+    """Run a worker process for the duration of the block, and restart it whenever it ends."""
     is_over = threading.Event()
     supervisor = threading.Thread(target=_supervise, args=[is_over])
     supervisor.start()
@@ -29,7 +30,7 @@ def supervised_worker() -> Iterator[None]:
 
 
 def end_with_supervisor() -> None:
-    """For the worker. Its standard input is a pipe from the server, which closes even if the server is killed."""
+    """Make this worker exit when its standard input closes, which happens even if the server is killed."""
 
     def wait_and_end() -> None:
         os.read(sys.stdin.fileno(), 1)
@@ -51,7 +52,7 @@ def _supervise(is_over: threading.Event) -> None:
 
 
 def _run(command: list[str], is_over: threading.Event) -> str:
-    """Says what became of it."""
+    """Run the worker until it ends or `is_over` is set, and return the outcome in words for the log."""
     try:
         # In a session of its own, Ctrl-C reaches only the server.
         worker = subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)

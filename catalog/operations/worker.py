@@ -19,11 +19,11 @@ from .faults import BUSY, fault_behind
 logger = logging.getLogger(__name__)
 
 _POLL_SECONDS = 0.25
-_SCHEDULE_SECONDS = 300  # Also the first wait, which leaves a fresh start to its visitors.
+_SCHEDULE_SECONDS = 300  # This is also the first wait, so that daily tasks do not slow a fresh start.
 
 
 def work() -> NoReturn:
-    """One worker at a time, so whatever is running when it starts was interrupted. Further workers stand by."""
+    """Run tasks for ever. Further workers wait for the lock, so a task found running at the start was interrupted."""
     with exclusively("worker"):
         has_recovered = False
         schedule_at = time.monotonic() + _SCHEDULE_SECONDS
@@ -44,8 +44,8 @@ def work() -> NoReturn:
 
 
 def _recover() -> None:
-    for row in DBTaskResult.objects.running():
-        row.set_failed(InterruptedError("The worker was stopped."))
+    for task_result in DBTaskResult.objects.running():
+        task_result.set_failed(InterruptedError("The worker was stopped."))
     mark_interrupted()
 
 

@@ -21,6 +21,8 @@ MANIFEST = "manifest.json"
 
 @dataclass(frozen=True)
 class Manifest:
+    """An archive's table of contents, with the release and the migrations that it was made with."""
+
     format_version: int
     pubshelf_version: str
     made_at: str
@@ -33,11 +35,13 @@ def table_file(label: str) -> str:
 
 
 def folders() -> dict[str, Storage]:
+    """Return the storages to back up, by the name of their folder in the archive."""
     own = {name: FileSystemStorage(settings.DATA_DIR / name) for name in ("templates", "locale")}
     return {"files": default_storage, **own}
 
 
 def names_in(storage: Storage, folder: str = "") -> Iterator[str]:
+    """Yield the paths of all files in a storage's folder and its subfolders."""
     try:
         subfolders, files = storage.listdir(folder)
     except FileNotFoundError:  # Nothing has been saved yet.
@@ -48,7 +52,7 @@ def names_in(storage: Storage, folder: str = "") -> Iterator[str]:
 
 
 def is_archive(path: Path) -> bool:
-    """Office files are zip files too, and other programs' may have a manifest."""
+    """Tell whether a file is a Pubshelf backup, by its table of papers. Other zip files may have a manifest too."""
     try:
         with ZipFile(path) as archive:
             return table_file("catalog.paper") in archive.namelist()
@@ -58,7 +62,7 @@ def is_archive(path: Path) -> bool:
 
 @contextmanager
 def checked_archive(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
-    """Reads all of it once, so that damage is found before anything is changed."""
+    """Open an archive and yield it with its manifest. It is read in full first, to find damage before any change."""
     try:
         archive = ZipFile(path)
     except OSError as error:
@@ -75,7 +79,7 @@ def checked_archive(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
             manifest = _manifest(archive)
             if missing := {table_file(label) for label in manifest.tables}.difference(names):
                 raise BadZipFile(f"{min(missing)} is missing")
-            for name in map(PureWindowsPath, names):  # The stricter reading: either slash parts a name.
+            for name in map(PureWindowsPath, names):  # Windows paths are stricter, since either slash separates.
                 if name.anchor or ".." in name.parts:
                     raise BadZipFile(f"{name.as_posix()} lies outside it")
         except (BadZipFile, zlib.error, EOFError, OSError, RuntimeError) as error:

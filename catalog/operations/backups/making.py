@@ -30,7 +30,7 @@ def back_up(target: Path) -> Manifest:
             now = timezone.now().isoformat(timespec="seconds")
             manifest = Manifest(FORMAT_VERSION, __version__, now, sorted(applied_migrations()), dumped)
         archive.writestr(MANIFEST, json.dumps(asdict(manifest), indent=1))
-        # After the rows: a file is saved before the row that names it, so none is missed.
+        # Files are copied after the rows. A file is saved before the row that names it, so none is missed.
         for folder, storage in folders().items():
             for name in names_in(storage):
                 with (
@@ -43,7 +43,7 @@ def back_up(target: Path) -> Manifest:
 
 
 def files_in_use() -> set[str]:
-    """The names that the catalogue's rows give, whether the storage has them or not."""
+    """Return the file names that the catalogue's rows refer to, whether or not the storage has them."""
     return {
         name
         for model in tables.lasting_models(apps).values()
@@ -61,7 +61,7 @@ def back_up_in_data_folder(name: str) -> Path:
 
 
 def make_daily_backup() -> None:
-    """The oldest goes only once the newest is complete."""
+    """Make today's backup, if daily backups are on, and only then delete the oldest ones."""
     if settings.DAILY_BACKUPS:
         back_up_in_data_folder(f"daily-{timezone.localdate()}")
         for old in sorted(settings.BACKUP_DIR.glob("daily-????-??-??.zip"))[: -settings.DAILY_BACKUPS]:

@@ -1,4 +1,4 @@
-"""Putting an archive in the place of the catalogue: all of it, or nothing."""
+"""Replaces the catalogue with an archive, either completely or not at all."""
 
 import uuid
 from contextlib import ExitStack
@@ -27,7 +27,7 @@ from .making import back_up_in_data_folder
 
 
 def restore(path: Path, *, force: bool) -> Path | None:
-    """Returns the backup of the catalogue that was replaced, if there was one."""
+    """Restore an archive. Return the path of a backup of the catalogue that it replaced, if there was one."""
     with checked_archive(path) as (archive, manifest):
         open_catalogue(create=True)
         replaced = None
@@ -53,7 +53,7 @@ def restore(path: Path, *, force: bool) -> Path | None:
 
 
 def _replace_rows(archive: ZipFile, manifest: Manifest) -> None:
-    Catalogue.objects.select_for_update().first()  # Takes its turn among the writers.
+    Catalogue.objects.select_for_update().first()  # This waits for other writers, and locks them out.
     indexed = list(Paper.objects.values_list("id", flat=True))
     for model in tables.all_models(apps):
         tables.empty(model)
@@ -64,7 +64,7 @@ def _replace_rows(archive: ZipFile, manifest: Manifest) -> None:
     if differing := models.keys() ^ manifest.tables.keys():
         raise ValueError(f"its tables are not those of its migrations ({', '.join(sorted(differing))})")
     for label, model in models.items():
-        tables.empty(model)  # Of whatever migrating has put there.
+        tables.empty(model)  # The migrations may have added rows.
         with archive.open(table_file(label)) as lines:
             tables.load(model, manifest.tables[label], lines)
     connection.check_constraints()
@@ -82,9 +82,9 @@ def _migrate_back(manifest: Manifest) -> Apps:
     """Give the empty tables the shape that the archive's had. Its rows are then upgraded as a database's would be."""
     executor = MigrationExecutor(connection)
     graph = executor.loader.graph
-    then = set(manifest.migrations) & graph.nodes.keys()
-    superseded = {parent.key for key in then for parent in graph.node_map[key].parents if parent.key[0] == key[0]}
-    newest = sorted(then - superseded)
+    archived = set(manifest.migrations) & graph.nodes.keys()
+    superseded = {parent.key for key in archived for parent in graph.node_map[key].parents if parent.key[0] == key[0]}
+    newest = sorted(archived - superseded)
     executor.migrate(newest)
     return executor.loader.project_state(newest).apps
 
@@ -92,7 +92,7 @@ def _migrate_back(manifest: Manifest) -> Apps:
 def _put_files(archive: ZipFile) -> None:
     for folder, storage in folders().items():
         for name in _names(archive, folder):
-            storage.delete(name)  # Or the storage would choose another name.
+            storage.delete(name)  # Otherwise the storage would choose another name.
             with archive.open(f"{folder}/{name}") as member:
                 storage.save(name, File(member))
 
@@ -104,7 +104,7 @@ def _drop_other_files(archive: ZipFile) -> None:
 
 
 def _put_files_back(replaced: Path) -> None:
-    """A storage knows no transaction. Dropping comes first, since the disk may be full."""
+    """Bring back the files after a failed restore. The new ones are deleted first, since the disk may be full."""
     with ZipFile(replaced) as archive:
         _drop_other_files(archive)
         _put_files(archive)
