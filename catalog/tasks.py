@@ -1,4 +1,4 @@
-"""What the worker does in the background."""
+"""The background tasks that the worker runs."""
 
 from django.urls import reverse
 from django_tasks import task

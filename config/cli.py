@@ -1,4 +1,4 @@
-"""The `pubshelf` command: Django's, with a catalogue under it and plain words for a machine's faults."""
+"""The `pubshelf` command, which runs management commands on the catalogue and explains machine faults plainly."""
 
 import gc
 import io
@@ -20,10 +20,12 @@ _NEED_NO_CATALOGUE = set(
 
 
 class Pubshelf(ManagementUtility):
+    """Django's command dispatcher, with shorter help, which opens the catalogue before Django's own commands."""
+
     def fetch_command(self, subcommand: str) -> BaseCommand:
         self._insist_on_settings()
         command = super().fetch_command(subcommand)
-        gc.freeze()  # What start-up made stays for good.
+        gc.freeze()  # Objects from start-up live for good, so the garbage collector need not scan them.
         gc.enable()
         wants_help = self.argv[1] == "help" or {"-h", "--help"}.intersection(self.argv)
         # Pubshelf's own commands open the catalogue themselves, since some of them may create it.
@@ -43,13 +45,13 @@ class Pubshelf(ManagementUtility):
         return "\n".join(["Usage: pubshelf COMMAND", "", *lines, "", more])
 
     def _insist_on_settings(self) -> None:
-        """Django keeps quiet about a bad setting, and fails later for another reason."""
+        """Raise any error from loading the settings. Django would hide it, and fail later for another reason."""
         if self.settings_exception:
             raise self.settings_exception
 
 
 def main() -> None:
-    gc.disable()  # Until the command is loaded.
+    gc.disable()  # `fetch_command` turns it on again once the command is loaded.
     gc.set_threshold(20_000)  # A page makes thousands of objects, and hardly any garbage.
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -13,9 +13,9 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.mail.message import sanitize_address
 
 _SQLITE_PRAGMAS = {
-    "page_size": 8192,  # Of a new database. Most records then fit a page.
+    "page_size": 8192,  # This applies to a new database. Most records then fit a page.
     "journal_mode": "WAL",
-    "journal_size_limit": 8 * 2**20,  # Or the log stays as large as the largest import.
+    "journal_size_limit": 8 * 2**20,  # Otherwise the log stays as large as the largest import.
     "temp_store": "MEMORY",
 }
 
@@ -62,7 +62,7 @@ def time_zone(name: str) -> str:
 
 
 def url(name: str, *schemes: str) -> SplitResult:
-    """All its parts are empty where it is not set. The message leaves the value out: it may hold a password."""
+    """Return a variable's URL in parts, all empty if it is unset. Errors omit the value, which may hold a password."""
     try:
         parts = urlsplit(text(name))
         is_good = parts.scheme in schemes and parts.hostname and parts.port != 0 and not (parts.query or parts.fragment)
@@ -97,6 +97,7 @@ def sender(name: str, default: str) -> str:
 
 
 def database(name: str, sqlite_file: Path, lock_seconds: int) -> dict[str, Any]:
+    """Return the DATABASES entry for the PostgreSQL URL in a variable, or for the SQLite file if it is unset."""
     if not text(name):
         return {
             "ENGINE": "django.db.backends.sqlite3",

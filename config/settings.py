@@ -1,4 +1,4 @@
-"""Everything that can be set comes from the environment. docs/settings.md lists it."""
+"""Django's settings. All that can be configured comes from the environment, and is listed in docs/settings.md."""
 
 import secrets
 from datetime import timedelta
@@ -29,7 +29,7 @@ SECRET_KEY_IS_GIVEN = bool(SECRET_KEY)
 if not SECRET_KEY_IS_GIVEN:  # A new key is saved when the catalogue is opened.
     SECRET_KEY = SECRET_KEY_FILE.read_text().strip() if SECRET_KEY_FILE.exists() else secrets.token_urlsafe(50)
 
-# The public address, and all that follows from it.
+# These settings follow from the public URL.
 _base = environment.url("PUBSHELF_BASE_URL", "https", "http")
 _prefix = _base.path.rstrip("/")
 _origin = f"{_base.scheme}://{_base.netloc.lower()}" if _base.netloc else ""
@@ -83,7 +83,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "catalog.operations.caching.CompressionMiddleware",
     "catalog.operations.static.StaticFilesMiddleware",
-    # Above those that add headers: a 304's would replace the ones that a view had chosen for itself.
+    # This precedes the middleware that adds headers, whose defaults on a 304 would replace a view's own.
     "catalog.operations.caching.RevisitMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -110,7 +110,7 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "admin:login"
 LOGIN_REDIRECT_URL = "admin:index"
 PASSWORD_RESET_TIMEOUT = 24 * 60 * 60
-# One name from one address: a campus shares its address, and a stranger must not be able to lock an editor out.
+# A lock-out is per name and IP address: a campus shares its address, and a stranger must not lock an editor out.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
@@ -214,7 +214,7 @@ LOGGING = {
         # What these complain of is in the import's report.
         "bibtexparser": {"level": "CRITICAL"},
         "rdflib": {"level": "CRITICAL"},
-        # Neither a visitor's wrong address nor a short queue is a fault.
+        # Neither a visitor's wrong URL nor a short queue is a fault.
         "django.request": {"level": "ERROR"},
         "django.security.DisallowedHost": {"level": "CRITICAL"},
         "waitress.queue": {"level": "ERROR"},

@@ -1,4 +1,4 @@
-"""For a WSGI server other than `pubshelf serve`. It needs `pubshelf worker` beside it."""
+"""The application for WSGI servers other than `pubshelf serve`. It needs `pubshelf worker` beside it."""
 
 import os
 

@@ -21,6 +21,8 @@ MAX_NOTES_SHOWN = 30
 
 
 class ImportingCommand(BaseCommand):
+    """The base of `import` and `add`. A subclass says in `inputs` what to import."""
+
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -35,7 +37,7 @@ class ImportingCommand(BaseCommand):
         open_catalogue(create=True)
         atexit.register(gc.freeze)  # A search for garbage on the way out would only delay the end.
         inputs = self.inputs(**options)
-        tqdm.monitor_interval = 0  # Its thread would keep the reading from using a second core.
+        tqdm.monitor_interval = 0  # With tqdm's monitor thread running, the import could not fork a helper.
         with tqdm(total=100, disable=None, leave=False, bar_format="{desc} {bar} {percentage:3.0f}%") as bar:
 
             def progress(stage: str, done: float) -> None:
@@ -54,10 +56,11 @@ class ImportingCommand(BaseCommand):
             sys.exit(SOME_FAILED if report.counts["failed"] < len(report.records) else NOTHING_READ)
 
     def _summarise(self, report: Report, verbosity: int) -> None:
-        """Every failure, and the first of the other messages."""
+        """Print the report's summary, with every failure and the first MAX_NOTES_SHOWN other notes."""
         lines, others = list(report.notes), 0
         for row in report.records:
-            others += bool(row["messages"]) and row["outcome"] != "failed"
+            if row["messages"] and row["outcome"] != "failed":
+                others += 1
             if row["messages"] and (row["outcome"] == "failed" or others <= MAX_NOTES_SHOWN or verbosity > 1):
                 place = f"{row['file']}:{row['line']}" if row["line"] else row["file"]
                 lines.append(" ".join(filter(None, (place, row["key"], f"({row['outcome']}):", *row["messages"]))))
@@ -76,5 +79,5 @@ class ImportingCommand(BaseCommand):
             lines.append("Nothing could be read, so nothing was changed.")
         else:
             lines.append(f"Imported: {report.summary}. To take it back: pubshelf undo {report.id}")
-        for line in lines:  # A file's text must not steer the terminal.
+        for line in lines:  # Control characters from a file must not reach the terminal.
             self.stdout.write("".join(character if character.isprintable() else " " for character in line))

@@ -25,7 +25,7 @@ class Command(BaseCommand):
         _check_target(file)
         stored = set(names_in(default_storage))
         lost = sorted(files_in_use() - stored)
-        if lost and not stored and connection.vendor != "sqlite":  # Such a database is found from any folder.
+        if lost and not stored and connection.vendor != "sqlite":  # The data folder is probably the wrong one.
             raise CommandError(
                 f"None of the catalogue's files is there, such as {lost[0]}. "
                 "Set PUBSHELF_DATA_DIR or PUBSHELF_STORAGE as for the server."

@@ -11,7 +11,7 @@ from catalog.operations.catalogue import open_catalogue
 from catalog.publishing.errors import BadOptionError
 from catalog.publishing.exports import BY_EXTENSION, EXPORT_FORMATS, export_matching
 
-# `more` and `find_author` get into a list page's address from its facets.
+# `more` and `find_author` get into a list page's URL from its facets.
 _PARAMETERS = {*PaperFilter.declared_filters, "page", "more", "style", "numbered", "bold"}
 
 
@@ -53,7 +53,7 @@ class Command(BaseCommand):
 
 
 def _query(text: str) -> QueryDict:
-    """The site passes over what it does not know, but here a slip would pass for a filter and export every paper."""
+    """Parse a filter. Unlike the site, refuse unknown parameters, since a typo would export every paper."""
     params = QueryDict(text.removeprefix("?"), mutable=True)
     if unknown := [name for name in params if name.removeprefix("find_") not in _PARAMETERS]:
         raise CommandError(

@@ -25,7 +25,7 @@ class Command(BaseCommand):
         parser.add_argument("--examples", action="store_true", help="put five papers into a brand-new catalogue")
 
     def handle(self, *, host: str, port: int, examples: bool, **options: Any) -> None:
-        # First, so that a port in use does not cost a new catalogue its examples.
+        # The port is opened first, so that one in use does not leave a new catalogue without its examples.
         with listen(host, port) as listener:
             if open_catalogue(create=True) and examples:
                 _import_examples()

@@ -23,8 +23,9 @@ class Command(BaseCommand):
         for result in results:
             has_failed = bool(result.subscription.error)
             line = " ".join([f"{result.label}:", result.summary, *(() if has_failed else result.subscription.warnings)])
-            # A source's text must not steer the terminal.
-            (self.stderr if has_failed else self.stdout).write("".join(c if c.isprintable() else " " for c in line))
+            # Control characters from a source must not reach the terminal.
+            printable = "".join(character if character.isprintable() else " " for character in line)
+            (self.stderr if has_failed else self.stdout).write(printable)
         self.stdout.write(f"In the inbox: {Offer.objects.count():,}.")
         if failed := sum(bool(result.subscription.error) for result in results):
             sys.exit(1 if failed < len(results) else 2)

@@ -25,4 +25,4 @@ class Command(BaseCommand):
         self.stdout.write(done.summary)
         if not done.is_redo:
             self.stdout.write(f"To make the change again: pubshelf undo {done.pk}")
-        refill()  # What was accepted or rejected is on offer again.
+        refill()  # Offers whose acceptance or rejection was undone return to the inbox.
