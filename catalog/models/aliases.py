@@ -1,4 +1,4 @@
-"""The other names by which a thing is found: earlier slugs and keys, and spellings met in imports."""
+"""The other names by which an object is found: earlier slugs and keys, and spellings met in imports."""
 
 from django.db import models
 

@@ -7,7 +7,7 @@ from .people import Author
 
 
 class Subscription(models.Model):
-    """Its member is whoever has its ORCID iD or dblp pid, which outlasts any merge of authors."""
+    """A followed source. Its member is whoever has its ORCID iD or dblp pid, a link that survives author merges."""
 
     class Kind(models.TextChoices):
         ORCID = "orcid", "ORCID"
@@ -16,26 +16,26 @@ class Subscription(models.Model):
 
     kind = models.CharField(max_length=10, choices=Kind)
     address = models.CharField(max_length=2000)
-    name = models.CharField(max_length=500, unique=True)  # Also its Source's. The address without any secret.
+    name = models.CharField(max_length=500, unique=True)  # The address without secrets. Its Source has this name too.
     is_trusted = models.BooleanField(
         "apply without asking", default=False, help_text="Its papers skip the inbox. The history has each import."
     )
     offers_all = models.BooleanField(
         "offer all papers", default=False, help_text="Also those from before a member joined, or after they left."
     )
-    # Its member got the identifier by this, and so loses it again if it turns out to be a mistake.
+    # Following gave the member this identifier, so it is taken away again if following was a mistake.
     gave_identifier = models.BooleanField(default=False)
 
-    # Of the last check that succeeded.
+    # These come from the last check that succeeded.
     state = models.JSONField(default=dict)  # services.contract.State
     readings = models.TextField(blank=True)  # All that it lists, so that planning again needs no request.
     size = models.PositiveIntegerField(default=0)
     warnings = models.JSONField(default=list)
-    # Of the last check.
+    # These come from the last check, even if it failed.
     checked_at = models.DateTimeField(null=True)
     error = models.TextField(blank=True)
     applied = models.PositiveIntegerField(default=0)
-    held_back = models.PositiveIntegerField(default=0)  # New papers from outside the member's time.
+    held_back = models.PositiveIntegerField(default=0)  # New papers from before joining or after leaving.
 
     class Meta:
         verbose_name = "followed source"
@@ -45,7 +45,7 @@ class Subscription(models.Model):
 
     @property
     def author_column(self) -> str:
-        """The column of Author that holds this kind of address, or nothing for a file."""
+        """The column of Author that holds this kind of address, or "" for a file."""
         return {"orcid": "orcid", "dblp": "dblp_pid"}.get(self.kind, "")
 
     def owner(self) -> Author | None:
@@ -68,7 +68,7 @@ class Offer(models.Model):
 
     kind = models.CharField(max_length=10, choices=Kind)
     subscriptions = models.ManyToManyField(Subscription, related_name="offers")
-    fingerprints = models.JSONField()  # Of the sources' records.
+    fingerprints = models.JSONField()  # The fingerprints of the sources' records.
     token = models.CharField(max_length=32, unique=True)  # Changes with what is offered.
     row = models.JSONField()  # As importing.report describes a record.
     year = models.PositiveSmallIntegerField(default=0)

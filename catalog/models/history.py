@@ -23,7 +23,7 @@ class ChangeSet(models.Model):
     at = models.DateTimeField("when", default=timezone.now)
     undone_by = models.OneToOneField("self", models.PROTECT, null=True, related_name="undid")
     created = models.JSONField(default=dict)  # Model name -> the ids of its new rows.
-    version = models.PositiveSmallIntegerField(default=JOURNAL_VERSION)  # Of `created` and of its Changes' JSON.
+    version = models.PositiveSmallIntegerField(default=JOURNAL_VERSION)  # The format of `created` and of its Changes.
 
     class Meta:
         verbose_name = "change"
@@ -38,12 +38,12 @@ class ChangeSet(models.Model):
 
     @property
     def who(self) -> str:
-        """The editor's name, or nothing for the command line and the server."""
+        """The editor's name, or "" for the command line and the server."""
         return str(self.user or (self.user_name and f"{self.user_name} (account deleted)"))
 
 
 class Change(models.Model):
-    """The fields of one thing that a change set altered. For a thing deleted, `before` is all of it."""
+    """The fields of one object that a change set altered. For a deleted object, `before` holds all of them."""
 
     change_set = models.ForeignKey(ChangeSet, models.CASCADE, related_name="changes")
     model = models.CharField(max_length=30)

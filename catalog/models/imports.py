@@ -24,7 +24,7 @@ class ImportJob(models.Model):
     encoding = models.CharField(max_length=40, blank=True)
     is_examples = models.BooleanField(default=False)
     identifiers = models.JSONField(default=list)  # DOIs and arXiv ids, until the answers are among its files.
-    only_completes = models.BooleanField(default=False)  # They are those of listed papers, and are to add none.
+    only_completes = models.BooleanField(default=False)  # The identifiers complete existing papers, and add none.
     choices = models.JSONField(default=dict)  # importing.choices.Choices
     report = models.JSONField(default=dict)  # importing.report, of the preview and then of the result.
     planned_state = models.CharField(max_length=100, blank=True)  # The catalogue's state when it was previewed.
@@ -41,7 +41,7 @@ class ImportJob(models.Model):
         return f"Import {self.pk}"
 
     def paper_ids(self) -> set[int]:
-        """Return the papers that it gave, those for which it had no news included."""
+        """Return the ids of the papers that this import's records led to, including those it left unchanged."""
         return {row["paper"] for row in self.report["records"] if row.get("paper") and row["outcome"] != "skipped"}
 
     def file_names(self) -> str:

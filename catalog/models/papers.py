@@ -65,15 +65,17 @@ IS_REFEREED = Q(refereed=True) | (
 
 class PaperQuerySet(models.QuerySet["Paper"]):
     def public(self) -> "PaperQuerySet":
-        """What data exports and the API hold."""
+        """Return the papers that are not hidden, which data exports and the API hold."""
         return self.filter(is_hidden=False)
 
     def listed(self) -> "PaperQuerySet":
-        """What lists, counts, charts and reports hold: a preprint gives way to its published version."""
+        """Return the papers for lists, counts, charts and reports, where a published version replaces its preprint."""
         return self.filter(is_listed=True)
 
 
 class Paper(models.Model):
+    """One publication, with its bibliographic fields and the source of each."""
+
     slug = models.SlugField(max_length=100, unique=True)
     key = models.CharField("citation key", max_length=200)
     type = models.CharField(max_length=20, choices=PAPER_TYPES, default=PaperType.ARTICLE.value)
@@ -140,7 +142,7 @@ class Paper(models.Model):
     origins = models.JSONField(default=dict, editable=False)  # Field -> a Source's id, or "manual".
     added_at = models.DateTimeField(default=timezone.now, editable=False)
 
-    # Kept by the store.
+    # The store keeps these up to date.
     is_listed = models.BooleanField(default=False, editable=False)
     updated_at = models.DateTimeField(default=timezone.now, editable=False)
 
@@ -210,9 +212,9 @@ class Paper(models.Model):
 
 
 class Authorship(NameParts):
-    """A name as a paper prints it, and whose it is.
+    """A name as a paper prints it, and the Author whom it means.
 
-    Every row with an author makes the paper one of theirs. The editors of the volume that a paper appears in have none.
+    A paper counts for every author it has a row for. The editors of the volume that it appears in get no `author`.
     """
 
     class Role(models.TextChoices):

@@ -22,7 +22,7 @@ class NameParts(models.Model):
 
 class AuthorQuerySet(models.QuerySet["Author"]):
     def public(self) -> "AuthorQuerySet":
-        """Someone who is only on hidden papers must not give them away."""
+        """Return the members and the authors of public papers. Anyone else would give a hidden paper away."""
         return self.filter(models.Q(has_public_paper=True) | models.Q(is_member=True))
 
 
@@ -51,9 +51,9 @@ class Author(NameParts):
     joined = models.DateField(null=True, blank=True)
     left = models.DateField(null=True, blank=True, help_text="A member who has left is listed among the alumni.")
 
-    # An editor has looked after this one: imports do not rename it, and it stays when it has no papers.
+    # An editor has curated this author: imports do not rename it, and it stays when it has no papers.
     is_curated = models.BooleanField(default=False, editable=False)
-    # Kept by the store.
+    # The store keeps these up to date.
     paper_count = models.PositiveIntegerField("papers", default=0, editable=False)
     has_public_paper = models.BooleanField(default=False, editable=False)
 

@@ -6,6 +6,8 @@ from .papers import Paper
 
 
 class Source(models.Model):
+    """An uploaded file, a service or a followed source that records came from."""
+
     class Kind(models.TextChoices):
         UPLOAD = "upload"
         SERVICE = "service"
@@ -48,7 +50,7 @@ class Container(models.Model):
 
 
 class Tombstone(models.Model):
-    """A work that was deleted or rejected, so that no import brings it back unasked."""
+    """A paper that was deleted or rejected, remembered so that no import brings it back unasked."""
 
     class Reason(models.TextChoices):
         DELETED = "deleted"
@@ -67,7 +69,7 @@ class Dismissal(models.Model):
     """An editor's lasting answer that a finding is no fault, such as that two authors are different people."""
 
     kind = models.CharField(max_length=30)
-    subject = models.CharField(max_length=100)  # The ids concerned, rising, joined by colons.
+    subject = models.CharField(max_length=100)  # The ids concerned, ascending, joined by colons.
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["kind", "subject"], name="dismissal_once")]

@@ -32,7 +32,7 @@ class Venue(models.Model):
     is_refereed = models.BooleanField("refereed", default=True, help_text="The default for its articles and papers.")
 
     is_curated = models.BooleanField(default=False, editable=False)
-    # Kept by the store. A conference does not count its workshops' papers, but they make it public.
+    # The store keeps these up to date. Workshop papers do not count for their conference, but make it public.
     paper_count = models.PositiveIntegerField("papers", default=0, editable=False)
     has_public_paper = models.BooleanField(default=False, editable=False)
 
@@ -57,5 +57,5 @@ class Venue(models.Model):
 
     @property
     def label(self) -> str:
-        """For lists, where room is short."""
+        """The short name if there is one, else the name, for lists where room is short."""
         return self.short_name or self.name
