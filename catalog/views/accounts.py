@@ -1,4 +1,4 @@
-"""Where the one-time links lead."""
+"""The pages behind the one-time links, which create the first administrator or set a new password."""
 
 from http import HTTPStatus
 
@@ -24,14 +24,14 @@ class AdministratorForm(UserCreationForm[User]):
 
 @never_cache
 def first_administrator(request: HttpRequest) -> HttpResponse:
-    with exclusively("first-administrator"):  # Or two requests at once could both use the link.
+    with exclusively("first-administrator"):  # Otherwise two requests at once could both use the link.
         if not links.may_create_administrator(request.GET.get("token", "")):
             advice = "While there is no administrator, “pubshelf serve” prints a new one each time it starts."
             user = User.objects.filter(username=request.POST.get("username", "")).first()
-            return _enter_again(request, user, "password1") or _spent(request, advice)
+            return _log_in_again(request, user, "password1") or _expired(request, advice)
         form = AdministratorForm(request.POST or None, instance=User(is_staff=True, is_superuser=True))
         if form.is_valid():
-            return _enter(request, form.save())
+            return _log_in(request, form.save())
     return _page(request, "Create the first administrator", form=form, button="Create and log in")
 
 
@@ -42,29 +42,29 @@ def new_password(request: HttpRequest) -> HttpResponse:
         user = links.whose_password(token)
         if user is None:
             advice = "Whoever runs the server can make a new one with “pubshelf login-link”."
-            return _enter_again(request, links.named_in(token), "new_password1") or _spent(request, advice)
+            return _log_in_again(request, links.named_in(token), "new_password1") or _expired(request, advice)
         form = SetPasswordForm(user, request.POST or None)
         if form.is_valid():
-            return _enter(request, form.save())
+            return _log_in(request, form.save())
     return _page(request, f"A new password for {user.username}", form=form, button="Save and log in")
 
 
-def _enter(request: HttpRequest, user: User) -> HttpResponse:
+def _log_in(request: HttpRequest, user: User) -> HttpResponse:
     login(request, user, backend="django.contrib.auth.backends.ModelBackend")
     return redirect("admin:index")
 
 
-def _enter_again(request: HttpRequest, user: User | None, password_field: str) -> HttpResponse | None:
-    """Log in the second click of a double click, which finds the link used but brings the password that it set."""
+def _log_in_again(request: HttpRequest, user: User | None, password_field: str) -> HttpResponse | None:
+    """Log in the second request of a double click, which finds the link used but has the new password."""
     password = request.POST.get(password_field)
     if not (user and user.last_login and timezone.now() - user.last_login < REPEAT_WITHIN):
         return None
     if password and authenticate(request, username=user.username, password=password):
-        return _enter(request, user)
+        return _log_in(request, user)
     return None
 
 
-def _spent(request: HttpRequest, advice: str) -> HttpResponse:
+def _expired(request: HttpRequest, advice: str) -> HttpResponse:
     response = _page(request, "This link has been used, or is too old", advice=advice)
     response.status_code = HTTPStatus.FORBIDDEN
     return response

@@ -15,7 +15,7 @@ from .shortcuts import moved, public_object_or_404
 @require_safe
 @vary_on_headers("HX-Request")
 def cite(request: HttpRequest, slug: str) -> HttpResponse:
-    """A page of its own, or a fragment for htmx to put into the paper's."""
+    """Show a paper's citations, as a whole page or as a fragment for htmx to put into the paper's page."""
     from catalog.publishing.citations.styles import COMMON_STYLES, Style  # CSL takes a while to load.
 
     paper = public_object_or_404("papers", slug)

@@ -1,4 +1,4 @@
-"""What the addresses for programs share: any origin may read them, and they say in plain text what went wrong."""
+"""Helpers for the endpoints that programs use: any origin may read them, and their errors are plain text."""
 
 from collections.abc import Callable, Iterable
 from functools import wraps
@@ -15,13 +15,13 @@ View = Callable[..., HttpResponseBase]
 
 
 def any_origin(view: View) -> View:
-    """Lets other sites' scripts read a view. Only for one that changes nothing and answers everyone alike."""
+    """Let other sites' scripts read a view. Use it only on one that changes nothing and answers everyone alike."""
 
     @wraps(view)
     def open_view(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         response: HttpResponseBase
         if request.method == "OPTIONS" and "Access-Control-Request-Method" in request.headers:
-            # GET and POST, the only methods there are, need no leave of their own.
+            # CORS always allows GET, HEAD and POST, and these views take no other method.
             response = HttpResponse(status=HTTPStatus.NO_CONTENT, headers={"Access-Control-Allow-Headers": "*"})
         else:
             response = view(request, *args, **kwargs)
@@ -32,10 +32,13 @@ def any_origin(view: View) -> View:
 
 
 def refusal(message: object, status: int = HTTPStatus.BAD_REQUEST) -> HttpResponse:
+    """Return an error response in plain text."""
     return HttpResponse(f"{message}\n", content_type="text/plain; charset=utf-8", status=status)
 
 
 def public_endpoint(*, methods: tuple[str, ...] = ("GET", "HEAD"), negotiates: bool = False) -> Callable[[View], View]:
+    """Return a decorator that opens a view to any origin, without CSRF checks. `negotiates` adds Vary: Accept."""
+
     def decorate(view: View) -> View:
         @wraps(view)
         def respond(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
@@ -55,7 +58,7 @@ def public_endpoint(*, methods: tuple[str, ...] = ("GET", "HEAD"), negotiates: b
 
 
 def preferred_type(request: HttpRequest, offered: Iterable[str]) -> str | None:
-    """The first of those that Accept rates highest.
+    """Return the offered media type that Accept rates highest, the first if several do, or None if it takes none.
 
     Django's own negotiation fails on a `charset` or `profile`, and lets `*/*` outvote `q=0`.
     """

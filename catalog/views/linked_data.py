@@ -1,4 +1,4 @@
-"""A thing's identifier, its RDF and its table of properties, as a D2R server lays them out."""
+"""The views for an object's identifier, its RDF and its table of properties, laid out as on a D2R server."""
 
 from collections.abc import Iterable
 from http import HTTPStatus
@@ -24,6 +24,7 @@ HTML_TYPES = ("text/html", "application/xhtml+xml")
 
 @public_endpoint(negotiates=True)
 def resource(request: HttpRequest, kind: str, slug: str) -> HttpResponse:
+    """Redirect from an object's identifier to its page or its RDF, whichever Accept prefers."""
     obj = public_object_or_404(kind, slug)
     if obj.slug != slug:
         return moved(request, obj.slug)
@@ -69,7 +70,7 @@ def data_page(request: HttpRequest, kind: str, slug: str) -> HttpResponse:
 def rdf_response(
     request: HttpRequest, triples: Iterable[Triple], prefixes: dict[str, str] | None = None
 ) -> HttpResponse:
-    """A link cannot set Accept, so `format=` outranks it."""
+    """Return triples in the syntax that `format=` names, or else Accept. A link cannot set that header."""
     syntax = request.GET.get("format") or MEDIA_TYPES.get(preferred_type(request, MEDIA_TYPES) or "")
     if syntax is None:
         return not_acceptable(MEDIA_TYPES)

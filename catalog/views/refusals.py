@@ -1,4 +1,4 @@
-"""Answers for what the server cannot take just now, or at all."""
+"""The error responses, the limit on uploads and the health check."""
 
 import sys
 from collections.abc import Callable
@@ -20,7 +20,7 @@ _MAX_VISITOR_BYTES = 2**20
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    """As Django's last resort, it also sees what middleware raises, such as a session that cannot be saved."""
+    """Answer an uncaught exception, even from middleware, with advice if it is a known fault of the machine."""
     fault = fault_behind(sys.exception())
     if fault is None:
         return defaults.server_error(request)
@@ -40,12 +40,13 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    """Answer a request that failed the CSRF check."""
     message = "The form is too old, or cookies are blocked. Nothing was changed. Go back, reload it and send it again."
     return _refusal(HTTPStatus.FORBIDDEN, message)
 
 
 class UploadLimitMiddleware:
-    """Refuses before the body is read."""
+    """Refuses a request that is too large, before its body is read."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
         self.get_response = get_response
@@ -63,7 +64,7 @@ class UploadLimitMiddleware:
 
 
 def _refusal(status: HTTPStatus, message: str) -> HttpResponse:
-    # Without the request, so that no context processor asks the database.
+    # The template gets no request, so that no context processor queries the database.
     return HttpResponse(render_to_string("operations/refusal.html", {"message": message}), status=status)
 
 
