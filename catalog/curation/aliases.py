@@ -1,4 +1,4 @@
-"""Keeping old names and addresses in force after a merge or a renaming."""
+"""Keeping old names and URLs working after a merge or a renaming."""
 
 from django.db.models import Model
 
@@ -13,7 +13,7 @@ def add_alias(owner: Model, kind: str, value: str, label: str = "") -> None:
 
 
 def inherit_aliases(heir: Model, merged: Model) -> None:
-    """Both are being watched, and `merged` is about to be deleted."""
+    """Move the aliases and slug of `merged`, which is about to be deleted, to `heir`. The writer must watch both."""
     rows = PARTS[type(heir)]["aliases"].model._base_manager.filter(owner=merged)
     inherited = [*rows.values_list("kind", "value", "label"), (Alias.Kind.SLUG, merged.slug, "")]  # type: ignore[attr-defined]
     rows.delete()

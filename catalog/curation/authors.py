@@ -34,7 +34,7 @@ PROFILE = ("orcid", "dblp_pid", "homonym", "homepage", "photo", "is_member", "ro
 def save_author(
     author: Author, user: User | None, *, spellings: Iterable[Name] | None = None, rekey: bool = False
 ) -> None:
-    """`spellings` replaces the other names that mean this person. `rekey` takes an old name out of citation keys."""
+    """Save an edited author. `spellings` replaces their other names, and `rekey` takes a replaced name out of keys."""
     with writing(Kind.EDIT, f"Edited the author {author}", user) as writer:
         before = Author.objects.filter(pk=author.pk).first()
         for column, value in author_columns(author.name).items():
@@ -99,20 +99,16 @@ def left_under_old_name(author: Author) -> list[Author]:
 
 def best_first(authors: Sequence[Author]) -> list[Author]:
     """Order authors who are to be merged, so that the one who is best kept comes first."""
-    return sorted(
-        authors,
-        key=lambda one: (
-            not one.replaces_printed_name,
-            not one.is_member,
-            one.name.is_abbreviated,
-            -one.paper_count,
-            one.pk,
-        ),
-    )
+
+    def rank(author: Author) -> tuple[bool, bool, bool, int, int]:
+        is_short = author.name.is_abbreviated
+        return not author.replaces_printed_name, not author.is_member, is_short, -author.paper_count, author.pk
+
+    return sorted(authors, key=rank)
 
 
 def _shared_paper(authors: Sequence[Author]) -> Paper | None:
-    """One that names two of them, and so shows them to be different people."""
+    """Return a paper that names two of the authors, and so shows them to be different people."""
     printed = Authorship.objects.filter(author__in=authors).exclude(role=Authorship.Role.CREDITED)
     twice = printed.values("paper_id").annotate(names=Count("*")).filter(names__gt=1).values("paper_id")
     return Paper.objects.filter(pk__in=twice).first()
@@ -159,6 +155,7 @@ def move_papers(writer: Writer, source: Author, target: Author, papers: Collecti
 
 
 def keep_apart(authors: Sequence[Author], user: User | None) -> ChangeSet:
+    """Record that these authors are different people, so that the review page does not suggest merging them."""
     if not 2 <= len(authors) <= MAX_KEPT_APART:
         raise RefusedError(f"Tick between 2 and {MAX_KEPT_APART} authors.")
     with writing(Kind.EDIT, f"{', '.join(map(str, authors))} are different people", user) as writer:

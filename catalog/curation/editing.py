@@ -40,7 +40,7 @@ class PaperEdit:
 
 
 def current_edit(paper: Paper) -> PaperEdit:
-    """The edit that would change nothing."""
+    """Return the PaperEdit that describes the paper as it is, and so would change nothing."""
     credited = paper.authorships.filter(role=Authorship.Role.CREDITED)
     return PaperEdit(
         stored_records([paper.pk])[paper.pk],
@@ -53,7 +53,7 @@ def current_edit(paper: Paper) -> PaperEdit:
 
 
 def edit_paper(writer: Writer, paper_id: int | None, edit: PaperEdit) -> Paper:
-    """Only the fields that differ become manual, so that the others go on following their sources."""
+    """Save an edit, or add a paper if `paper_id` is None. Only the changed fields stop following their sources."""
     paper = Paper.objects.filter(pk=paper_id or 0).first()
     before = current_edit(paper) if paper else PaperEdit(Record(title=edit.record.title))
     changed = [name for name in FIELDS if getattr(edit.record, name) != getattr(before.record, name)]
@@ -66,7 +66,7 @@ def edit_paper(writer: Writer, paper_id: int | None, edit: PaperEdit) -> Paper:
         record, origins, paper_id, before.record if paper else None, edit.chosen_people, "venue" in changed
     )
     for author in Author.objects.filter(pk__in=edit.chosen_people.values(), is_curated=False):
-        author.is_curated = True  # So that no import takes the paper from them.
+        author.is_curated = True  # This keeps imports from taking the paper from them.
         writer.save(author)
     save_papers(writer, [update])
     paper = Paper.objects.get(pk=update.saved_id)
@@ -90,7 +90,7 @@ def _differs(new: object, old: object) -> bool:
 
 
 def hand_back(paper: Paper, name: str, user: User | None) -> ChangeSet:
-    """The field becomes what the paper's records would have made it, and follows them again."""
+    """Reset a field that was edited by hand to what the paper's sources say, and let imports update it again."""
     with writing(ChangeSet.Kind.EDIT, f"Handed back “{field_label(name)}” of “{paper}”", user) as writer:
         paper.refresh_from_db()
         stored = record = stored_records([paper.pk])[paper.pk]
@@ -100,7 +100,7 @@ def hand_back(paper: Paper, name: str, user: User | None) -> ChangeSet:
             if sourced is None:
                 raise RefusedError("This paper was entered by hand, so it has no source to hand a field back to.")
             names = (name, "container_is_derived") if name == "container" else (name,)
-            record = replace(stored, **{each: getattr(sourced.record, each) for each in names})
+            record = replace(stored, **{attribute: getattr(sourced.record, attribute) for attribute in names})
             origins |= {name: sourced.origins[name]} if name in sourced.origins else {}
         save_papers(writer, [PaperUpdate(record, origins, paper.pk, stored, relinks_venue=name == "venue")])
     return writer.change_set
@@ -119,7 +119,7 @@ def _from_sources(paper: Paper) -> PaperUpdate | None:
 
 
 def likely_duplicate(record: Record) -> Paper | None:
-    """The paper that an import would take a new record for, or would have doubts about."""
+    """Return the existing paper that an import would match the record to, or flag as a possible duplicate."""
     (row,) = plan_import([Batch("", [Reading(record)], is_whole=False)]).rows
     match = row.candidate or row.paper
     return Paper.objects.filter(pk=match.id).first() if match and match.id else None

@@ -1,4 +1,4 @@
-"""What needs a human: each kind of finding, with its evidence. The likeliest and most visible come first.
+"""The finders behind the review page. Each yields one kind of Finding, the likeliest and most visible first.
 
 The finders are lazy, so that the review page pays only for what it shows.
 """
@@ -32,8 +32,10 @@ SIMILAR_VERSION_SCORE = 80
 
 @dataclass(frozen=True, slots=True)
 class Finding:
+    """A likely fault in the catalogue for an editor to review, with the evidence for it."""
+
     model: type[Model]
-    ids: tuple[int, ...]  # Of the things concerned.
+    ids: tuple[int, ...]  # The ids of the papers, authors or venues concerned.
     evidence: str
     papers: tuple[int, ...] = ()  # For a finding about an author: the papers in question.
 
@@ -55,11 +57,8 @@ def duplicate_papers() -> Iterator[Finding]:
         records = stored_records([id_ for group in groups.values() for id_ in group])
         for pair in (pair for group in groups.values() for pair in combinations(group, 2)):
             one, other = records[pair[0]], records[pair[1]]
-            if (
-                frozenset(pair) not in seen
-                and not sameness.are_versions(one, other)
-                and interhash(one) == interhash(other)
-            ):
+            is_open = frozenset(pair) not in seen and not sameness.are_versions(one, other)
+            if is_open and interhash(one) == interhash(other):
                 yield Finding(Paper, pair, f"Their BibSonomy interhash is the same. {_paper_evidence(one, other)}")
 
 
@@ -72,40 +71,42 @@ def _paper_evidence(one: Record, other: Record) -> str:
 
 
 def _plain_vowels(text: str) -> str:
-    """Müller is also spelt Mueller."""
+    """Drop each e after a, o or u, so that Mueller compares equal to Müller once that is folded."""
     return re.sub(r"(?<=[aou])e", "", text)
 
 
 def _might_be(one: Name, other: Name) -> bool:
-    """Looser than an import may be: a whole middle name can be missing too."""
+    """Tell whether two names may be one person's. Unlike in an import, a whole middle name may be missing."""
     shorter, longer = sorted((one.given, other.given), key=len)
     return one.could_be(other) or (one.family == other.family and longer.startswith(f"{shorter} "))
 
 
 def duplicate_authors() -> Iterator[Finding]:
     ranked = Author.objects.order_by("-is_member", "-paper_count", "id")
-    rows = list(ranked.values_list("id", "family_key", "name_key", "orcid", "dblp_pid", "homonym", *NAME_PARTS))
-    blocks = defaultdict(list)
-    for row in rows:
-        blocks[_plain_vowels(row[1]), row[2][:1]].append(row)
-    for row in rows:
-        block = blocks[_plain_vowels(row[1]), row[2][:1]]
-        name = Name(*row[6:])
-        for other in block[block.index(row) + 1 :]:
-            has_other_identifier = any(a and b and a != b for a, b in zip(row[3:6], other[3:6], strict=True))
-            fits = _plain_vowels(row[2]) == _plain_vowels(other[2]) or _might_be(name, Name(*other[6:]))
-            if fits and not has_other_identifier and (evidence := _author_evidence(row[0], other[0], len(block))):
-                yield Finding(Author, (row[0], other[0]), evidence)
+    rows = ranked.values_list("id", "family_key", "name_key", "orcid", "dblp_pid", "homonym", *NAME_PARTS)
+    authors, blocks = [], defaultdict(list)
+    for id_, family_key, name_key, orcid, pid, homonym, *parts in rows:
+        block = blocks[_plain_vowels(family_key), name_key[:1]]
+        author = (id_, _plain_vowels(name_key), (orcid, pid, homonym), Name(*parts))
+        block.append(author)
+        authors.append((author, block, len(block)))
+    for (id_, key, identifiers, name), block, next_position in authors:
+        for other_id, other_key, other_identifiers, other_name in block[next_position:]:
+            has_other_identifier = any(a and b and a != b for a, b in zip(identifiers, other_identifiers, strict=True))
+            fits = key == other_key or _might_be(name, other_name)
+            if fits and not has_other_identifier and (evidence := _author_evidence(id_, other_id, len(block))):
+                yield Finding(Author, (id_, other_id), evidence)
 
 
 def _author_evidence(one: int, other: int, namesakes: int) -> str:
-    """Empty where the two share a paper, or where the name is too common to mean anything by itself."""
+    """Return why two authors may be one, or "" if they share a paper, or have a common name and no common co-author."""
     papers = [Authorship.objects.filter(author=id_).values("paper_id") for id_ in (one, other)]
-    ours, theirs = ({*Authorship.objects.filter(paper__in=ids).values_list("author_id", flat=True)} for ids in papers)
-    if other in ours:
+    author_ids = Authorship.objects.values_list("author_id", flat=True)
+    coauthors, other_coauthors = (set(author_ids.filter(paper__in=ids)) for ids in papers)
+    if other in coauthors:
         return ""
-    if shared := len((ours & theirs) - {None}):
-        return f"The names fit, and they have {shared} co-author{'s' * (shared > 1)} in common."
+    if shared := len((coauthors & other_coauthors) - {None}):
+        return f"The names fit, and they have {shared} co-author{'s' if shared > 1 else ''} in common."
     return "The names fit, but they have no co-author in common." if namesakes <= 4 else ""
 
 
@@ -143,7 +144,7 @@ def inferred_links() -> Iterator[Finding]:
         count = group.pop("count")  # type: ignore[misc]
         papers = tuple(inferred.filter(**group).values_list("paper_id", flat=True))
         printed = f"{group['given']} {group['family']}".strip()
-        evidence = f"“{printed}” on {count} paper{'s' * (count > 1)} was taken to be this person."
+        evidence = f"“{printed}” on {count} paper{'s' if count > 1 else ''} was taken to be this person."
         yield Finding(Author, (group["author_id"] or 0,), evidence, papers)
 
 
@@ -151,17 +152,16 @@ def unlinked_preprints() -> Iterator[Finding]:
     preprints = Paper.objects.filter(type=PaperType.PREPRINT, published_version=None).order_by("-sort_date", "id")
     first = Authorship.objects.filter(position=0, role=Authorship.Role.AUTHOR)
     for chunk in chunks(preprints.values_list("id", "title_key", "year"), 200):
-        authors = dict(first.filter(paper__in=[row[0] for row in chunk]).values_list("paper_id", "author_id"))
+        authors = dict(first.filter(paper__in=[id_ for id_, *_ in chunk]).values_list("paper_id", "author_id"))
         published: dict[int | None, list[tuple[int, str, int]]] = defaultdict(list)
-        theirs = Authorship.objects.filter(author__in=authors.values()).exclude(paper__type=PaperType.PREPRINT)
-        for author, paper, key, when in theirs.values_list("author_id", "paper_id", "paper__title_key", "paper__year"):
+        others = Authorship.objects.filter(author__in=authors.values()).exclude(paper__type=PaperType.PREPRINT)
+        for author, paper, key, when in others.values_list("author_id", "paper_id", "paper__title_key", "paper__year"):
             published[author].append((paper, key, when or MAX_YEAR))
         for id_, title, year in chunk:
             titles = {paper: key for paper, key, when in published[authors.get(id_)] if when >= (year or 0) - 1}
             if best := process.extractOne(title, titles, scorer=fuzz.ratio, score_cutoff=SIMILAR_VERSION_SCORE):
-                yield Finding(
-                    Paper, (id_, best[2]), f"They share an author, and their titles are {best[1]:.0f}% alike."
-                )
+                _, score, version = best
+                yield Finding(Paper, (id_, version), f"They share an author, and their titles are {score:.0f}% alike.")
 
 
 def _papers(condition: Q, evidence: str) -> Iterator[Finding]:

@@ -18,9 +18,9 @@ from catalog.store.writing import Writer, writing
 
 from .aliases import add_alias, fill_gaps, inherit_aliases
 
-_ADD_UP = ("links", "keywords", "extras", "selected")
+_ADDITIVE = ("links", "keywords", "extras", "selected")
 # A public paper takes these from a hidden one only if an editor says so. The rest is what any citation shows.
-_PRIVATE = ("abstract", "note", "award", "howpublished", *_ADD_UP)
+_PRIVATE = ("abstract", "note", "award", "howpublished", *_ADDITIVE)
 # These describe one form of a work, so a conference paper does not take them from its extended abstract or report.
 _OF_THE_TYPE = ("genre", "howpublished", "institution", "number", "note", "container", "series", "volume", "pages")
 # From the least to the most formal. Every other type stands above these.
@@ -35,34 +35,34 @@ def merit(record: Record) -> tuple[int, bool, bool, int]:
 
 
 def best_first(papers: Collection[Paper]) -> list[Paper]:
-    """Order papers that are to be merged, so that the one whose address and key are best kept comes first."""
+    """Order papers that are to be merged, so that the one whose URL and key are best kept comes first."""
     records = stored_records([paper.pk for paper in papers])
     return sorted(papers, key=lambda paper: (not paper.is_hidden, merit(records[paper.pk]), -paper.pk), reverse=True)
 
 
 def differing_fields(one: Record, other: Record) -> list[str]:
-    """Return the fields that both have, with other values. Those that add up are not among them."""
-    values = {name: (getattr(one, name), getattr(other, name)) for name in FIELDS if name not in _ADD_UP}
-    return [name for name, (ours, theirs) in values.items() if ours and theirs and ours != theirs]
+    """Return the fields that both records fill with different values, except additive ones such as keywords."""
+    values = {name: (getattr(one, name), getattr(other, name)) for name in FIELDS if name not in _ADDITIVE}
+    return [name for name, (first, second) in values.items() if first and second and first != second]
 
 
 class PaperMerge:
-    """What two papers would become. It is public if either is, and the better record wins where they disagree."""
+    """The proposed merge of two papers. It is public if either is, and the better record wins where they disagree."""
 
     def __init__(self, one: Paper, other: Paper) -> None:
         self.records = stored_records([one.pk, other.pk])
         better, worse = sorted((one, other), key=lambda paper: (merit(self.records[paper.pk]), -paper.pk), reverse=True)
-        ours, theirs = self.records[better.pk], self.records[worse.pk]
-        self._whole = merge(ours, {}, theirs, None, 0).record
-        # For each field in which there is a choice: the value that each paper stands for, and whose is proposed.
+        best, rival = self.records[better.pk], self.records[worse.pk]
+        self._combined = merge(best, {}, rival, None, 0).record
+        # For each field in which there is a choice: the value by paper id, and the id of the proposed paper.
         self.options: dict[str, dict[int, Any]] = {}
         self.proposed: dict[str, int] = {}
-        for name in differing_fields(ours, theirs):
+        for name in differing_fields(best, rival):
             by_hand = [paper for paper in (better, worse) if paper.origins.get(name) == MANUAL]
-            is_outranked = getattr(self._whole, name) == getattr(theirs, name)
+            is_outranked = getattr(self._combined, name) == getattr(rival, name)
             self._offer(name, by_hand[0] if by_hand else worse if is_outranked else better)
-        if ours.type != theirs.type and theirs.type in _INFORMAL_TYPES:
-            for name in (name for name in _OF_THE_TYPE if getattr(theirs, name) and not getattr(ours, name)):
+        if best.type != rival.type and rival.type in _INFORMAL_TYPES:
+            for name in (name for name in _OF_THE_TYPE if getattr(rival, name) and not getattr(best, name)):
                 self._offer(name, better)
         if one.is_hidden != other.is_hidden:
             self._withhold(*sorted((one, other), key=lambda paper: paper.is_hidden))
@@ -76,8 +76,8 @@ class PaperMerge:
             shown, secret = (getattr(self.records[paper.pk], name) for paper in (public, hidden))
             if secret and secret != shown:
                 self._offer(name, public)
-                if name in _ADD_UP:
-                    self.options[name][hidden.pk] = getattr(self._whole, name)
+                if name in _ADDITIVE:
+                    self.options[name][hidden.pk] = getattr(self._combined, name)
 
     def result(self, picks: dict[str, int] | None = None) -> Record:
         """Return the merged record. `picks` gives the id of the paper that wins, for fields among the `options`."""
@@ -88,34 +88,34 @@ class PaperMerge:
         for name in ("authors", "editors"):  # Two bylines may make a better one than either.
             if name in values and winners[name] == self.proposed[name] and self._is_blend(name, values[name]):
                 del values[name]
-        return replace(self._whole, **values, hidden=all(record.hidden for record in self.records.values()))
+        return replace(self._combined, **values, hidden=all(record.hidden for record in self.records.values()))
 
     def _is_blend(self, name: str, byline: Byline) -> bool:
-        blend = getattr(self._whole, name)
+        blend = getattr(self._combined, name)
         return blend not in self.options[name].values() and len(blend) == len(byline)
 
 
 def merge_papers(keep: Paper, other: Paper, user: User | None, *, picks: dict[str, int] | None = None) -> ChangeSet:
-    """Merge two papers under the address and key of `keep`. Without `picks`, they become what `PaperMerge` proposes."""
+    """Merge two papers under the URL and key of `keep`. Without `picks`, they become what `PaperMerge` proposes."""
     with writing(ChangeSet.Kind.MERGE, f"Merged “{other}” into “{keep}”", user) as writer:
         writer.watch(Paper, [keep.pk, other.pk])
         merging = PaperMerge(keep, other)
-        ours, theirs = merging.records[keep.pk], merging.records[other.pk]
-        record = replace(merging.result(picks), key=ours.key)
-        taken = [name for name in FIELDS if getattr(record, name) != getattr(ours, name)]
+        kept, dropped = merging.records[keep.pk], merging.records[other.pk]
+        record = replace(merging.result(picks), key=kept.key)
+        taken = [name for name in FIELDS if getattr(record, name) != getattr(kept, name)]
         origins = keep.origins | {name: other.origins.get(name, MANUAL) for name in taken}
         # Imports would fill in again what was left empty, and are to leave alone what an editor has picked.
         settled = [name for name in merging.options if name in _PRIVATE or not getattr(record, name)]
         origins |= dict.fromkeys([*settled, *(picks or ())], MANUAL)
-        update = PaperUpdate(record, origins, keep.pk, ours)
-        if record.creators != ours.creators and record.creators == theirs.creators:
+        update = PaperUpdate(record, origins, keep.pk, kept)
+        if record.creators != kept.creators and record.creators == dropped.creators:
             linked = other.authorships.exclude(author=None).exclude(role=Authorship.Role.CREDITED)
             update.chosen_people = {position: id_ for position, id_ in linked.values_list("position", "author") if id_}
         if keep.is_hidden and not other.is_hidden:
             keep.attachments.update(is_hidden=True)
         save_papers(writer, [update])
         keep.refresh_from_db()
-        _hand_over(writer, other, keep, has_its_container=record.container == theirs.container)
+        _hand_over(writer, other, keep, has_its_container=record.container == dropped.container)
         writer.delete(Paper, [other.pk])
     return writer.change_set
 

@@ -22,11 +22,12 @@ from .errors import RefusedError
 Kind = ChangeSet.Kind
 
 
-def _counted(papers: Collection[int]) -> str:
+def _title_or_count(papers: Collection[int]) -> str:
     return f"“{Paper.objects.get(pk=next(iter(papers)))}”" if len(papers) == 1 else f"{len(papers):,} papers"
 
 
 def mark_manual(papers: Collection[int], name: str) -> None:
+    """Mark a field of these papers as edited by hand, so that imports leave it alone."""
     for id_, origins in list(where_in(Paper.objects.values_list("id", "origins"), "id", papers)):
         Paper.objects.filter(pk=id_).update(origins=origins | {name: MANUAL})
 
@@ -38,7 +39,7 @@ def set_hidden(papers: Collection[int], hidden: bool, user: User | None) -> Chan
             raise RefusedError(
                 f"Nothing was changed: every ticked paper is {'hidden' if hidden else 'public'} already."
             )
-        writer.change_set.summary = f"{'Hid' if hidden else 'Published'} {_counted(changing)}"
+        writer.change_set.summary = f"{'Hid' if hidden else 'Published'} {_title_or_count(changing)}"
         writer.watch(Paper, changing)
         for chunk in chunks(changing):
             Paper.objects.filter(pk__in=chunk).update(is_hidden=hidden)
@@ -46,7 +47,7 @@ def set_hidden(papers: Collection[int], hidden: bool, user: User | None) -> Chan
 
 
 def set_tag(papers: Collection[int], tag: Topic | Project, present: bool, user: User | None) -> ChangeSet:
-    """Imports only ever add what their files say, so only a removal has to be protected from them."""
+    """Add papers to a topic or project, or take them out. A removal is marked as manual, or imports would undo it."""
     with writing(Kind.EDIT, "", user) as writer:
         tagged = set(tag.papers.values_list("id", flat=True))
         changing = set(papers) - tagged if present else tagged.intersection(papers)
@@ -54,11 +55,11 @@ def set_tag(papers: Collection[int], tag: Topic | Project, present: bool, user: 
             raise RefusedError(f"Nothing was changed: {'every' if present else 'no'} ticked paper is in {tag}.")
         writer.watch(Paper, changing)
         if present:
-            writer.change_set.summary = f"Added {_counted(changing)} to {tag}"
+            writer.change_set.summary = f"Added {_title_or_count(changing)} to {tag}"
             column = f"{tag._meta.model_name}_id"
             insert(tag.papers.through, ({"paper_id": paper, column: tag.pk} for paper in changing))
         else:
-            writer.change_set.summary = f"Took {_counted(changing)} out of {tag}"
+            writer.change_set.summary = f"Took {_title_or_count(changing)} out of {tag}"
             mark_manual(changing, "keywords" if isinstance(tag, Topic) else "projects")
             for chunk in chunks(changing):
                 tag.papers.remove(*chunk)
@@ -68,7 +69,7 @@ def set_tag(papers: Collection[int], tag: Topic | Project, present: bool, user: 
 def link_versions(pairs: Sequence[tuple[int, int]], user: User | None) -> ChangeSet:
     """Link each pair of a preprint and its published version. Where that would make a chain, all lead to its end."""
     preprints = [preprint for preprint, _ in pairs]
-    with writing(Kind.EDIT, f"Linked {_counted(preprints)} to the published version", user) as writer:
+    with writing(Kind.EDIT, f"Linked {_title_or_count(preprints)} to the published version", user) as writer:
         for preprint, published in pairs:
             last = Paper.objects.get(pk=published).published_version_id or published
             if last == preprint:
@@ -88,13 +89,13 @@ def confirm_order(paper: Paper, user: User | None) -> ChangeSet:
 
 
 def delete_papers(papers: Collection[int], user: User | None) -> ChangeSet:
-    with writing(Kind.DELETION, f"Deleted {_counted(papers)}", user) as writer:
-        _bury(writer, papers)
+    with writing(Kind.DELETION, f"Deleted {_title_or_count(papers)}", user) as writer:
+        _create_tombstones(writer, papers)
         writer.delete(Paper, papers)
     return writer.change_set
 
 
-def _bury(writer: Writer, papers: Collection[int]) -> None:
+def _create_tombstones(writer: Writer, papers: Collection[int]) -> None:
     fingerprints = defaultdict(list)
     for paper, fingerprint in where_in(Received.objects.values_list("paper_id", "fingerprint"), "paper", papers):
         fingerprints[paper].append(fingerprint)
@@ -125,7 +126,7 @@ def example_papers() -> list[int]:
 
 
 def remove_examples(user: User | None) -> ChangeSet:
-    """Without tombstones, since the group may turn out to have written one of them."""
+    """Delete the example papers. They get no tombstones, since the group may turn out to have written one of them."""
     with writing(Kind.DELETION, "", user) as writer:
         examples = example_papers()
         if not examples:

@@ -18,7 +18,7 @@ from .splitting import split_author
 
 M = TypeVar("M", bound=Model)
 
-# The ids of a finding's things and of its papers, and who acts.
+# An answer takes the ids of a finding's objects, the ids of its papers, and the editor.
 Answer = Callable[[list[int], list[int], User | None], object]
 
 BEST_FIRST: dict[type[Model], Callable[[Any], list[Any]]] = {
@@ -30,19 +30,22 @@ BEST_FIRST: dict[type[Model], Callable[[Any], list[Any]]] = {
 
 @dataclass(frozen=True, slots=True)
 class FindingKind:
+    """One section of the review page: how its findings are found, fixed and dismissed."""
+
     name: str
     title: str
-    model: type[Model]  # Of the objects that a finding is about.
+    model: type[Model]  # The model of the objects that a finding is about.
     find: Callable[[], Iterator[Finding]]
     fix_label: str = ""
     fix: Answer | None = None
     dismiss_label: str = "Leave it"
-    reject: Answer | None = None  # In place of a dismissal, where saying no changes something.
+    reject: Answer | None = None  # This runs instead of a dismissal, where saying no changes the catalogue.
     merge_page: str = ""  # For a fix that merges: the admin's page on which to choose what stays.
 
     def first(self, count: int | None) -> list[Finding]:
         answered = dismissals.dismissed(self.name)
-        return list(islice((one for one in self.find() if dismissals.subject_of(*one.ids) not in answered), count))
+        unanswered = (finding for finding in self.find() if dismissals.subject_of(*finding.ids) not in answered)
+        return list(islice(unanswered, count))
 
     def is_dismissed(self, ids: list[int]) -> bool:
         return dismissals.subject_of(*ids) in dismissals.dismissed(self.name)

@@ -20,9 +20,11 @@ from .errors import RefusedError
 
 
 class _MergedAway(NamedTuple):
+    """An author who was merged into the one that is now being split."""
+
     removal: Change  # Its `before` is the person as they were.
-    papers: set[int]  # Those of theirs that the heir still has.
-    other_papers: set[int]
+    papers: set[int]  # The ids of their papers that the author being split still has.
+    other_papers: set[int]  # The ids of the rest of their papers.
 
     def successor(self) -> Author | None:
         """Return the author of their name to whom an earlier split has given some of their papers."""
@@ -42,19 +44,19 @@ def split_author(author: Author, papers: Collection[int], user: User | None, *, 
         if not ticked or to == author:
             raise RefusedError("Tick the papers that are someone else's.")
         merged_away = list(_merged_into(author, own))
-        if to is None and any(one.papers == own - ticked for one in merged_away):
+        if to is None and any(merged.papers == own - ticked for merged in merged_away):
             # The ticked papers are those that this author had before a merge, so it is the others that are to leave.
-            moving = ticked if any(one.papers <= ticked for one in merged_away) else own - ticked
-        returning = [one for one in merged_away if one.papers <= moving]
+            moving = ticked if any(merged.papers <= ticked for merged in merged_away) else own - ticked
+        returning = [merged for merged in merged_away if merged.papers <= moving]
         if to is None and returning and (successor := returning[0].successor()) != author:
             to = successor
         writer.change_set.summary = f"Split {counted(moving, 'paper')} off {author}"
         writer.watch(Author, [author.pk, to.pk] if to else [author.pk])
-        for one in returning:
-            _take_from_heir(author, one)
+        for merged in returning:
+            _take_from_heir(author, merged)
         other = to or (returning[0].as_author() if returning else _named_as_printed(author, moving))
-        for one in returning:
-            complete_profile(other, one.as_author())
+        for merged in returning:
+            complete_profile(other, merged.as_author())
         _drop_taken_identifiers(other, author)
         for person in (author, other):
             person.is_curated = True
@@ -70,14 +72,14 @@ def _merged_into(author: Author, papers: set[int]) -> Iterator[_MergedAway]:
     slugs = list(author.aliases.filter(kind=Alias.Kind.SLUG).values_list("value", flat=True))
     merges = Change.objects.filter(change_set__kind=ChangeSet.Kind.MERGE, change_set__undone_by=None)
     for removal in merges.filter(model="author", after__isnull=True, before__slug__in=slugs).order_by("-id"):
-        theirs = {
+        had = {
             change.object_id
             for change in merges.filter(change_set=removal.change_set_id, model="paper")
             for row in (*change.before.get("authorships", ()), *change.before.get("credits", ()))
             if row["author_id"] == removal.object_id
         }
-        if theirs & papers and not Author.objects.filter(pk=removal.object_id).exists():
-            yield _MergedAway(removal, theirs & papers, theirs - papers)
+        if had & papers and not Author.objects.filter(pk=removal.object_id).exists():
+            yield _MergedAway(removal, had & papers, had - papers)
 
 
 def _named_as_printed(author: Author, papers: set[int]) -> Author:
@@ -107,19 +109,20 @@ def _drop_taken_identifiers(other: Author, author: Author) -> None:
 
 
 def _hand_over_aliases(author: Author, other: Author, returning: list[_MergedAway]) -> None:
-    """Move the addresses, identifiers and spellings that are the other's. A spelling that both print is both's."""
-    theirs: set[tuple[str, str]] = {(Alias.Kind.NAME, row.name.key) for row in other.authorships.all()}
+    """Move to `other` the slugs, identifiers and spellings that are theirs. Both keep a spelling that both print."""
+    moving: set[tuple[str, str]] = {(Alias.Kind.NAME, row.name.key) for row in other.authorships.all()}
     for merged in returning:
-        was = merged.as_author()
-        theirs |= {(row["kind"], row["value"]) for row in merged.removal.before["aliases"]}
-        theirs |= {(Alias.Kind.SLUG, was.slug), (Alias.Kind.ORCID, was.orcid), (Alias.Kind.DBLP, was.dblp_pid)}
-        theirs |= {
-            (Alias.Kind.NAME, key) for key in (was.name_key, numbered_key(replace(was.name, homonym=was.homonym)))
+        former = merged.as_author()
+        moving |= {(row["kind"], row["value"]) for row in merged.removal.before["aliases"]}
+        moving |= {(Alias.Kind.SLUG, former.slug), (Alias.Kind.ORCID, former.orcid), (Alias.Kind.DBLP, former.dblp_pid)}
+        moving |= {
+            (Alias.Kind.NAME, key)
+            for key in (former.name_key, numbered_key(replace(former.name, homonym=former.homonym)))
         }
     still_printed = {row.name.key for row in author.authorships.all()}
-    its_own = {other.slug, other.name_key, other.orcid, other.dblp_pid}
-    for alias in [alias for alias in author.aliases.all() if (alias.kind, alias.value) in theirs]:
+    own_values = {other.slug, other.name_key, other.orcid, other.dblp_pid}
+    for alias in [alias for alias in author.aliases.all() if (alias.kind, alias.value) in moving]:
         if alias.kind != Alias.Kind.NAME or alias.value not in still_printed:
             alias.delete()
-        if alias.value not in its_own:
+        if alias.value not in own_values:
             add_alias(other, alias.kind, alias.value, alias.label)

@@ -15,7 +15,7 @@ from .errors import RefusedError
 
 
 def save_topic(topic: Topic, user: User | None) -> None:
-    """Its earlier names go on meaning it, so a renaming lasts."""
+    """Save an edited topic. Its earlier names stay as aliases, so that imports do not undo a renaming."""
     with writing(ChangeSet.Kind.EDIT, f"Edited the topic {topic}", user) as writer:
         topic.is_curated = True
         topic.slug = topic.slug or free_slug(Topic, topic.name)

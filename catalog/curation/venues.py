@@ -20,7 +20,7 @@ _SAME_WORD_SCORE = 80
 
 
 def save_venue(venue: Venue, user: User | None, *, other_names: Iterable[str] | None = None) -> None:
-    """`other_names` replaces the spellings that imports take to mean this venue."""
+    """Save an edited venue. `other_names` replaces the spellings that imports take to mean it."""
     with writing(ChangeSet.Kind.EDIT, f"Edited the venue {venue}", user) as writer:
         venue.is_curated = True
         venue.slug = venue.slug or free_slug(Venue, venue.label)

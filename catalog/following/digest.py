@@ -17,7 +17,7 @@ _PAPERS_NAMED = 30
 
 
 def send_digest(inbox_url: str) -> None:
-    """Of the offers that no digest has named. Where no mail gets out, the next sync tries again."""
+    """E-mail editors the offers that no digest has named yet. If no mail gets out, the next sync tries again."""
     if not settings.EMAIL_HOST:
         return
     offers = list(Offer.objects.filter(is_announced=False).order_by("-year", "id"))
@@ -41,6 +41,6 @@ def send_digest(inbox_url: str) -> None:
 def _send(subject: str, body: str, address: str) -> int:
     try:
         return send_mail(subject, body, None, [address])
-    except (OSError, ValueError) as error:  # Those of SMTP, and of an address that cannot be written.
+    except (OSError, ValueError) as error:  # SMTP raises OSError, and a malformed e-mail address ValueError.
         logger.warning("The digest could not be sent to %s: %s", address, error)
         return 0

@@ -23,10 +23,11 @@ from .source_records import excerpt, records_of
 
 
 def refill() -> None:
-    """From what the sources listed when they were last checked. An offer that still holds keeps its id."""
+    """Rebuild the inbox from what the sources listed at their last check. An offer that still holds keeps its id."""
     state = Catalogue.current().state
     proposals = propose(whole_batches(list(Subscription.objects.order_by("id"))))
-    held_back = Counter(one.pk for proposal in proposals if not proposal.is_wanted for one in proposal.subscriptions)
+    unwanted = [proposal for proposal in proposals if not proposal.is_wanted]
+    held_back = Counter(source.pk for proposal in unwanted for source in proposal.subscriptions)
     wanted = {_token(proposal): proposal for proposal in proposals if proposal.is_wanted}
     with transaction.atomic():
         # Locked, so that two refills take turns, and no source is removed in the meantime.
@@ -42,10 +43,10 @@ def refill() -> None:
         Offer.objects.bulk_create(offers.values(), batch_size=200)
         through = Offer.subscriptions.through
         through.objects.bulk_create(
-            through(offer_id=offers[token].pk, subscription_id=one.pk)
+            through(offer_id=offers[token].pk, subscription_id=source.pk)
             for token, proposal in wanted.items()
-            for one in proposal.subscriptions
-            if one.pk in followed
+            for source in proposal.subscriptions
+            if source.pk in followed
         )
 
 
@@ -73,36 +74,37 @@ def refill_if_stale() -> None:
 
 
 def accept(offers: Sequence[Offer], user: User | None, *, as_candidate: bool = False) -> ChangeSet:
-    """One ordinary import. `as_candidate` says that a doubtful paper is the listed one that it resembles."""
+    """Import the offers. `as_candidate` says that a possible duplicate is the listed paper that it resembles."""
     with _answering(offers) as excerpts:
         batches = list(excerpts.values())
         numbers = range(sum(len(batch.readings) for batch in batches)) if as_candidate else ()
-        # Without the entry that the whole source corrects a paper with, a new one under its key would seem to.
-        new = [each for offer in offers if offer.kind != Offer.Kind.UPDATED for each in offer.fingerprints]
+        # In an excerpt of its source, a new entry could be mistaken for the correction of a paper with the same key.
+        new = [digest for offer in offers if offer.kind != Offer.Kind.UPDATED for digest in offer.fingerprints]
         choices = Choices(actions=dict.fromkeys(numbers, Action.SAME), shown_as_new=new)
         report = import_now(Inputs(answers=batches), user, choices)
     return ChangeSet.objects.get(pk=report.id or 0)
 
 
 def hand_over(offers: Sequence[Offer]) -> list[Batch]:
-    """Takes the offers out of the inbox, for an import that the caller starts. If that fails, they come again."""
+    """Take the offers out of the inbox and return their records to import. If that import fails, they come again."""
     with _answering(offers) as excerpts:
         return list(excerpts.values())
 
 
 def reject(offers: Sequence[Offer], user: User | None) -> ChangeSet:
+    """Take the offers out of the inbox for good: a new paper gets a tombstone, and a change gets a dismissal."""
     what = f"“{offers[0]}”" if len(offers) == 1 else f"{len(offers):,} offers"
     if len(offers) == 1 and offers[0].kind == Offer.Kind.UPDATED:
         what = f"a change to {what}"
     with _answering(offers) as excerpts, writing(ChangeSet.Kind.EDIT, f"Rejected {what}", user) as writer:
-        # Planned afresh, so that a paper which has been listed in the meantime gets no tombstone.
+        # They are planned afresh, so that a paper which has been listed in the meantime gets no tombstone.
         proposals = propose(excerpts)
-        tombstones = Tombstone.objects.bulk_create(_tombstone(one) for one in proposals if not one.paper.id)
+        tombstones = Tombstone.objects.bulk_create(_tombstone(new) for new in proposals if not new.paper.id)
         writer.created(Tombstone, (tombstone.pk for tombstone in tombstones))
         changes = [proposal for proposal in proposals if proposal.paper.id]
         subjects = {
-            REJECTED_RECORD: {entry_fingerprint(row) for one in changes for row in one.rows if row.is_received},
-            REJECTED_VALUE: {value for one in changes for value in one.values},
+            REJECTED_RECORD: {entry_fingerprint(row) for change in changes for row in change.rows if row.is_received},
+            REJECTED_VALUE: {value for change in changes for value in change.values},
         }
         dismissals = Dismissal.objects.bulk_create(
             Dismissal(kind=kind, subject=subject) for kind in subjects for subject in subjects[kind] - dismissed(kind)
@@ -122,17 +124,16 @@ def _tombstone(proposal: Proposal) -> Tombstone:
 
 @contextmanager
 def _answering(offers: Sequence[Offer]) -> Iterator[dict[Subscription, Batch]]:
-    """Gives the offers' records, and then takes the offers out of the inbox."""
+    """Yield the offers' records by source, and take the offers out of the inbox after the block."""
     before, ids = Catalogue.current(), [offer.pk for offer in offers]
-    fingerprints = {each for offer in offers for each in offer.fingerprints}
-    offering = set(
-        where_in(Offer.subscriptions.through.objects.values_list("subscription_id", flat=True), "offer", ids)
-    )
+    fingerprints = {digest for offer in offers for digest in offer.fingerprints}
+    subscription_ids = Offer.subscriptions.through.objects.values_list("subscription_id", flat=True)
+    offering = set(where_in(subscription_ids, "offer", ids))
     subscriptions = Subscription.objects.filter(pk__in=offering).order_by("id")
-    yield {one: excerpt(one, records_of(one), fingerprints) for one in subscriptions}
+    yield {source: excerpt(source, records_of(source), fingerprints) for source in subscriptions}
     for chunk in chunks(ids):
         Offer.objects.filter(pk__in=chunk).delete()
-    # The other offers are about other papers, so they need no new plan. A doubt may be about one of these, though.
+    # The remaining offers are about other papers, so they need no new plan unless one may duplicate an answered one.
     if (after := Catalogue.current()).revision == before.revision + 1:
         unaffected = Offer.objects.filter(planned_state=before.state)
         titles = {str(offer) for offer in offers}

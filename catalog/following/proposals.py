@@ -20,12 +20,14 @@ from .source_records import batch_of, records_of
 
 @dataclass(slots=True)
 class Proposal:
+    """A paper that followed sources would add or change, from which an Offer is made."""
+
     paper: PlannedPaper
     rows: list[PlanRow]
     subscriptions: set[Subscription]
     shown: dict[str, Any]  # The first row, as a preview would show it.
-    preprint: PlannedPaper | None  # A listed one, of which this is the published version.
-    is_in_time: bool
+    preprint: PlannedPaper | None  # A listed preprint of which this is the published version.
+    is_in_time: bool  # It dates from a member's time in the group, or that does not matter.
 
     @property
     def kind(self) -> Offer.Kind:
@@ -33,7 +35,7 @@ class Proposal:
 
     @property
     def is_wanted(self) -> bool:
-        """The member's time decides only about papers that the catalogue knows nothing of."""
+        """Whether it is to be offered. Only a wholly new paper has to date from a member's time in the group."""
         return self.is_in_time or self.kind != Offer.Kind.NEW
 
     @property
@@ -47,27 +49,25 @@ class Proposal:
 
 
 def entry_fingerprint(row: PlanRow) -> str:
-    """The row's own differs where a container of an earlier import has lent it something."""
+    """Return the fingerprint of a row's record as the source gave it, before a stored crossref completed it."""
     record = row.reading.record
     return row.fingerprint if record is None or record is row.record else fingerprint(record_to_json(record))
 
 
 def whole_batches(subscriptions: list[Subscription]) -> dict[Subscription, Batch]:
+    """Return a Batch of all the records of each source, except those of rejected changes."""
     rejected = dismissed(REJECTED_RECORD)
     return {
-        one: batch_of(one, (entry for entry in records_of(one) if entry.fingerprint not in rejected))
-        for one in subscriptions
+        source: batch_of(source, (entry for entry in records_of(source) if entry.fingerprint not in rejected))
+        for source in subscriptions
     }
 
 
 def propose(batches: Mapping[Subscription, Batch]) -> list[Proposal]:
-    """One plan for all the sources, so that a paper which several of them offer is one proposal."""
+    """Return a Proposal for each new or changed paper. The sources are planned together, so that each paper has one."""
     plan = plan_import(list(batches.values()))
-    by_name, periods, rejected = (
-        {one.name: one for one in batches},
-        MembershipPeriods(batches),
-        dismissed(REJECTED_VALUE),
-    )
+    by_name = {subscription.name: subscription for subscription in batches}
+    periods, rejected = MembershipPeriods(batches), dismissed(REJECTED_VALUE)
     preprints = {paper.published_version: paper for paper in plan.papers if paper.id}
     rows_of = defaultdict(list)
     for row in plan.rows:
@@ -77,13 +77,15 @@ def propose(batches: Mapping[Subscription, Batch]) -> list[Proposal]:
     for row, shown in zip(plan.rows, report_of(plan).records, strict=True):
         if row.paper and row.outcome in (Outcome.NEW, Outcome.UPDATED):
             rows = rows_of[row.paper]
-            subscriptions = {by_name[each.source.source.name] for each in rows}
-            is_in_time = any(periods.cover(row.paper.record, one) for one in subscriptions)
+            subscriptions = {by_name[paper_row.source.source.name] for paper_row in rows}
+            is_in_time = any(periods.cover(row.paper.record, subscription) for subscription in subscriptions)
             proposals.append(Proposal(row.paper, rows, subscriptions, shown, preprints.get(row.paper), is_in_time))
     return [proposal for proposal in proposals if not (proposal.values and proposal.values <= rejected)]
 
 
 class MembershipPeriods:
+    """The times that members spent in the group, against which the dates of new papers are checked."""
+
     def __init__(self, subscriptions: Iterable[Subscription]) -> None:
         self._owners = {subscription: subscription.owner() for subscription in subscriptions}
         self._by_family = defaultdict(list)
@@ -91,7 +93,7 @@ class MembershipPeriods:
             self._by_family[member.name.family_key].append(member)
 
     def cover(self, record: Record, subscription: Subscription) -> bool:
-        """A file has no owner, so there any member among the authors will do. In doubt, a paper is offered."""
+        """Tell whether a record may date from the time of the source's owner or, for a file, of any member it names."""
         if subscription.offers_all or record.date is None:
             return True
         owner = self._owners[subscription]
@@ -104,6 +106,6 @@ class MembershipPeriods:
 
 
 def _was_there(member: Author, when: tuple[int, ...]) -> bool:
-    """A paper that gives only its year counts for all of it."""
+    """Tell whether someone was a member at a date. A date that gives only the year counts for all of it."""
     joined, left = (day.timetuple()[: len(when)] if day else when for day in (member.joined, member.left))
     return joined <= when <= left

@@ -9,6 +9,8 @@ from catalog.models import Author, Subscription
 
 
 class Result(NamedTuple):
+    """The outcome of a followed source's last check, with the number of its offers that wait in the inbox."""
+
     subscription: Subscription
     owner: Author | None
     waiting: int
@@ -29,13 +31,13 @@ class Result(NamedTuple):
             for count, what in ((self.waiting, "in the inbox"), (source.applied, "applied without asking"))
             if count
         ]
-        held_back = [f"{source.held_back:,} from outside a member's time in the group"] * bool(source.held_back)
+        held_back = [f"{source.held_back:,} from outside a member's time in the group"] if source.held_back else []
         return f"{source.size:,} work{pluralize(source.size)}: {', '.join((news or ['nothing new']) + held_back)}."
 
 
 def last_results() -> list[Result]:
-    """Those that failed come first."""
+    """Return the result of each followed source, with the failed ones first."""
     waiting = dict(Subscription.objects.values_list("id").annotate(Count("offers")))
     subscriptions = Subscription.objects.defer("readings", "state")
-    results = [Result(one, one.owner(), waiting.get(one.pk, 0)) for one in subscriptions]
+    results = [Result(source, source.owner(), waiting.get(source.pk, 0)) for source in subscriptions]
     return sorted(results, key=lambda result: (not result.subscription.error, result.label.casefold()))

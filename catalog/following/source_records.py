@@ -13,25 +13,28 @@ from catalog.models import Received, Source, Subscription, Tombstone
 
 
 class SourceRecord(NamedTuple):
+    """An entry of a followed source that could be read."""
+
     reading: Reading
     record: Record
     fingerprint: str
 
 
 def records_in(readings: Iterable[Reading]) -> list[SourceRecord]:
-    return [SourceRecord(one, one.record, fingerprint(record_to_json(one.record))) for one in readings if one.record]
+    readable = ((reading, reading.record) for reading in readings if reading.record)
+    return [SourceRecord(reading, record, fingerprint(record_to_json(record))) for reading, record in readable]
 
 
 def records_of(subscription: Subscription) -> list[SourceRecord]:
     return records_in(readings_from_json(subscription.readings))
 
 
-def handles_of(entries: Iterable[SourceRecord]) -> set[Hashable]:
-    """Whatever could make an import take one entry for a correction of another."""
-    handles: set[Hashable] = set()
+def match_keys(entries: Iterable[SourceRecord]) -> set[Hashable]:
+    """Return the identifiers, titles and keys by which an import could take another entry for a correction of these."""
+    keys: set[Hashable] = set()
     for reading, record, _ in entries:
-        handles.update(identifiers_of(record), [("title", title_key(record))], [("key", reading.key)])
-    return handles - {("key", "")}
+        keys.update(identifiers_of(record), [("title", title_key(record))], [("key", reading.key)])
+    return keys - {("key", "")}
 
 
 def batch_of(subscription: Subscription, entries: Iterable[SourceRecord]) -> Batch:
@@ -39,16 +42,14 @@ def batch_of(subscription: Subscription, entries: Iterable[SourceRecord]) -> Bat
 
 
 def excerpt(subscription: Subscription, entries: list[SourceRecord], fingerprints: Collection[str]) -> Batch:
-    """Return the chosen entries, and those like them that were imported or rejected, which would else seem replaced."""
-    handles = handles_of(entry for entry in entries if entry.fingerprint in fingerprints)
+    """Return a Batch of the chosen entries, plus similar imported or rejected ones, so those do not seem replaced."""
+    keys = match_keys(entry for entry in entries if entry.fingerprint in fingerprints)
     received = Received.objects.filter(source__kind=Source.Kind.FOLLOWED, source__name=subscription.name)
     answered = set(received.values_list("fingerprint", flat=True))
     answered.update(*Tombstone.objects.values_list("fingerprints", flat=True))
-    return batch_of(
-        subscription,
-        (
-            entry
-            for entry in entries
-            if entry.fingerprint in fingerprints or (entry.fingerprint in answered and handles & handles_of([entry]))
-        ),
+    included = (
+        entry
+        for entry in entries
+        if entry.fingerprint in fingerprints or (entry.fingerprint in answered and keys & match_keys([entry]))
     )
+    return batch_of(subscription, included)

@@ -29,7 +29,7 @@ _SECRET_PARAMETER = re.compile(r"token|secret|password|api_?key|signature", re.I
 
 
 def subscription_to(text: str) -> Subscription:
-    """Unsaved, from what an editor typed."""
+    """Return an unsaved Subscription to the ORCID iD, dblp pid or URL that an editor typed, or raise RefusedError."""
     text = text.strip()
     if _MEANT_AS_ORCID.fullmatch(text):
         if not (orcid_id := parse_orcid(text)):
@@ -98,7 +98,7 @@ def unfollow(subscription: Subscription, user: User | None) -> None:
 
 
 def loses_identifier(subscription: Subscription) -> bool:
-    """Tell whether the member's identifier goes with the source: it came with it, and no paper has borne it out."""
+    """Tell whether unfollowing takes the member's identifier: the source gave it, and no paper has its records."""
     accepted = Received.objects.filter(source__kind=Source.Kind.FOLLOWED, source__name=subscription.name)
     return subscription.gave_identifier and not accepted.exists()
 
@@ -115,7 +115,7 @@ def _take_identifier_back(subscription: Subscription, user: User | None) -> None
 
 
 def follow_corrected_identifiers(author: Author, before: Mapping[str, Any]) -> list[Subscription]:
-    """Turn the sources of an author's earlier identifiers to the corrected ones, and return those sources."""
+    """Point the sources that follow an author's old identifiers at the corrected ones, and return those sources."""
     corrected = []
     for now in _possible_sources(author):
         earlier = Subscription.objects.filter(kind=now.kind, address=before.get(now.author_column, "")).first()
@@ -132,7 +132,8 @@ def _possible_sources(author: Author) -> list[Subscription]:
 
 
 def unfollowed() -> list[tuple[Author, Subscription]]:
-    """The identifiers of the present members that could be followed."""
-    members = [one for one in Author.objects.filter(is_member=True).order_by("sort_name") if not one.is_alumnus]
+    """Return each present member with an unsaved Subscription for each identifier of theirs that is not followed."""
+    everyone = Author.objects.filter(is_member=True).order_by("sort_name")
+    members = [member for member in everyone if not member.is_alumnus]
     followed = set(Subscription.objects.values_list("name", flat=True))
-    return [(member, one) for member in members for one in _possible_sources(member) if one.name not in followed]
+    return [(member, new) for member in members for new in _possible_sources(member) if new.name not in followed]

@@ -1,1 +1,1 @@
-"""An import, in stages: read, match, plan, apply."""
+"""Importing records into the catalogue: read, match, plan and apply. Start at `running.run_import`."""

@@ -1,4 +1,4 @@
-"""Carrying out a Plan."""
+"""Writing a Plan to the catalogue."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ from catalog.store.saving import save_papers
 from catalog.store.writing import Writer
 
 from .choices import Action, Rules
-from .leaving_out import remembered
+from .leaving_out import left_out_to_remember
 from .matching import PlannedPaper
 from .plan import Outcome, Plan, PlanRow
 from .tagging import project_ids
@@ -22,7 +22,7 @@ from .tagging import project_ids
 def apply_plan(writer: Writer, plan: Plan) -> None:
     """Write a plan to the catalogue. Afterwards each of its papers has an id."""
     source_ids = _save_sources(writer, plan)
-    _name_saved_sources(plan.papers, source_ids)
+    _replace_temporary_ids(plan.papers, source_ids)
     writer.delete(Tombstone, plan.tombstones_to_remove)
     save_papers(writer, plan.papers)
     _save_received(writer, [row for row in plan.rows if row.is_received], source_ids)
@@ -40,10 +40,10 @@ def _id(paper: PlannedPaper | None) -> int:
 
 
 def _save_sources(writer: Writer, plan: Plan) -> dict[int | str, int]:
-    """Gives each source's id by the one that stood in for it."""
+    """Save the sources with their rules, and map the id that each has in the plan to its id in the database."""
     for planned in plan.sources:
-        planned.rules.left_out = remembered(planned, plan.rows)
-        # The next pasted text or look-up has only its source's name in common with this one.
+        planned.rules.left_out = left_out_to_remember(planned, plan.rows)
+        # The next pasted text or look-up is unrelated to this one, so only what was left out is remembered.
         rules = planned.rules if planned.is_whole else Rules(left_out=planned.rules.left_out)
         if planned.source.pk is None or planned.source.rules != rules.to_json():
             planned.source.rules = rules.to_json()
@@ -51,8 +51,8 @@ def _save_sources(writer: Writer, plan: Plan) -> dict[int | str, int]:
     return {planned.id: planned.source.pk for planned in plan.sources}
 
 
-def _name_saved_sources(papers: Sequence[PlannedPaper], source_ids: dict[int | str, int]) -> None:
-    """Once for the origins that many papers share."""
+def _replace_temporary_ids(papers: Sequence[PlannedPaper], source_ids: dict[int | str, int]) -> None:
+    """Put the saved sources' ids into the papers' origins. Origins that many papers share are converted once."""
     shared = {id(paper.origins): paper.origins for paper in papers}
     saved = {
         identity: {name: source_ids.get(origin, origin) for name, origin in origins.items()}

@@ -18,12 +18,12 @@ class Target(StrEnum):
 
 
 class Action(StrEnum):
-    """Chosen on one row. Leaving out, hiding and including hold for the whole work that the row describes."""
+    """An editor's choice on one row. Leaving out, hiding and including hold for the whole work that it describes."""
 
     LEAVE_OUT = "leave-out"
     HIDE = "hide"
-    INCLUDE = "include"  # Though it was deleted, rejected or left out, or is a container.
-    SAME = "same"
+    INCLUDE = "include"  # Import it although it was deleted, rejected or left out, or is a container.
+    SAME = "same"  # This and DIFFERENT answer whether it is a duplicate.
     DIFFERENT = "different"
 
 
@@ -32,7 +32,7 @@ NO_MEMBER = "no-member"
 
 @dataclass(slots=True)
 class Rules:
-    """For all the records of a source, and remembered for its next import.
+    """The rules that apply to all the records of a source. They are remembered for its next import.
 
     A condition is `type:…`, `status:…`, `keyword:…` or NO_MEMBER.
     """
@@ -44,7 +44,7 @@ class Rules:
     project: str = ""
     member: str = ""  # An author's slug, which goes on leading to them after a merge or a renaming.
     base_url: str = ""
-    left_out: list[str] = field(default_factory=list)  # Records left out singly: see `leaving_out.marks_of`.
+    left_out: list[str] = field(default_factory=list)  # Records left out individually: see `leaving_out.marks_of`.
 
     def to_json(self) -> dict[str, Any]:
         filled = {name: value for name, value in asdict(self).items() if value}
@@ -62,14 +62,16 @@ class Rules:
 
 @dataclass(slots=True)
 class Choices:
-    rules: dict[str, Any] = field(default_factory=dict)  # Those set anew. Each source keeps the others that it has.
+    """All that an editor has decided for one import."""
+
+    rules: dict[str, Any] = field(default_factory=dict)  # The changed rules. Each source keeps its other ones.
     actions: dict[int, Action] = field(default_factory=dict)  # By the record's number in the import, from 0.
     prefer: bool = False  # These files win where another source says otherwise.
-    hide_gone: bool = False  # All the papers that have gone from their source.
-    gone_to_hide: list[int] = field(default_factory=list)  # Or only these.
+    hide_gone: bool = False  # Hide all the papers that their source has dropped.
+    gone_to_hide: list[int] = field(default_factory=list)  # Hide only the dropped papers with these ids.
     is_copy: dict[str, bool] = field(default_factory=dict)  # By a file's name: it takes over an earlier file's rules.
     shown_as_new: list[str] = field(default_factory=list)  # Fingerprints of records that correct no earlier one.
-    has_no_preview: bool = False  # Nobody can be asked, so a plainly renamed copy takes them over unasked.
+    has_no_preview: bool = False  # Nobody can be asked, so a file that is plainly a copy inherits the earlier rules.
 
     def to_json(self) -> dict[str, Any]:
         actions = {str(number): action.value for number, action in sorted(self.actions.items())}
@@ -78,7 +80,7 @@ class Choices:
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
         values = {name: value for name, value in data.items() if name != "v"}
-        if data.get("v") == 1:  # Its rules were all or none.
+        if data.get("v") == 1:  # Version 1 stored all the rules or none, and not only the changed ones.
             values["rules"] = {} if data["rules"] is None else asdict(Rules.from_json(data["rules"]))
             values["rules"].pop("left_out", None)
         values["actions"] = {int(number): Action(action) for number, action in data.get("actions", {}).items()}

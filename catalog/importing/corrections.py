@@ -1,4 +1,4 @@
-"""A source's changed entries, paired with what it gave for them last time."""
+"""Recognising that a record is a source's correction of an entry that it gave last time."""
 
 from collections import defaultdict
 
@@ -17,73 +17,67 @@ _OWN_IDENTIFIERS = {"arXiv id", "PubMed id", "dblp key"}
 
 
 class Corrections:
+    """The records that each source no longer gives, to be paired with the rows that correct them."""
+
     def __init__(self, existing: ExistingPapers) -> None:
         self._existing = existing
         self._by_key: dict[tuple[PlannedSource, str], list[Received]] = defaultdict(list)
         self._by_paper: dict[tuple[PlannedSource, int | None], list[Received]] = defaultdict(list)
-        # These repeat other records of last time, and so are a list that someone keeps, not one more download.
-        self._kept_lists = {
-            source
-            for source in existing.unrepeated
-            if any(
-                one.source_id == source.earlier_id
-                for print_ in source.fingerprints
-                for one in existing.seen.get(print_, ())
-            )
-        }
+        # A source that repeats some of its earlier records is a list that someone maintains, not one more download.
+        self._maintained: set[PlannedSource] = set()
         for source, unrepeated in existing.unrepeated.items():
+            repeated = (received for digest in source.fingerprints for received in existing.seen.get(digest, ()))
+            if any(received.source_id == source.earlier_id for received in repeated):
+                self._maintained.add(source)
             for received in unrepeated:
                 self._by_key[source, received.key].append(received)
                 self._by_paper[source, received.paper_id].append(received)
 
     def corrected_paper(self, row: PlanRow, record: Record) -> PlannedPaper | None:
-        """A citation key alone proves nothing, but in one source and with the same authors it marks a correction."""
+        """Return the paper whose earlier entry in the same source this record corrects, usually under the same key."""
         for received in self._by_key.get((row.source, record.key[:200]), ()) if record.key else ():
-            is_open = received in self._by_paper[row.source, received.paper_id]
-            if is_open and self._corrects(row.source, record, record_from_json(received.record)):
+            is_unclaimed = received in self._by_paper[row.source, received.paper_id]
+            if is_unclaimed and self._corrects(row.source, record, record_from_json(received.record)):
                 return self._existing.by_id[received.paper_id]
         if not record.key and row.source.is_whole:
-            # A spreadsheet has no keys. Its row is corrected if the old one has gone and only one thing differs.
+            # A spreadsheet has no keys. Its row is corrected if the old one has gone and only one detail differs.
             for paper in self._existing.papers.with_title(record):
-                against = sameness.conflicts(record, paper.record)
-                if self._by_paper.get((row.source, paper.id)) and against in (
-                    ["year"],
-                    ["pages"],
-                    ["volume"],
-                    ["number"],
-                ):
+                conflicts = sameness.conflicts(record, paper.record)
+                is_one_detail = conflicts in (["year"], ["pages"], ["volume"], ["number"])
+                if is_one_detail and self._by_paper.get((row.source, paper.id)):
                     return paper
         return None
 
     def claim(self, row: PlanRow, paper: PlannedPaper) -> Received | None:
-        """The earlier record that this row replaces. No other row can have it afterwards."""
-        waiting = self._by_paper.get((row.source, paper.id), [])
-        same_key = [received for received in waiting if received.key == row.reading.key[:200]]
-        if not waiting:
+        """Return the earlier record that this row replaces, if any. No other row can claim it afterwards."""
+        unclaimed = self._by_paper.get((row.source, paper.id), [])
+        same_key = [received for received in unclaimed if received.key == row.reading.key[:200]]
+        if not unclaimed:
             return None
-        claimed = (same_key or waiting)[0]
-        waiting.remove(claimed)
+        claimed = (same_key or unclaimed)[0]
+        unclaimed.remove(claimed)
         return claimed
 
     def _corrects(self, source: PlannedSource, record: Record, earlier: Record) -> bool:
-        """Google Scholar gives a preprint, its conference paper and its journal version one key."""
-        against = set(sameness.conflicts(record, earlier))
-        is_other_version = sameness.are_versions(record, earlier) or (len(against) > 1 and against & {"type", "DOI"})
-        if is_other_version and (source not in self._kept_lists or {"DOI", "pages"} <= against):
+        """Tell whether a record corrects the earlier one with its key. Google Scholar gives all versions one key."""
+        conflicts = set(sameness.conflicts(record, earlier))
+        differs_in_kind = len(conflicts) > 1 and conflicts & {"type", "DOI"}
+        is_other_version = sameness.are_versions(record, earlier) or differs_in_kind
+        if is_other_version and (source not in self._maintained or {"DOI", "pages"} <= conflicts):
             return False
         is_retyped = sameness.title_key(record) == sameness.title_key(earlier)
-        if not is_retyped and against & _OWN_IDENTIFIERS:
+        if not is_retyped and conflicts & _OWN_IDENTIFIERS:
             return False
-        ours, theirs = ({name.family_key for name in one.creators} for one in (record, earlier))
+        families, earlier_families = ({name.family_key for name in entry.creators} for entry in (record, earlier))
         if not sameness.titles_plainly_differ(record, earlier):
-            return bool(ours & theirs) or not ours or not theirs or is_retyped
+            return bool(families & earlier_families) or not families or not earlier_families or is_retyped
         same_people = len(record.creators) == len(earlier.creators) and all(
             one.could_be(other) for one, other in zip(record.creators, earlier.creators, strict=False)
         )
-        # In a list that someone keeps, title and year can be corrected at once. In a download they mark another work.
-        weighty = against & {"DOI", "venue", "pages"} if source in self._kept_lists else against
-        is_all_new = bool(against) and not _have_common_ground(record, earlier)
-        return source.is_whole and bool(ours) and same_people and not weighty and not is_all_new
+        # In a maintained list, title and year can be corrected at once. In a download they mark another work.
+        weighty = conflicts & {"DOI", "venue", "pages"} if source in self._maintained else conflicts
+        is_all_new = bool(conflicts) and not _have_common_ground(record, earlier)
+        return source.is_whole and bool(families) and same_people and not weighty and not is_all_new
 
 
 def _have_common_ground(one: Record, other: Record) -> bool:

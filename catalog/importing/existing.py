@@ -1,4 +1,4 @@
-"""The part of the catalogue that an import's records could be about."""
+"""Loading the existing and deleted papers that an import's records could match."""
 
 import re
 from collections import defaultdict
@@ -22,6 +22,7 @@ from .plan import PlannedSource, PlanRow
 
 
 def received_by_fingerprint(rows: Iterable[PlanRow]) -> dict[str, list[Received]]:
+    """Return the stored records that are identical to a row's, by fingerprint. The importer calls this `seen`."""
     seen = defaultdict(list)
     received = Received.objects.defer("record", "text").order_by("id")
     for row in where_in(received, "fingerprint", {row.fingerprint for row in rows}):
@@ -30,15 +31,17 @@ def received_by_fingerprint(rows: Iterable[PlanRow]) -> dict[str, list[Received]
 
 
 class ExistingPapers:
+    """The papers that the rows could match, indexed in memory. The planner adds its new papers to `papers`."""
+
     def __init__(
         self, rows: Sequence[PlanRow], sources: Sequence[PlannedSource], seen: dict[str, list[Received]]
     ) -> None:
         self.seen = seen
         self._fingerprints = {row.fingerprint for row in rows}
-        # What each source gave last time and does not give again: corrected entries, or ones that have gone.
+        # These are the records that each source gave last time and not now, because it corrected or dropped them.
         self.unrepeated: dict[PlannedSource, list[Received]] = {source: _unrepeated(source) for source in sources}
-        ids = {row.paper_id for found in (*seen.values(), *self.unrepeated.values()) for row in found}
-        ids |= _candidates([row for row in rows if row.record and row.fingerprint not in seen])
+        ids = {received.paper_id for group in (*seen.values(), *self.unrepeated.values()) for received in group}
+        ids |= _candidate_ids([row for row in rows if row.record and row.fingerprint not in seen])
         merged = set(Received.objects.filter(was_merged=True).values_list("paper_id", flat=True))
         ids |= merged
         keys = {row.reading.key.lower() for row in rows}
@@ -50,18 +53,16 @@ class ExistingPapers:
         records = stored_records(sorted(ids))
         columns = Paper.objects.order_by("id").values_list("id", "origins", "published_version_id")
         for id_, origins, published_version in where_in(columns, "id", sorted(records)):
-            self.by_id[id_] = PlannedPaper(
-                records[id_], origins, id_, records[id_], published_version=published_version
-            )
-            self.papers.add(self.by_id[id_])
+            paper = PlannedPaper(records[id_], origins, id_, stored=records[id_], published_version=published_version)
+            self.by_id[id_] = paper
+            self.papers.add(paper)
 
         # An editor's corrections must not make a paper unrecognisable to the records that it was made from.
         self._uncorrected = PaperIndex()
         corrected = {id_ for id_, paper in self.by_id.items() if MANUAL in paper.origins.values()}
         corrected |= merged
-        for id_, record in where_in(
-            Received.objects.order_by("id").values_list("paper_id", "record"), "paper", corrected
-        ):
+        originals = Received.objects.order_by("id").values_list("paper_id", "record")
+        for id_, record in where_in(originals, "paper", corrected):
             self._uncorrected.add(PlannedPaper(record_from_json(record), id=id_))
 
         self.deleted = PaperIndex()
@@ -71,18 +72,15 @@ class ExistingPapers:
             self.deleted.add(paper)
             self.deleted_by_fingerprint |= dict.fromkeys(tombstone.fingerprints, paper)
 
-        self._venue_names = dict(
-            Paper.objects.filter(container="", type__in=TYPES_IN_A_VENUE, venue__isnull=False).values_list(
-                "id", "venue__name"
-            )
-        )
-        # Beside those names, only a replaced name or a hidden topic makes an export differ from what is stored.
+        without_container = Paper.objects.filter(container="", type__in=TYPES_IN_A_VENUE, venue__isnull=False)
+        self._venue_names = dict(without_container.values_list("id", "venue__name"))
+        # An export differs from what is stored only by those venue names, replaced names and hidden topics.
         masked = Paper.objects.filter(Q(authorships__author__replaces_printed_name=True) | Q(topics__is_hidden=True))
         has_masks = Author.objects.filter(replaces_printed_name=True) or Topic.objects.filter(is_hidden=True)
-        self._exported = {one.key: one for one in public_records(masked.distinct())} if has_masks else {}
+        self._exported = {record.key: record for record in public_records(masked.distinct())} if has_masks else {}
 
     def without_echoes(self, paper: PlannedPaper, record: Record) -> Record:
-        """What only repeats Pubshelf's own export is no news."""
+        """Return the record without the values that only repeat Pubshelf's own export of the paper."""
         exported = self._exported.get(paper.record.key)
         if exported and [name.key for name in record.creators] == [name.key for name in exported.creators]:
             record = replace(record, authors=Byline()) if record.authors else replace(record, editors=Byline())
@@ -98,22 +96,23 @@ class ExistingPapers:
             paper for paper in self.deleted.with_key(record.key) if sameness.same_by_identifier(record, paper.record)
         )
         altered = (paper for paper in self.deleted.with_title_alone(record) if self._is_altered(paper, record))
-        return self.deleted.same(record) or next(retitled, None) or next(altered, None)
+        return self.deleted.find_same(record) or next(retitled, None) or next(altered, None)
 
     def _is_altered(self, deleted: PlannedPaper, record: Record) -> bool:
-        """Tell whether a record with a buried work's title only lacks the authors, or has the year corrected."""
+        """Tell whether a record with a deleted work's title only lacks the authors, or has the year corrected."""
         earlier = deleted.record
         is_by_others = not sameness.first_families(record) & sameness.first_families(earlier)
         if sameness.are_versions(record, earlier) or (record.creators and earlier.creators and is_by_others):
             return False
-        against = set(sameness.conflicts(record, earlier)) - ({"address"} if earlier.creators else set())
+        conflicts = set(sameness.conflicts(record, earlier)) - ({"address"} if earlier.creators else set())
         # A talk can be given every year, but then its earlier entry is still there.
         is_still_given = deleted.tombstone and not self._fingerprints.isdisjoint(deleted.tombstone.fingerprints)
-        return not against or (against == {"year"} and not is_still_given and _keys_agree(record.key, earlier.key))
+        return not conflicts or (conflicts == {"year"} and not is_still_given and _keys_agree(record.key, earlier.key))
 
-    def same(self, record: Record) -> PlannedPaper | None:
-        paper = self.papers.same(record)
-        earlier_form = None if paper else self._uncorrected.same(record)
+    def find_same(self, record: Record) -> PlannedPaper | None:
+        """Return the paper that is the same work as the record, as it is now or was before an editor changed it."""
+        paper = self.papers.find_same(record)
+        earlier_form = None if paper else self._uncorrected.find_same(record)
         return self.by_id[earlier_form.id] if earlier_form and earlier_form.id else paper
 
 
@@ -123,12 +122,13 @@ def _keys_agree(one: str, other: str) -> bool:
 
 
 def _unrepeated(source: PlannedSource) -> list[Received]:
-    prints = Received.objects.filter(source_id=source.earlier_id or 0).values_list("id", "fingerprint")
-    missing = [id_ for id_, fingerprint in prints if fingerprint not in source.fingerprints]
+    stored = Received.objects.filter(source_id=source.earlier_id or 0).values_list("id", "fingerprint")
+    missing = [id_ for id_, fingerprint in stored if fingerprint not in source.fingerprints]
     return list(where_in(Received.objects.defer("text").order_by("id"), "id", missing))
 
 
-def _candidates(rows: Sequence[PlanRow]) -> set[int]:
+def _candidate_ids(rows: Sequence[PlanRow]) -> set[int]:
+    """Return the ids of the papers that share an identifier, title, citation key or first author with a row."""
     if not Paper.objects.exists():
         return set()
     wanted = defaultdict(set)

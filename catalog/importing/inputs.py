@@ -22,7 +22,7 @@ STANDARD_INPUT = "Standard input"
 
 @dataclass(frozen=True, slots=True)
 class Inputs:
-    """Files to read, and what services have answered."""
+    """The files that an import is to read, and the records that it already has from services."""
 
     files: Sequence[InputFile] = ()
     answers: Sequence[Batch] = ()
@@ -40,6 +40,7 @@ class Inputs:
 
 
 def store_inputs(job: ImportJob, files: Iterable[InputFile] = (), answers: Iterable[Batch] = ()) -> None:
+    """Save the files, and the services' answers as JSON, as ImportFiles of the job."""
     for file in files:
         _store(ImportFile(job=job, name=tidy(file.name)[-500:]), file.data)
     for batch in answers:

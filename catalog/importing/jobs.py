@@ -25,7 +25,7 @@ UNDER_WAY = (State.PLANNING, State.APPLYING)
 
 
 def choose(job: ImportJob, change: Callable[[Choices], Choices]) -> bool:
-    """Change the choices as they are stored now, so that two editors' add up. Return False if it is too late."""
+    """Apply `change` to the choices as now stored, so that two editors' add up. Return False if it is too late."""
     with transaction.atomic():
         open_job = ImportJob.objects.filter(pk=job.pk).exclude(state__in=(State.APPLYING, State.APPLIED))
         stored = open_job.select_for_update().values_list("choices", flat=True).first()
@@ -36,7 +36,7 @@ def choose(job: ImportJob, change: Callable[[Choices], Choices]) -> bool:
 
 
 def move(job: ImportJob, state: State, **values: Any) -> bool:
-    """Send a waiting job off to be planned or applied. Of two clicks at once, only one succeeds."""
+    """Set a waiting job to be planned or applied, and tell whether that worked. Of two clicks at once, one succeeds."""
     ready = (State.PREVIEW,) if state == State.APPLYING else (State.PREVIEW, State.INTERRUPTED, State.FAILED)
     values |= {"state": state, "host": "", "stage": "", "percent": 0, "message": ""}
     return bool(ImportJob.objects.filter(pk=job.pk, state__in=ready).update(**values))
@@ -75,9 +75,9 @@ def _check_seen(job: ImportJob, plan: Plan) -> None:
     if job.report:
         shown = Report.from_json(job.report)
         report.surprises = _surprising_rows(shown, report, is_stale)
-        gone = [[paper["paper"] for paper in one.gone] for one in (shown, report)]
-        differs = bool(report.surprises) or gone[0] != gone[1] or shown.questions != report.questions
-    else:  # The inbox has stood in for a preview.
+        gone_before, gone_now = ([paper["paper"] for paper in gone] for gone in (shown.gone, report.gone))
+        differs = bool(report.surprises) or gone_before != gone_now or shown.questions != report.questions
+    else:  # The job comes from the inbox, which served as its preview.
         differs = is_stale
     if differs:
         cause = "The catalogue has changed since the preview" if is_stale else "Your choices change more than you saw"
@@ -87,9 +87,9 @@ def _check_seen(job: ImportJob, plan: Plan) -> None:
 
 
 def _surprising_rows(shown: Report, report: Report, is_stale: bool) -> list[int]:
-    """Return the rows that differ by more than what the editor asked for in so many words."""
-    before, now = (Choices.from_json(one.choices) for one in (shown, report))
-    # "Put every paper in the project" says what each will gain, which a field's mapping does not.
+    """Return the numbers of the rows that differ from the preview by more than the editor explicitly chose."""
+    before, now = Choices.from_json(shown.choices), Choices.from_json(report.choices)
+    # An editor can foresee what "Put every paper in the project" adds to a row, but not what a field's mapping adds.
     foreseen = set() if is_stale or before.rules.get("mappings") != now.rules.get("mappings") else {"gains"}
     if len(shown.records) != len(report.records):
         return list(range(len(report.records)))
@@ -104,7 +104,7 @@ def _surprising_rows(shown: Report, report: Report, is_stale: bool) -> list[int]
 
 
 def _look_up(job: ImportJob, progress: Callable[[str, float], None]) -> None:
-    """Put the answers in the place of the identifiers. A job that has answers asks again for those that failed."""
+    """Look up the job's identifiers and store the answers instead. A job that has answers retries only the failures."""
 
     def on_progress(stage: str, done: float) -> None:
         progress(stage, 0.7 * done)
@@ -122,7 +122,7 @@ def _look_up(job: ImportJob, progress: Callable[[str, float], None]) -> None:
 
 def _progress_of(job: ImportJob) -> Callable[[str, float], None]:
     def progress(stage: str, done: float) -> None:
-        # Planning alone ends where applying has the writing still to do.
+        # Planning ends at 0.7, where writing would start, so a job that only plans is scaled up to 100%.
         percent = round(100 * done / (0.7 if job.state == State.PLANNING else 1))
         with suppress(OperationalError):  # Another writer may hold the database, and progress can wait.
             ImportJob.objects.filter(pk=job.pk).update(stage=stage, percent=percent)
@@ -131,7 +131,7 @@ def _progress_of(job: ImportJob) -> Callable[[str, float], None]:
 
 
 def mark_interrupted() -> None:
-    """Mark the jobs whose process has died, which shows in that nobody holds their lock."""
+    """Mark as interrupted the started jobs whose lock nobody holds, since their process has died."""
     begun = ImportJob.objects.filter(state__in=UNDER_WAY).exclude(host="")
     for job in begun.only("id"):
         with suppress(TakenError), job_lock(job, wait=False):

@@ -12,13 +12,13 @@ from .plan import PlannedSource, PlanRow
 
 
 class Verdict(NamedTuple):
-    """On one row: why it is left out, or nothing if it is asked for."""
+    """The decision on one row: the reason why it is left out, or an empty reason if an editor has asked for it."""
 
     reason_to_leave_out: str = ""
 
 
 def marks_of(record: Record) -> str:
-    """Return what a record that was left out is known by: its own mark, and then those that a correction keeps."""
+    """Return the hashes that identify a left-out record: its own, and then looser ones that survive a correction."""
     title, first = sameness.title_key(record), sorted(sameness.first_families(record))
     marks = [f"{record.key} {record.type} {record.year} {title}", f"{record.type} {title} {first}"]
     if record.key:  # A corrected title still starts or ends as before. Another paper under the same key does not.
@@ -36,14 +36,14 @@ def find_left_out(source: PlannedSource, rows: Sequence[PlanRow]) -> None:
     entries: dict[str, str] = {}
     for entry in source.rules.left_out:
         own, *looser = entry.split()
-        # While the record itself is still there, one that is like it is another.
+        # While the file still has the record itself, a similar record is another work and not its correction.
         entries |= dict.fromkeys([own] if own in present else [own, *looser], entry)
     for row, (own, *looser) in marks.items():
         fitting = [own] if row.is_known else [own, *looser]
         row.left_out_as = next((entries[mark] for mark in fitting if mark in entries), "")
 
 
-def remembered(source: PlannedSource, rows: Iterable[PlanRow]) -> list[str]:
+def left_out_to_remember(source: PlannedSource, rows: Iterable[PlanRow]) -> list[str]:
     """Return the source's `Rules.left_out` for its next import."""
     own = [row for row in rows if row.source is source and (row.left_out_as or row.is_left_out)]
     entries = set(source.rules.left_out) - {row.left_out_as for row in own if row.is_left_out or row.is_asked_for}
@@ -51,7 +51,7 @@ def remembered(source: PlannedSource, rows: Iterable[PlanRow]) -> list[str]:
 
 
 def verdicts_on(papers: Iterable[Sequence[PlanRow]]) -> dict[int, Verdict]:
-    """Spread the choices over the rows of each work. The result is by row number."""
+    """Return verdicts by row number, extending a choice on one row to the other rows of its paper."""
     verdicts: dict[int, Verdict] = {}
     for rows in papers:
         if chosen := [row for row in rows if row.action == Action.LEAVE_OUT]:
@@ -59,7 +59,7 @@ def verdicts_on(papers: Iterable[Sequence[PlanRow]]) -> dict[int, Verdict]:
         elif any(row.action == Action.INCLUDE for row in rows):
             verdicts |= {row.number: Verdict() for row in rows if row.action != Action.INCLUDE}
         elif earlier := [row for row in rows if row.left_out_as]:
-            # What was left out of one source stays free to come from another, and a listed paper goes on following.
+            # A work left out of one source may still come from another, and an existing paper still gets updates.
             sources = {row.source for row in earlier}
             twins = [row for row in rows if row.source in sources and not (row.paper and row.paper.stored)]
             verdicts |= _left_out(

@@ -1,4 +1,4 @@
-"""DOIs and arXiv ids as the Batches of an import."""
+"""Looking up DOIs and arXiv ids, and turning the answers into the Batches of an import."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -23,12 +23,12 @@ _client_for = cache(Client)
 
 
 def service_client() -> Client:
-    """The process's one client, which remembers the hosts that asked for a pause."""
+    """Return the process's shared HTTP client, which remembers the hosts that asked for a pause."""
     return _client_for(ServiceSettings(**settings.SERVICES))
 
 
 def looked_up(identifiers: Sequence[str], progress: Progress = no_progress) -> list[Batch]:
-    """Return a Batch for each service. `progress` goes from 0 to 1."""
+    """Look up the identifiers, and return a Batch for each service. `progress` goes from 0 to 1."""
     batches: dict[str, Batch] = {}
     for text, reading in zip(identifiers, _readings(identifiers, progress), strict=True):
         name = ARXIV if parse_arxiv_id(text.strip("<>.")) and not find_doi(text) else DOI_ORG
@@ -44,7 +44,7 @@ def failed_identifiers(report: Report) -> list[str]:
 
 def retry_failures(batches: Sequence[Batch], progress: Progress) -> Sequence[Batch]:
     """Look up again what failed. Each answer takes its failure's place, so that the rows keep their numbers."""
-    failed = [(batch, index) for batch in batches for index, one in enumerate(batch.readings) if one.record is None]
+    failed = [(batch, index) for batch in batches for index, old in enumerate(batch.readings) if old.record is None]
     identifiers = [batch.readings[index].key for batch, index in failed]
     for (batch, index), reading in zip(failed, _readings(identifiers, progress), strict=True):
         batch.readings[index] = reading
@@ -60,11 +60,12 @@ def _readings(identifiers: Sequence[str], progress: Progress) -> list[Reading]:
         progress("Looking up", done / len(identifiers))
 
     progress("Looking up", 0)
-    return [one for part in chunks(identifiers, MAX_IDENTIFIERS) for one in look_up(service_client(), part, on_done)]
+    parts = chunks(identifiers, MAX_IDENTIFIERS)
+    return [reading for part in parts for reading in look_up(service_client(), part, on_done)]
 
 
 def keep_to_listed_papers(batches: Sequence[Batch]) -> None:
-    """Completing must add no paper, though a DOI may be mistyped or that of the whole book."""
+    """Turn each reading that would add a paper into a failure, since its DOI is mistyped or that of the whole book."""
     rows = iter(plan_import(batches).rows)
     for batch in batches:
         for index, row in zip(range(len(batch.readings)), rows, strict=False):

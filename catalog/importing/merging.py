@@ -1,4 +1,4 @@
-"""What a paper takes from a record that describes it, field by field.
+"""Merging a record into the paper that it describes, field by field.
 
 A manual edit outranks every import, and an empty value never erases. A source that changed its value updates the field;
 two sources that disagree do not take turns. A better form of the same value is always taken.
@@ -36,40 +36,44 @@ _values_of = attrgetter(*FIELDS)
 
 @dataclass(slots=True)
 class Merged:
+    """The result of a merge: the paper's new record, the source of each field, and the fields that were not taken."""
+
     record: Record
     origins: Origins
-    held: list[str] = field(default_factory=list)  # Edited by hand, and so left alone.
-    disputed: list[str] = field(default_factory=list)  # Another source said otherwise first.
+    held: list[str] = field(default_factory=list)  # These were edited by hand, and so are left alone.
+    disputed: list[str] = field(default_factory=list)  # An earlier record gave these another value.
 
 
 def origins_of(record: Record, source: int | str) -> Origins:
+    """Return origins that attribute each filled field of the record to the source."""
     return _all_from(source, tuple(compress(FIELDS, _values_of(record))))
 
 
 @lru_cache(maxsize=4096)
 def _all_from(source: int | str, names: tuple[str, ...]) -> Origins:
-    """Shared, since most records of a file fill the same fields."""
+    """Map each name to the source. The result is shared, since most records of a file fill the same fields."""
     return dict.fromkeys(names, source)
 
 
 def merge(
     current: Record, origins: Origins, offered: Record, previous: Record | None, source: int, *, prefer: bool = False
 ) -> Merged:
-    """`previous` is what this source said last time. With `prefer`, it wins over other sources."""
+    """Merge `offered` into `current`. `previous` is what the source said last, and `prefer` overrules other sources."""
     merged = Merged(current, origins)
     taken: dict[str, Any] = {}
     for name in FIELDS:
-        ours, theirs = getattr(current, name), getattr(offered, name)
-        if not theirs or theirs == ours or theirs is PaperType.MISC:
+        old, new = getattr(current, name), getattr(offered, name)
+        if not new or new == old or new is PaperType.MISC:
             continue
         before = getattr(previous, name, None)
-        wins = prefer or (bool(before) and before != theirs)
-        value = _combined(name, current, offered, before, wins, prefer)
+        wins = prefer or (bool(before) and before != new)
+        value = _merged_value(name, current, offered, before, wins, prefer)
         if origins.get(name) == MANUAL:
-            merged.held += [name] if value != ours or _is_dispute(name, current, offered) else []
-        elif value != ours:
+            if value != old or _is_dispute(name, current, offered):
+                merged.held.append(name)
+        elif value != old:
             taken[name] = value
-        elif before != theirs and _is_dispute(name, current, offered):
+        elif before != new and _is_dispute(name, current, offered):
             merged.disputed.append(name)
     if taken:
         merged.origins = {**origins, **dict.fromkeys(taken, source)}
@@ -81,8 +85,8 @@ def merge(
 
 def overruled(paper: Record, offered: Record) -> list[str]:
     """Return the fields in which a record says something else than its paper has."""
-    differing = (name for name, ours, theirs in zip(FIELDS, _values_of(paper), _values_of(offered), strict=True)
-                 if theirs and theirs != ours and theirs is not PaperType.MISC)  # fmt: skip
+    differing = (name for name, old, new in zip(FIELDS, _values_of(paper), _values_of(offered), strict=True)
+                 if new and new != old and new is not PaperType.MISC)  # fmt: skip
     return [name for name in differing if not getattr(paper, name) or _is_dispute(name, paper, offered)]
 
 
@@ -92,26 +96,27 @@ def kept_though_dropped(previous: Record, offered: Record, paper: Record) -> lis
     return [field_label(name) for name in emptied if getattr(paper, name)]
 
 
-def _combined(name: str, current: Record, offered: Record, before: Any, wins: bool, prefer: bool) -> Any:
-    ours, theirs = getattr(current, name), getattr(offered, name)
+def _merged_value(name: str, current: Record, offered: Record, before: Any, wins: bool, prefer: bool) -> Any:
+    old, new = getattr(current, name), getattr(offered, name)
     if name in ("authors", "editors"):
-        if name == "editors" and current.authors:  # These are printed names and no more.
-            theirs = replace(theirs, names=tuple(replace(n, orcid="", dblp_pid="", homonym="") for n in theirs))
+        if name == "editors" and current.authors:  # A volume's editors are only printed, so drop their identifiers.
+            new = replace(new, names=tuple(replace(editor, orcid="", dblp_pid="", homonym="") for editor in new))
         # Pubshelf's own export bears the paper's key, and only repeats the order that was guessed.
-        return merge_bylines(ours, theirs, wins=wins, confirms=offered.key != current.key)
+        return merge_bylines(old, new, wins=wins, confirms=offered.key != current.key)
     if name == "links":
-        # The address of the DOI is no news to a paper that has the DOI.
+        # A link to the DOI adds nothing to a paper that has the DOI.
         doi = (current.doi or offered.doi).lower()
-        news = [link for link in theirs if link in ours or _link_key(link) != link.url or _doi_of(link) != doi]
-        return _united(ours, news, set(before or ()) - set(theirs), _link_key)
+        links = [link for link in new if link in old or _link_key(link) != link.url or _doi_of(link) != doi]
+        return _merged_list(old, links, set(before or ()) - set(new), _link_key)
     if name == "keywords":
-        return _united(ours, theirs, before or (), keyword_key)
+        return _merged_list(old, new, before or (), keyword_key)
     if name == "extras":
         known = before or {}
-        return {**theirs, **ours} | {k: v for k, v in theirs.items() if prefer or known.get(k, v) != v}
-    if not ours or _outranks(name, offered, current):
-        return theirs
-    return theirs if wins and not _says_less(name, offered, current) else ours
+        winning = {key: value for key, value in new.items() if prefer or known.get(key, value) != value}
+        return {**new, **old, **winning}
+    if not old or _outranks(name, offered, current):
+        return new
+    return new if wins and not _says_less(name, offered, current) else old
 
 
 def _doi_of(link: Link) -> str | None:
@@ -119,47 +124,48 @@ def _doi_of(link: Link) -> str | None:
 
 
 def _link_key(link: Link) -> Hashable:
-    """Most formats do not say what kind a link is."""
+    """Return what a link is compared by. That is usually its URL alone, since most formats do not give its kind."""
     return link if link.kind in MACHINE_KINDS else link.url
 
 
-def _united(
-    ours: tuple[T, ...], theirs: Iterable[T], before: Iterable[T], key: Callable[[T], Hashable]
+def _merged_list(
+    old: tuple[T, ...], new: Iterable[T], before: Iterable[T], key: Callable[[T], Hashable]
 ) -> tuple[T, ...]:
-    """Lists add up across sources, and a source can take back what it gave."""
-    offered = {key(item): item for item in theirs}
+    """Return the old items and the new ones, except those that the source gave `before` and has now withdrawn."""
+    offered = {key(item): item for item in new}
     withdrawn = set(map(key, before)) - offered.keys()
-    kept = [item for item in ours if key(item) not in withdrawn]
+    kept = [item for item in old if key(item) not in withdrawn]
     known = set(map(key, kept))
     return (*kept, *(item for item_key, item in offered.items() if item_key not in known))
 
 
-def _outranks(name: str, one: Record, other: Record) -> bool:
-    """Whether `one` has a better form of what `other` says."""
-    ours, theirs = getattr(one, name), getattr(other, name)
+def _outranks(name: str, record: Record, other: Record) -> bool:
+    """Tell whether `record` has a better form of the value that `other` has in this field."""
+    value, rival = getattr(record, name), getattr(other, name)
     match name:
         case "title" | "abstract":
-            if ours.as_plain() == theirs.as_plain():
-                return bool(ours.is_formatted and not theirs.is_formatted)
-            was_shouted = theirs.as_plain().isupper() and not ours.as_plain().isupper()
-            return name == "title" and was_shouted and title_key(one) == title_key(other)
+            if value.as_plain() == rival.as_plain():
+                return bool(value.is_formatted and not rival.is_formatted)
+            was_shouted = rival.as_plain().isupper() and not value.as_plain().isupper()
+            return name == "title" and was_shouted and title_key(record) == title_key(other)
         case "date":
-            return bool(ours.parts[: len(theirs.parts)] == theirs.parts)
+            return bool(value.parts[: len(rival.parts)] == rival.parts)
         case "type":
-            is_vague = theirs in (PaperType.UNPUBLISHED, PaperType.ARTICLE) and not other.container
-            return theirs is PaperType.MISC or (ours is PaperType.PREPRINT and is_vague)
+            is_vague = rival in (PaperType.UNPUBLISHED, PaperType.ARTICLE) and not other.container
+            return rival is PaperType.MISC or (value is PaperType.PREPRINT and is_vague)
         case "status":
             # Most records call a paper published only by not saying otherwise, so that needs some evidence.
-            is_in_print = any(getattr(one, n) and not getattr(other, n) for n in ("pages", "volume", "doi"))
-            is_later = list(Status).index(ours) > list(Status).index(theirs)
-            return is_later and (ours is not Status.PUBLISHED or is_in_print)
+            evidence = ("pages", "volume", "doi")
+            is_in_print = any(getattr(record, detail) and not getattr(other, detail) for detail in evidence)
+            is_later = list(Status).index(value) > list(Status).index(rival)
+            return is_later and (value is not Status.PUBLISHED or is_in_print)
         case "container":
-            if one.container_is_derived != other.container_is_derived:
+            if record.container_is_derived != other.container_is_derived:
                 return other.container_is_derived
-            full, short = (telling_words(text, VenueKind.JOURNAL) for text in (ours, theirs))
+            full, short = (telling_words(text, VenueKind.JOURNAL) for text in (value, rival))
             return abbreviates(full, short) and len("".join(full)) > len("".join(short))
         case "pages":
-            return bool(ours.startswith(f"{theirs}–"))
+            return bool(value.startswith(f"{rival}–"))
     return False
 
 
@@ -170,10 +176,10 @@ def _says_less(name: str, offered: Record, current: Record) -> bool:
 
 
 def _is_dispute(name: str, current: Record, offered: Record) -> bool:
-    """A difference that an editor would want to hear of, and not one of spelling or detail."""
-    ours, theirs = getattr(current, name), getattr(offered, name)
-    if name in ("links", "keywords", "extras", "selected") or not ours:
+    """Tell whether the two differ in this field by more than spelling or detail, so that an editor should know."""
+    old, new = getattr(current, name), getattr(offered, name)
+    if name in ("links", "keywords", "extras", "selected") or not old:
         return False
     if name in ("authors", "editors"):
-        return not theirs.and_others and sorted(n.family_key for n in ours) != sorted(n.family_key for n in theirs)
-    return folded_words(str(ours)) != folded_words(str(theirs)) and not _outranks(name, current, offered)
+        return not new.and_others and sorted(n.family_key for n in old) != sorted(n.family_key for n in new)
+    return folded_words(str(old)) != folded_words(str(new)) and not _outranks(name, current, offered)

@@ -1,4 +1,4 @@
-"""Two bylines of one paper. A known order outranks a guessed one, and a full name outranks initials."""
+"""Merging two bylines of one paper. A known order outranks a guessed one, and a full name outranks initials."""
 
 from collections import defaultdict
 
@@ -9,60 +9,60 @@ from catalog.bibliography.names import Byline, Name, Order
 _CERTAINTY = {Order.UNCERTAIN: 0, Order.RESTORED: 1, Order.KNOWN: 2}
 
 
-def merge_bylines(ours: Byline, theirs: Byline, *, wins: bool, confirms: bool) -> Byline:
-    """`wins` where the source has corrected itself. It `confirms` a guessed order unless it may be echoing it."""
-    if not ours:
-        return theirs
-    # The same names without their marks or the doubt about their order, as an export has them, correct nothing.
-    is_echo = _as_exported(ours) == _as_exported(theirs) and not any(name.has_identifier for name in theirs)
+def merge_bylines(old: Byline, new: Byline, *, wins: bool, confirms: bool) -> Byline:
+    """Merge an offered byline into the paper's. `wins` says that the source has corrected itself, or is preferred."""
+    if not old:
+        return new
+    # An export repeats the names without their marks or the doubt about their order, which is no correction.
+    is_echo = _as_exported(old) == _as_exported(new) and not any(name.has_identifier for name in new)
     wins = wins and not is_echo
-    pairs = _pair(ours, theirs)
-    certainty = _CERTAINTY[theirs.order] - _CERTAINTY[ours.order]
-    is_excerpt = theirs.and_others and len(pairs) == len(theirs) < len(ours)
-    completes = ours.and_others and len(pairs) == len(ours) < len(theirs)
+    pairs = _paired_positions(old, new)
+    certainty = _CERTAINTY[new.order] - _CERTAINTY[old.order]
+    is_excerpt = new.and_others and len(pairs) == len(new) < len(old)
+    completes = old.and_others and len(pairs) == len(old) < len(new)
     same_order = all(index == other for index, other in pairs.items())
-    # An export shows replaced names, so a byline that may be one must not replace another for its order alone.
+    # `confirms` is false for what may be an export. That shows replaced names, so its order alone must not make it win.
     reorders = certainty > 0 and (confirms or not same_order)
     if not is_excerpt and (completes or reorders or (wins and certainty >= 0)):
-        back = {other: index for index, other in pairs.items()}
-        names = [_best(ours.names[back[i]], name, wins) if i in back else name for i, name in enumerate(theirs)]
-        return replace(theirs, names=tuple(names))
-    names = [_best(name, theirs.names[pairs[i]], False) if i in pairs else name for i, name in enumerate(ours)]
-    return replace(ours, names=tuple(names))
+        old_at = {other: index for index, other in pairs.items()}
+        names = [_merged_name(old.names[old_at[i]], name, wins) if i in old_at else name for i, name in enumerate(new)]
+        return replace(new, names=tuple(names))
+    names = [_merged_name(name, new.names[pairs[i]], False) if i in pairs else name for i, name in enumerate(old)]
+    return replace(old, names=tuple(names))
 
 
 def _as_exported(byline: Byline) -> tuple[list[tuple[str, bool]], bool]:
     return [(name.inverted, name.is_organisation) for name in byline], byline.and_others
 
 
-def _pair(ours: Byline, theirs: Byline) -> dict[int, int]:
-    """Our positions to theirs, for the people who are in both."""
-    waiting = defaultdict(list)
-    for index, name in enumerate(theirs):
-        waiting[name.family_key].append(index)
+def _paired_positions(old: Byline, new: Byline) -> dict[int, int]:
+    """Map the positions in the old byline to those in the new one, for the people who are in both."""
+    unpaired = defaultdict(list)
+    for index, name in enumerate(new):
+        unpaired[name.family_key].append(index)
     pairs: dict[int, int] = {}
     for fits in (lambda one, other: one.key == other.key, Name.could_be):
-        for index, name in enumerate(ours):
-            candidates = waiting[name.family_key] if index not in pairs else []
-            found = next((other for other in candidates if fits(name, theirs.names[other])), None)
+        for index, name in enumerate(old):
+            candidates = unpaired[name.family_key] if index not in pairs else []
+            found = next((other for other in candidates if fits(name, new.names[other])), None)
             if found is not None:
                 pairs[index] = found
                 candidates.remove(found)
     return pairs
 
 
-def _best(ours: Name, theirs: Name, wins: bool) -> Name:
-    if ours == theirs:
-        return ours
+def _merged_name(old: Name, new: Name, wins: bool) -> Name:
+    if old == new:
+        return old
     # "Nuria Arrieta" and "Valdemoro" have a longer given name than "Nuria" and "Arrieta Valdemoro", but say no more.
-    gain = 0 if ours.key == theirs.key else len(theirs.key) - len(ours.key) or theirs.fullness - ours.fullness
-    if ours.is_abbreviated != theirs.is_abbreviated and ours.key != theirs.key:
-        gain = 1 if ours.is_abbreviated else -1
-    spelling = theirs if gain > 0 or (wins and not (theirs.is_abbreviated and gain < 0)) else ours
+    gain = 0 if old.key == new.key else len(new.key) - len(old.key) or new.fullness - old.fullness
+    if old.is_abbreviated != new.is_abbreviated and old.key != new.key:
+        gain = 1 if old.is_abbreviated else -1
+    spelling = new if gain > 0 or (wins and not (new.is_abbreviated and gain < 0)) else old
     return replace(
         spelling,
-        equal_contribution=theirs.equal_contribution or (ours.equal_contribution and not wins),
-        orcid=theirs.orcid if wins and theirs.orcid else ours.orcid or theirs.orcid,
-        dblp_pid=theirs.dblp_pid if wins and theirs.dblp_pid else ours.dblp_pid or theirs.dblp_pid,
-        homonym=theirs.homonym if wins and theirs.homonym else ours.homonym or theirs.homonym,
+        equal_contribution=new.equal_contribution or (old.equal_contribution and not wins),
+        orcid=new.orcid if wins and new.orcid else old.orcid or new.orcid,
+        dblp_pid=new.dblp_pid if wins and new.dblp_pid else old.dblp_pid or new.dblp_pid,
+        homonym=new.homonym if wins and new.homonym else old.homonym or new.homonym,
     )

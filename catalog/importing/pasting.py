@@ -10,11 +10,11 @@ from catalog.formats.contract import Reading
 from catalog.formats.reading import FileReading, InputFile, read_files
 from catalog.services.lookup import MAX_LIST_CHARS, identifiers_in
 
-# These pass over whatever stands between their entries.
+# The readers of these formats ignore any text between entries.
 FORMATS_WITH_FREE_TEXT = ("bibtex", "ris")
 
 _LINE_WITH_DOI = re.compile(rb"^[ \t]*((?:doi: ?|https?://[\w.]*doi\.org/)?10\.\d{4,9}/[!-~]+)[ \t\r]*$", re.MULTILINE)
-# By a file's format: how an entry of the other one starts.
+# For each of the two formats, this matches the start of an entry in the other one.
 _FOREIGN_ENTRY = {
     "bibtex": re.compile(rb"^TY  - \w+", re.MULTILINE),
     "ris": re.compile(rb"^@\w+\{[!-~]*,", re.MULTILINE),
@@ -22,8 +22,10 @@ _FOREIGN_ENTRY = {
 
 
 class Pasted(NamedTuple):
-    entries: str  # To be read as a file.
-    identifiers: list[str]  # To be looked up. One that is no identifier gets a failed row.
+    """Pasted text, split into entries to read as a file and identifiers to look up."""
+
+    entries: str
+    identifiers: list[str]  # An item that turns out to be no identifier gets a failed row.
 
 
 def split_pasted(text: str) -> Pasted:
@@ -47,7 +49,7 @@ def split_pasted(text: str) -> Pasted:
 
 
 def notes_on_loose_text(data: bytes, file: FileReading, *, is_pasted: bool) -> list[str]:
-    """Name what stands between the entries and was not read. A file may have comments there, which need no note."""
+    """Return notes on the unread text between entries. In a file, as opposed to pasted text, prose needs no note."""
     if file.format not in FORMATS_WITH_FREE_TEXT:
         return []
     dois, foreign = _LINE_WITH_DOI.findall(data), _FOREIGN_ENTRY[file.format].findall(data)

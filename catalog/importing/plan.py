@@ -1,4 +1,4 @@
-"""What an import would do. Nothing is written until `applying` gets it."""
+"""The data classes that describe what an import would do. `planning` fills them, and `applying` writes them."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -12,24 +12,26 @@ from .matching import PlannedPaper
 
 
 class Outcome(StrEnum):
+    """What an import does with one record."""
+
     NEW = "new"
     UPDATED = "updated"
     UNCHANGED = "unchanged"
-    REPEATED = "repeated"
-    CONTAINER = "container"
+    REPEATED = "repeated"  # An earlier row of this import has the same paper.
+    CONTAINER = "container"  # It is a volume that only lends its fields to other entries.
     SKIPPED = "skipped"
     FAILED = "failed"
 
 
 @dataclass(slots=True)
 class Batch:
-    """The records of one file or of one answer of a service. Its name and kind name the source."""
+    """The records of one file or of one answer of a service. `name` and `source_kind` identify their Source."""
 
     name: str
     readings: list[Reading]
     source_kind: str = Source.Kind.UPLOAD
     notes: list[str] = field(default_factory=list)
-    # Pasted text and single look-ups are not the whole of a source: what they lack has not gone from it.
+    # This is False for pasted text and look-ups, where a missing record does not mean that the source dropped it.
     is_whole: bool = True
 
 
@@ -39,62 +41,65 @@ class Resemblance:
 
     source: Source
     shared: int
-    is_plain: bool  # The two are mostly the same list.
+    is_plain: bool  # The two files are mostly the same list, so the new one is plainly a copy.
 
 
 @dataclass(slots=True, eq=False)
 class PlannedSource:
+    """A Source of this import, saved or new, with the rules that apply to its records."""
+
     source: Source
-    id: int  # Below zero until a new source is saved.
+    id: int  # A new source has a temporary negative id.
     rules: Rules
     is_whole: bool
-    # Whose records these are compared with: the source's own, or those of the one that it was renamed from.
-    earlier_id: int | None = None
+    earlier_id: int | None = None  # The source to compare with: this one, or the one that it was renamed from.
     fingerprints: set[str] = field(default_factory=set)
-    member: int | None = None  # Who is credited with all its papers.
-    resembles: Resemblance | None = None  # For a file under a new name.
+    member: int | None = None  # The id of the member who is credited with all its papers.
+    resembles: Resemblance | None = None  # The closest earlier file, if this file's name is new.
     earlier_copies: set[int] = field(default_factory=set)  # The sources that were this list under other names.
 
 
 @dataclass(slots=True, eq=False)
 class PlanRow:
-    """One record of the import."""
+    """One record of the import, with the paper that it matched and what happens to it."""
 
     number: int
     source: PlannedSource
     reading: Reading
     action: Action | None = None
-    record: Record | None = None  # With whatever an earlier import's container lends it.
+    record: Record | None = None  # The reading's record, completed from a crossref that an earlier import stored.
     record_json: str = ""
     fingerprint: str = ""
     outcome: Outcome = Outcome.FAILED
     messages: list[str] = field(default_factory=list)
     paper: PlannedPaper | None = None
-    candidate: PlannedPaper | None = None  # What it may be a duplicate of.
+    candidate: PlannedPaper | None = None  # A similar paper that it may duplicate.
     twin: "PlanRow | None" = None  # The row that it repeats.
-    left_out_as: str = ""  # The entry of `Rules.left_out` that it answers to.
-    is_left_out: bool = False  # Singly, and so to be remembered.
+    left_out_as: str = ""  # The entry of `Rules.left_out` that matches it.
+    is_left_out: bool = False  # It is left out individually and not by a condition, which the source remembers.
     is_asked_for: bool = False  # An editor wants its work listed, whatever would keep it out.
-    visibility: str = ""  # What visitors will see of its paper, where that is not plain.
-    is_known: bool = False  # A paper has received this very record, so it cannot be a different one.
-    held: list[str] = field(default_factory=list)
-    is_received: bool = False  # The paper is to keep it, in place of `supersedes`.
-    supersedes: int | None = None
+    visibility: str = ""  # A sentence on what visitors will see of its paper, where the outcome does not tell.
+    is_known: bool = False  # An earlier import stored an identical record, which settles its paper.
+    held: list[str] = field(default_factory=list)  # The fields that it may not change, since they were edited by hand.
+    is_received: bool = False  # Its record is to be saved as a Received.
+    supersedes: int | None = None  # The id of the Received that it replaces.
 
     @property
     def place(self) -> str:
-        """Where it stands, as in “smith2020 in papers.bib, line 7”."""
+        """The record's position in words, as in “smith2020 in papers.bib, line 7”."""
         key, line = self.reading.key, self.reading.line
         return f"{key or 'the record'} in {self.source.source.name}" + (f", line {line}" if line else "")
 
 
 @dataclass(slots=True)
 class Plan:
-    state: str  # Of the catalogue that it was made for.
+    """Everything that one import would write and report."""
+
+    state: str  # The `Catalogue.state` at the time of planning.
     sources: list[PlannedSource]
     rows: list[PlanRow]
-    papers: list[PlannedPaper] = field(default_factory=list)  # Those that are new or change in any way.
-    gone: list[PlannedPaper] = field(default_factory=list)
-    effects: list[str] = field(default_factory=list)  # On the public list, where the outcomes do not tell them.
-    tombstones_to_remove: list[int] = field(default_factory=list)  # Tombstones.
+    papers: list[PlannedPaper] = field(default_factory=list)  # The papers that are new or change in any way.
+    gone: list[PlannedPaper] = field(default_factory=list)  # The public papers that no source lists any more.
+    effects: list[str] = field(default_factory=list)  # Sentences on how the public list changes.
+    tombstones_to_remove: list[int] = field(default_factory=list)  # Their works are being brought back.
     notes: list[str] = field(default_factory=list)

@@ -1,4 +1,9 @@
-"""From records to a Plan. This reads the catalogue and writes nothing."""
+"""Planning an import: deciding what each record does to the catalogue, without writing anything.
+
+Each record becomes a PlanRow. `_Planner.place` matches the row to a paper, and skips it, creates a paper from it or
+merges it into its match. `_Planner.finish` then settles what depends on all the rows. A *work* is the publication that
+records describe. A `Received` is a record as an earlier import stored it, and a *fingerprint* is a record's hash.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -7,12 +12,11 @@ from msgspec.structs import replace
 
 from catalog.bibliography import sameness
 from catalog.bibliography.dates import MAX_YEAR
-from catalog.bibliography.keywords import keyword_key
 from catalog.bibliography.record import Record
 from catalog.bibliography.record_json import fingerprint, record_from_json, record_to_json
 from catalog.models import Catalogue, Received, Source
 from catalog.store.naming import free_keys
-from catalog.store.topics import known_topics
+from catalog.store.topics import current_names, known_topics
 from catalog.store.updates import MANUAL
 
 from . import containers
@@ -32,22 +36,24 @@ Progress = Callable[[str, float], None]  # A stage's name, and how much of the w
 
 
 def no_progress(stage: str, done: float) -> None:
-    """For callers with nobody to tell."""
+    """Ignore a progress report."""
 
 
 def plan_import(batches: Sequence[Batch], choices: Choices | None = None, progress: Progress = no_progress) -> Plan:
-    """Plan an import. If anything is left out, a first plan that takes everything finds which rows are one work."""
+    """Return the Plan of what importing the batches would change, given the editor's choices."""
     choices = choices or Choices(has_no_preview=True)
-    planner = _planned(batches, choices, {}, progress)
+    planner = _match_rows(batches, choices, {}, progress)
+    # Leaving out or including a row holds for all the rows of its work. Only matching finds those, so match again.
     if verdicts := verdicts_on(planner.rows_by_paper.values()):
-        planner = _planned(batches, choices, verdicts, progress)
+        planner = _match_rows(batches, choices, verdicts, progress)
     planner.finish()
     return planner.plan
 
 
-def _planned(
+def _match_rows(
     batches: Sequence[Batch], choices: Choices, verdicts: dict[int, Verdict], progress: Progress
 ) -> "_Planner":
+    """Make a row of each record, work out each source's rules, and place the rows in order."""
     state = Catalogue.current().state
     sources = plan_sources(batches, choices)
     readings = [(batch, reading) for batch in batches for reading in batch.readings]
@@ -55,15 +61,17 @@ def _planned(
         PlanRow(number, sources[batch.source_kind, batch.name], reading, choices.actions.get(number))
         for number, (batch, reading) in enumerate(readings)
     ]
-    plan = Plan(state, list(sources.values()), rows, notes=[f"{b.name}: {note}" for b in batches for note in b.notes])
-    _prepare(rows)
+    notes = [f"{batch.name}: {note}" for batch in batches for note in batch.notes]
+    plan = Plan(state, list(sources.values()), rows, notes=notes)
+    _prepare_records(rows)
     seen, members = received_by_fingerprint(rows), Members()
     rows_of_source = defaultdict(list)
     for row in rows:
         row.is_known = row.fingerprint in seen
         rows_of_source[row.source].append(row)
     for source in plan.sources:
-        plan.notes += filter(None, [recognise_renamed(source, rows_of_source[source], seen, choices, members)])
+        if note := recognise_renamed(source, rows_of_source[source], seen, choices, members):
+            plan.notes.append(note)
         source.member = credited_member(source, members)
         find_left_out(source, rows_of_source[source])
     planner = _Planner(plan, choices, ExistingPapers(rows, plan.sources, seen), members)
@@ -74,8 +82,10 @@ def _planned(
     return planner
 
 
-def _prepare(rows: Sequence[PlanRow]) -> None:
-    parents = containers.earlier_parents({r.crossref for row in rows if (r := row.reading.record) and r.crossref})
+def _prepare_records(rows: Sequence[PlanRow]) -> None:
+    """Give each row its record and fingerprint, filling in fields from a crossref that an earlier import stored."""
+    records = [row.reading.record for row in rows if row.reading.record]
+    parents = containers.earlier_parents({record.crossref for record in records if record.crossref})
     for row in rows:
         row.messages, record = list(row.reading.messages), row.reading.record
         if record is None:
@@ -90,7 +100,7 @@ def _prepare(rows: Sequence[PlanRow]) -> None:
 
 
 class _Planner:
-    """Places each row with a work, new or of the catalogue, and then works out what follows for the whole."""
+    """The builder of a Plan, which matches each row to a new or existing paper and tracks the papers that change."""
 
     def __init__(self, plan: Plan, choices: Choices, existing: ExistingPapers, members: Members) -> None:
         self.plan, self.choices, self.existing, self.members = plan, choices, existing, members
@@ -98,19 +108,19 @@ class _Planner:
         self.tagger = Tagger(plan, existing, self.members)
         self.topics = known_topics(word for row in plan.rows if row.record for word in row.record.keywords)
         self.containers = containers.stored_containers(row.reading.key for row in plan.rows)
-        self.rows_by_paper: dict[PlannedPaper | PlanRow, list[PlanRow]] = defaultdict(
-            list
-        )  # A row without a work stands alone.
-        self.first_rows: dict[PlannedPaper, PlanRow] = {}
-        self.placed: dict[str, PlannedPaper] = {}  # By fingerprint.
-        self.kept: set[tuple[int, str]] = set()  # The source and fingerprint of each record that a paper is to keep.
-        self.changed: dict[PlannedPaper, None] = {}
-        self.orphans = defaultdict(list)
+        # A skipped row that matches no paper is its own key.
+        self.rows_by_paper: dict[PlannedPaper | PlanRow, list[PlanRow]] = defaultdict(list)
+        self.first_rows: dict[PlannedPaper, PlanRow] = {}  # A paper's later rows count as repeated.
+        self.by_fingerprint: dict[str, PlannedPaper] = {}  # The papers of the rows placed so far.
+        self.received: set[tuple[int, str]] = set()  # The source id and fingerprint of each Received to be saved.
+        self.changed: dict[PlannedPaper, None] = {}  # This is an ordered set.
+        self.orphans = defaultdict(list)  # The papers whose crossref is still missing, by its key.
         for paper in existing.by_id.values():
             if paper.record.crossref:
                 self.orphans[paper.record.crossref.lower()].append(paper)
 
     def place(self, row: PlanRow, verdict: Verdict | None) -> None:
+        """Decide what a row does: it fails, is a container, is skipped, creates a paper or updates one."""
         record = row.record
         row.is_left_out = bool(verdict and verdict.reason_to_leave_out)
         row.is_asked_for = not row.is_left_out and (verdict is not None or row.action == Action.INCLUDE)
@@ -121,22 +131,22 @@ class _Planner:
         if self._is_container(row, record, children):
             row.outcome = Outcome.CONTAINER
             return
-        paper = self._find(row, record)
+        paper = self._find_paper(row, record)
         if reason := (verdict and verdict.reason_to_leave_out) or self._reason_to_skip(row, record, paper):
             self.rows_by_paper[paper or row].append(row)
             row.outcome, row.paper = Outcome.SKIPPED, None if paper and paper.tombstone else paper
             row.messages.append(reason)
             return
-        if paper and paper.tombstone:
+        if paper and paper.tombstone:  # It was not skipped, so an editor wants the deleted work back.
             self.plan.tombstones_to_remove.append(paper.tombstone.pk)
             self.rows_by_paper[paper].append(row)
-            paper = self.existing.same(record)
-        paper = paper or self._doubted(row, record)
+            paper = self.existing.find_same(record)
+        paper = paper or self._check_duplicate(row, record)
         if paper is None:
             paper = self._create(row, record)
         else:
             self._update(row, record, paper)
-        row.paper = self.placed[row.fingerprint] = paper
+        row.paper = self.by_fingerprint[row.fingerprint] = paper
         self.rows_by_paper[paper].append(row)
         if self.tagger.tag(row, paper):
             self.changed[paper] = None
@@ -144,6 +154,7 @@ class _Planner:
             row.outcome, row.twin = Outcome.REPEATED, first
 
     def finish(self) -> None:
+        """Complete the plan: link preprints, set outcomes, find papers that sources dropped, and add the notes."""
         self._link_versions()
         for paper, row in self.first_rows.items():
             is_updated = paper.record != paper.stored or paper.new_projects or paper.new_credits
@@ -155,14 +166,14 @@ class _Planner:
                 self.changed[paper] = None
         self.plan.papers = list(self.changed)
         self.plan.notes += self.tagger.notes()
-        self._tell_of_changed_keys()
+        self._note_changed_keys()
         visibility = Visibility(self.plan)
         self.plan.effects = visibility.effects()
         for row in self.plan.rows:
             row.visibility = visibility.of_row(row)
 
-    def _tell_of_changed_keys(self) -> None:
-        """People's documents cite the keys of their own files."""
+    def _note_changed_keys(self) -> None:
+        """Warn where a new paper cannot keep the citation key of its uploaded file, which people's documents cite."""
         new = [paper for paper in self.plan.papers if paper.id is None]
         keys = dict(zip(new, free_keys([paper.record for paper in new]) if new else (), strict=True))
         for row in self.plan.rows:
@@ -171,6 +182,7 @@ class _Planner:
                 row.messages.append(f"Its citation key becomes “{key}”.")
 
     def _complete_orphans(self, row: PlanRow, parent: Record) -> int:
+        """Fill in the existing papers whose missing crossref is this record, and return their number."""
         children = self.orphans.pop(parent.key.lower(), ())
         for paper in children:
             merged = merge(paper.record, paper.origins, containers.completed(paper.record, parent), None, row.source.id)
@@ -181,6 +193,7 @@ class _Planner:
         return len(children)
 
     def _is_container(self, row: PlanRow, record: Record, children: int) -> bool:
+        """Tell whether a record is a volume that only lends its fields to others, and is not to be a paper itself."""
         earlier = self.containers.get(record.key.lower())
         was_container = earlier is not None and not sameness.titles_plainly_differ(record, earlier)
         if record.authors or not (row.reading.is_container or children or was_container):
@@ -191,26 +204,30 @@ class _Planner:
         )
         return not (is_listed or row.is_asked_for or self.members.are_among(record.editors))
 
-    def _find(self, row: PlanRow, record: Record) -> PlannedPaper | None:
+    def _find_paper(self, row: PlanRow, record: Record) -> PlannedPaper | None:
+        """Return the paper that a record describes, which may be a deleted one, or None.
+
+        The order is: an identical record, the same work, a corrected entry of this source, and a deleted work.
+        """
         existing = self.existing
-        if received := self._as_received(row):
+        if received := self._identical_received(row):
             if received.was_merged:
                 row.messages.append(f"An editor merged it into “{existing.by_id[received.paper_id].record.title}”.")
             return existing.by_id[received.paper_id]
-        listed = self.placed.get(row.fingerprint)
-        if listed is None and row.fingerprint in existing.deleted_by_fingerprint:
+        match = self.by_fingerprint.get(row.fingerprint)
+        if match is None and row.fingerprint in existing.deleted_by_fingerprint:
             return existing.deleted_by_fingerprint[row.fingerprint]
-        listed = listed or existing.same(record)
-        if listed is None and row.fingerprint not in self.choices.shown_as_new:
-            listed = self.corrections.corrected_paper(row, record)
-            if listed and sameness.are_versions(record, listed.record) and existing.deleted_match(record):
-                listed = None  # A publication is not corrected into its rejected preprint.
-        if listed and row.action == Action.DIFFERENT:
-            row.candidate = listed
+        match = match or existing.find_same(record)
+        if match is None and row.fingerprint not in self.choices.shown_as_new:
+            match = self.corrections.corrected_paper(row, record)
+            if match and sameness.are_versions(record, match.record) and existing.deleted_match(record):
+                match = None  # A publication is not corrected into its rejected preprint.
+        if match and row.action == Action.DIFFERENT:
+            row.candidate = match
             return None
-        return listed or existing.deleted_match(record)
+        return match or existing.deleted_match(record)
 
-    def _as_received(self, row: PlanRow) -> Received | None:
+    def _identical_received(self, row: PlanRow) -> Received | None:
         seen = self.existing.seen.get(row.fingerprint, ())
         return next((received for received in seen if received.source_id == row.source.id), seen[0] if seen else None)
 
@@ -222,12 +239,12 @@ class _Planner:
         condition = condition_met(row.source.rules.leave_out, record, self.members)
         return f"Left out, since {condition}." if condition else ""
 
-    def _doubted(self, row: PlanRow, record: Record) -> PlannedPaper | None:
-        """The candidate, if the editor says that it is the same."""
-        doubt = None if row.candidate else self.existing.papers.doubt(record)
-        if doubt is None:
+    def _check_duplicate(self, row: PlanRow, record: Record) -> PlannedPaper | None:
+        """Note on the row a paper that it may duplicate. Return that paper only if the editor says it is the same."""
+        similar = None if row.candidate else self.existing.papers.find_similar(record)
+        if similar is None:
             return None
-        row.candidate, reason = doubt
+        row.candidate, reason = similar
         if row.action is None:
             row.messages.append(f"It may be a duplicate of “{row.candidate.record.title}”, but {reason}.")
         return row.candidate if row.action == Action.SAME else None
@@ -239,24 +256,25 @@ class _Planner:
             row.messages.append(f"Hidden, since {condition}." if condition else "Hidden by an editor.")
         paper = PlannedPaper(self._with_topic_names(record), origins_of(record, row.source.id))
         paper.possible_duplicate = row.candidate if row.action != Action.DIFFERENT else None
-        self._keep(row, paper)
+        self._mark_received(row, paper)
         self.existing.papers.add(paper)
         return paper
 
     def _update(self, row: PlanRow, record: Record, paper: PlannedPaper) -> None:
+        """Merge a record into its paper, unless the source gave this very record before and is not preferred now."""
         if row.action == Action.HIDE:
             paper.record = replace(paper.record, hidden=True)
             self.changed[paper] = None
-        givers = {received.source_id for received in self.existing.seen.get(row.fingerprint, ())}
-        if row.source.id not in givers:
-            self._keep(row, paper)
-        if givers & {row.source.id, row.source.earlier_id} and not self.choices.prefer:
+        source_ids = {received.source_id for received in self.existing.seen.get(row.fingerprint, ())}
+        if row.source.id not in source_ids:
+            self._mark_received(row, paper)
+        if source_ids & {row.source.id, row.source.earlier_id} and not self.choices.prefer:
             return
         superseded = self.corrections.claim(row, paper)
-        previous = self._said_before(superseded) if superseded else None
+        previous = self._previous_record(superseded) if superseded else None
         if superseded and superseded.source_id == row.source.id:
             row.supersedes = superseded.pk
-        # Within one import the first description stands, or the last would win every time.
+        # Only a paper's first row is preferred, since otherwise the last row would overwrite the others.
         prefer = self.choices.prefer and paper not in self.first_rows
         offered = self.existing.without_echoes(paper, self._with_topic_names(record))
         merged = merge(paper.record, paper.origins, offered, previous, row.source.id, prefer=prefer)
@@ -272,45 +290,45 @@ class _Planner:
             self.changed[paper] = None
             self.existing.papers.add(paper)
 
-    def _said_before(self, superseded: Received) -> Record | None:
-        """What the source can now correct or take back: not what an editor merged away, or another source says too."""
+    def _previous_record(self, superseded: Received) -> Record | None:
+        """Return what the source said before and may now correct or withdraw, or None if an editor merged it away."""
         if superseded.was_merged:
             return None
         previous = self._with_topic_names(record_from_json(superseded.record))
         if not (previous.keywords or previous.links):
             return previous
+        # A keyword or link that another source also gives cannot be withdrawn.
         others = Received.objects.filter(paper=superseded.paper_id).exclude(source=superseded.source_id)
-        records = [self._with_topic_names(record_from_json(one)) for one in others.values_list("record", flat=True)]
+        records = [self._with_topic_names(record_from_json(text)) for text in others.values_list("record", flat=True)]
         return replace(
             previous,
-            keywords=tuple(word for word in previous.keywords if not any(word in one.keywords for one in records)),
-            links=tuple(link for link in previous.links if not any(link in one.links for one in records)),
+            keywords=tuple(word for word in previous.keywords if not any(word in other.keywords for other in records)),
+            links=tuple(link for link in previous.links if not any(link in other.links for other in records)),
         )
 
-    def _keep(self, row: PlanRow, paper: PlannedPaper) -> None:
-        row.is_received = (row.source.id, row.fingerprint) not in self.kept or (
-            paper.id is None and paper not in self.changed
-        )
-        self.kept.add((row.source.id, row.fingerprint))
+    def _mark_received(self, row: PlanRow, paper: PlannedPaper) -> None:
+        """Have the row's record saved as a Received: once for each source, and always for a new paper's first row."""
+        creates_paper = paper.id is None and paper not in self.changed
+        row.is_received = creates_paper or (row.source.id, row.fingerprint) not in self.received
+        self.received.add((row.source.id, row.fingerprint))
         if paper.id is None:
             self.changed[paper] = None
 
     def _with_topic_names(self, record: Record) -> Record:
-        """So that a topic which was renamed or merged is no news under its old name."""
+        """Return the record with its topics' current names, so that a topic's old name does not count as a change."""
         if not record.keywords:
             return record
-        names = tuple(self.topics.get(keyword_key(word), (0, word))[1] for word in record.keywords)
+        names = current_names(record.keywords, self.topics)
         return record if names == record.keywords else replace(record, keywords=names)
 
     def _link_versions(self) -> None:
-        """Each unlinked preprint to its earliest publication, where this import brings news of either."""
+        """Link each unlinked preprint to its earliest published version, if this import adds or changes either."""
         changed = set(self.changed)
         for preprint in (paper for paper in self.existing.papers if sameness.is_preprint(paper.record)):
             if preprint.published_version is not None or preprint.origins.get("published_version") == MANUAL:
                 continue
-            versions = [
-                paper for paper in self.existing.papers.versions(preprint.record) if changed & {preprint, paper}
-            ]
+            candidates = self.existing.papers.versions(preprint.record)
+            versions = [paper for paper in candidates if preprint in changed or paper in changed]
             if published := min(versions, key=lambda paper: paper.record.year or MAX_YEAR, default=None):
                 preprint.published_version = published
                 self.changed[preprint] = None

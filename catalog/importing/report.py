@@ -14,7 +14,7 @@ from .choices import Rules
 from .matching import PlannedPaper
 from .merging import FIELDS, overruled
 from .plan import Outcome, Plan, PlannedSource, PlanRow
-from .rules import Members, described, field_values
+from .rules import Members, describe_rules, field_values
 
 VERSION = 1
 MAX_SHOWN_CHARS = 2000
@@ -22,15 +22,17 @@ MAX_SHOWN_CHARS = 2000
 
 @dataclass(slots=True)
 class Report:
+    """The outcome of each record of an import, with totals and notes, in a form that can be stored as JSON."""
+
     counts: dict[str, int]
     records: list[dict[str, Any]]
     notes: list[str] = field(default_factory=list)
     effects: list[str] = field(default_factory=list)
     unused_fields: list[dict[str, Any]] = field(default_factory=list)
     gone: list[dict[str, Any]] = field(default_factory=list)
-    rules: dict[str, Any] = field(default_factory=dict)  # Those that all its sources have.
+    rules: dict[str, Any] = field(default_factory=dict)  # The rules that all its sources share.
     questions: list[dict[str, Any]] = field(default_factory=list)  # Whether a file is a copy of one that has rules.
-    choices: dict[str, Any] = field(default_factory=dict)  # Those that a preview was planned for.
+    choices: dict[str, Any] = field(default_factory=dict)  # The choices that the preview was planned with.
     surprises: list[int] = field(default_factory=list)  # The rows that kept Apply from going through.
     id: int | None = None
 
@@ -42,7 +44,7 @@ class Report:
         return cls(**{name: value for name, value in data.items() if name != "v"})
 
     def as_printed(self) -> dict[str, Any]:
-        """The public form."""
+        """Return the part of the report that `import --json` prints, whose shape is public."""
         records = [{name: row[name] for name in ("file", "line", "key", "outcome", "messages")} for row in self.records]
         return {"id": self.id, "counts": self.counts, "records": records, "notes": self.notes}
 
@@ -68,11 +70,11 @@ def report_of(plan: Plan) -> Report:
     shared_rules, notes_on_rules = _shared_rules(plan, members)
     return Report(
         counts={outcome.value: counts[outcome] for outcome in Outcome},
-        records=[_row(row, names) for row in plan.rows],
+        records=[_row_data(row, names) for row in plan.rows],
         notes=plan.notes + notes_on_rules,
         effects=plan.effects,
         unused_fields=_unused_fields(plan),
-        gone=[_glance(paper.record, paper) for paper in plan.gone],
+        gone=[_brief(paper.record, paper) for paper in plan.gone],
         rules=shared_rules.to_json(),
         questions=[question for source in plan.sources if (question := _question(source, members))],
     )
@@ -85,9 +87,9 @@ def _shared_rules(plan: Plan, members: Members) -> tuple[Rules, list[str]]:
         member = members.with_slug(source.rules.member)
         own[source.source.name] = replace(source.rules, left_out=[], member=member.slug if member else "")
     first, *others = [asdict(rules) for rules in own.values()] or [{}]
-    shared = Rules(**{name: value for name, value in first.items() if all(one[name] == value for one in others)})
-    notes = [f"{name} has rules of its own: {described(one, members)}." for name, one in own.items() if one != shared]
-    return shared, notes
+    shared = Rules(**{name: value for name, value in first.items() if all(other[name] == value for other in others)})
+    differing = {name: describe_rules(rules, members) for name, rules in own.items() if rules != shared}
+    return shared, [f"{name} has rules of its own: {in_words}." for name, in_words in differing.items()]
 
 
 def _question(source: PlannedSource, members: Members) -> dict[str, Any] | None:
@@ -95,12 +97,12 @@ def _question(source: PlannedSource, members: Members) -> dict[str, Any] | None:
     if alike is None or not alike.source.rules:
         return None
     rules = Rules.from_json(alike.source.rules)
-    about = {"file": source.source.name, "earlier": alike.source.name, "rules": described(rules, members)}
-    # Without an answer no rule is taken over, which must not publish what one of them kept from the site.
+    about = {"file": source.source.name, "earlier": alike.source.name, "rules": describe_rules(rules, members)}
+    # Without an answer the file inherits no rules, and could then publish what they kept off the site.
     return about | {"needs_answer": alike.is_plain or bool(rules.left_out or rules.leave_out or rules.hide)}
 
 
-def _row(row: PlanRow, members: dict[int, str]) -> dict[str, Any]:
+def _row_data(row: PlanRow, members: dict[int, str]) -> dict[str, Any]:
     """Describe a row by its paper as it will be, or by its record where it has no paper."""
     reading, record, paper = row.reading, row.record, row.paper
     data: dict[str, Any] = {
@@ -116,15 +118,15 @@ def _row(row: PlanRow, members: dict[int, str]) -> dict[str, Any]:
         "is_known": row.is_known,
         "twin": row.twin and row.twin.place,
         "visibility": row.visibility,
-        "candidate": row.candidate and _glance(row.candidate.record, row.candidate),
+        "candidate": row.candidate and _brief(row.candidate.record, row.candidate),
     }
     if paper and row.outcome != Outcome.SKIPPED:
-        optional |= _result(row, record, paper, members)
-    shown = _glance(paper.record if paper else record, paper)
+        optional |= _row_changes(row, record, paper, members)
+    shown = _brief(paper.record if paper else record, paper)
     return data | shown | {name: value for name, value in optional.items() if value}
 
 
-def _result(row: PlanRow, record: Record, paper: PlannedPaper, members: dict[int, str]) -> dict[str, Any]:
+def _row_changes(row: PlanRow, record: Record, paper: PlannedPaper, members: dict[int, str]) -> dict[str, Any]:
     """Return what the row changes or adds, and where the paper will not be as the record says."""
     result: dict[str, Any] = {}
     tags = [("Projects", paper.new_projects), ("Credited members", [members[id_] for id_ in paper.new_credits])]
@@ -141,7 +143,7 @@ def _result(row: PlanRow, record: Record, paper: PlannedPaper, members: dict[int
     return result
 
 
-def _glance(record: Record, paper: PlannedPaper | None) -> dict[str, Any]:
+def _brief(record: Record, paper: PlannedPaper | None) -> dict[str, Any]:
     names = record.creators.names
     details = (record.container or record.institution or record.publisher, record.volume, record.pages, record.year)
     return {

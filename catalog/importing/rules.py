@@ -1,4 +1,4 @@
-"""What an editor's Rules make of one record."""
+"""Applying an editor's Rules to one record."""
 
 import re
 from collections import defaultdict
@@ -20,6 +20,8 @@ from .plan import PlannedSource
 
 
 class Members:
+    """The group's members, indexed so that a byline, a slug or a tag in a file can be matched to them."""
+
     def __init__(self) -> None:
         self.all = list(Author.objects.filter(is_member=True))
         spellings = AuthorAlias.objects.filter(owner__is_member=True, kind=Alias.Kind.NAME)
@@ -33,14 +35,8 @@ class Members:
             self._by_family[name.family_key].append(name)
             given, family = "".join(name.given_words[:1]), "".join(folded_words(name.full_family))
             # Groups tag people as alice, marsland, amarsland or in full.
-            for tag in (
-                given,
-                family,
-                given[:1] + family,
-                given + family,
-                family + given,
-                "".join(folded_words(str(name))),
-            ):
+            in_full = "".join(folded_words(str(name)))
+            for tag in (given, family, given[:1] + family, given + family, family + given, in_full):
                 self._by_tag[tag].add(member.pk)
 
     def are_among(self, byline: Byline) -> bool:
@@ -55,12 +51,13 @@ class Members:
         return next((member for member in self.all if slug and (member.slug == slug or member.pk in earlier)), None)
 
     def tagged(self, tag: str) -> int | None:
+        """Return the id of the member whom a tag such as `amarsland` means, or None unless there is exactly one."""
         found = self._by_tag.get("".join(folded_words(tag)), ())
         return next(iter(found)) if len(found) == 1 else None
 
 
 def condition_met(conditions: list[str], record: Record, members: Members) -> str:
-    """The first that holds, in words."""
+    """Return in words the first condition that the record meets, or "" if it meets none."""
     for condition in conditions:
         name, _, value = condition.partition(":")
         if condition == NO_MEMBER and not members.are_among(record.creators):
@@ -72,7 +69,7 @@ def condition_met(conditions: list[str], record: Record, members: Members) -> st
     return ""
 
 
-def described(rules: Rules, members: Members) -> str:
+def describe_rules(rules: Rules, members: Members) -> str:
     """Return the rules in words, as in “leave out type misc; put every paper in the project Fog”."""
     member = members.with_slug(rules.member)
     parts = [
@@ -88,12 +85,15 @@ def described(rules: Rules, members: Members) -> str:
         (member, f"credit every paper to {member}"),
         (rules.base_url, f"lead relative links to {rules.base_url}"),
     ):
-        parts += [words] if value else []
+        if value:
+            parts.append(words)
     return "; ".join(parts) or "none"
 
 
 @dataclass(slots=True)
 class Additions:
+    """What the rules of a source add to the paper of one record."""
+
     topics: list[str] = field(default_factory=list)
     projects: list[str] = field(default_factory=list)
     members: list[int] = field(default_factory=list)
@@ -119,14 +119,14 @@ def additions(source: PlannedSource, record: Record, members: Members) -> Additi
                 (added.topics if target == Target.TOPICS else added.projects).append(value)
     for name in LINK_FIELDS.keys() & record.extras.keys() if rules.base_url else ():
         path = record.extras[name]
-        if ":" not in path and "\\" not in path and not path.startswith("//"):
-            address = clean_web_url(urljoin(rules.base_url.rstrip("/") + "/", path))
-            added.links += [Link(LINK_FIELDS[name], address)] if address else []
+        is_relative = ":" not in path and "\\" not in path and not path.startswith("//")
+        if is_relative and (url := clean_web_url(urljoin(rules.base_url.rstrip("/") + "/", path))):
+            added.links.append(Link(LINK_FIELDS[name], url))
     return added
 
 
 def field_values(record: Record, name: str) -> list[str]:
-    """The items of a list such as `pubs = {alice, project-x}`."""
+    """Return the items of an extra field that holds a list, such as `pubs = {alice, project-x}`."""
     text = ",".join(record.extras.get(field_name, "") for field_name in (name, f"other-{name}"))
     values = LatexReader().plain(text[:10_000]) if len(text) > 1 and text.count("{") < 50 else text
     return [value.strip()[:MAX_KEYWORD_CHARS] for value in re.split(r"[,;]", values) if re.search(r"\w", value)]

@@ -39,12 +39,12 @@ def run_import(
     plan = checked_plan(progress)
     progress("Writing", 0.7)
     with writing(ChangeSet.Kind.IMPORT, "", job.user) as writer:
-        if plan.state != Catalogue.current().state:  # Someone wrote while it was planned. Now nobody can.
+        if plan.state != Catalogue.current().state:  # Someone wrote meanwhile, so plan again under the lock.
             plan = checked_plan(no_progress)
         apply_plan(writer, plan)
         report = report_of(plan)
         report.id, writer.change_set.summary = writer.change_set.pk, _summary(job, plan, report)
-        # In the same transaction, so that a job is applied exactly when the catalogue has changed.
+        # The job is saved in the same transaction, so that it counts as applied only if the catalogue has changed.
         job.state, job.change_set, job.report = ImportJob.State.APPLIED, writer.change_set, report.to_json()
         job.save()
     return report
@@ -75,7 +75,7 @@ def import_now(
     *,
     is_examples: bool = False,
 ) -> Report:
-    """Import without a preview. The history gets the import and its files all the same."""
+    """Run an import at once, without a preview. It still gets a job, so that the history has it and its files."""
     choices = replace(choices or Choices(), has_no_preview=True)
     refuse_oversize(sum(len(file.data) for file in inputs.files))
     job = ImportJob.objects.create(
@@ -92,7 +92,7 @@ def import_now(
 
 
 def job_lock(job: ImportJob, *, wait: bool = True) -> AbstractContextManager[None]:
-    """Return the lock that the process which works on a job holds, on whichever machine."""
+    """Return the lock that a process holds while it works on the job. Processes on other machines see it too."""
     return exclusively(f"import-{job.pk % 1000}", wait=wait)
 
 

@@ -7,7 +7,7 @@ from catalog.bibliography.keywords import keyword_key
 from catalog.bibliography.record import Record
 from catalog.models import Authorship, Paper, Project
 from catalog.store.bulk import where_in
-from catalog.store.topics import known_topics
+from catalog.store.topics import current_names, known_topics
 from catalog.store.updates import MANUAL
 
 from .choices import Target
@@ -19,42 +19,44 @@ from .rules import Members, additions
 
 
 def project_ids() -> dict[str, int]:
-    """By the keyword key of anything that a file might call a project."""
+    """Return the projects' ids by the keyword key of each one's name, slug and grant number."""
     rows = Project.objects.order_by("-id").values_list("id", "grant_number", "slug", "name")
     return {keyword_key(label): id_ for id_, *labels in rows for label in labels if label}
 
 
 class Tagger:
+    """The part of planning that adds to papers what the rules of their sources call for."""
+
     def __init__(self, plan: Plan, existing: ExistingPapers, members: Members) -> None:
         self._plan, self._existing, self._members = plan, existing, members
         self._unknown_members: Counter[str] = Counter()
-        adding = {
-            one
-            for one in plan.sources
-            if one.member or any((one.rules.mappings, one.rules.topic, one.rules.project, one.rules.base_url))
-        }
+        adding = set()
+        for source in plan.sources:
+            rules = source.rules
+            if source.member or rules.mappings or rules.topic or rules.project or rules.base_url:
+                adding.add(source)
         self._added = {
             row: additions(row.source, row.record, members) for row in plan.rows if row.record and row.source in adding
         }
         self._topics = known_topics(topic for added in self._added.values() for topic in added.topics)
 
     def tag(self, row: PlanRow, paper: PlannedPaper) -> bool:
-        """Whether there was anything to add."""
+        """Add the row's topics, links, projects and credits to its paper, and tell whether the paper gains any."""
         if row not in self._added:
             return False
         added, before = self._added[row], paper.record
         self._unknown_members.update(added.unknown_members)
-        topics = tuple(self._topics.get(keyword_key(topic), (0, topic))[1] for topic in added.topics)
+        topics = current_names(added.topics, self._topics)
         offered = Record(title=before.title, status=before.status, keywords=topics, links=tuple(added.links))
         merged = merge(before, paper.origins, offered, None, row.source.id)
         paper.record, paper.origins = merged.record, merged.origins
         if paper.origins.get("projects") != MANUAL:
-            present = self._ties["project_id"][paper.id]
+            present = self._related_ids["project_id"][paper.id]
             paper.new_projects |= {
                 name for name in added.projects if self._projects.get(keyword_key(name)) not in present
             }
         if paper.origins.get("credits") != MANUAL:
-            paper.new_credits |= set(added.members) - self._ties["author_id"][paper.id]
+            paper.new_credits |= set(added.members) - self._related_ids["author_id"][paper.id]
         return bool(paper.record is not before or paper.new_projects or paper.new_credits)
 
     def notes(self) -> list[str]:
@@ -62,7 +64,8 @@ class Tagger:
         if listed := _most_common(self._unknown_members):
             notes.append(f"These values name no single member, so nobody was credited for them: {listed}.")
         if listed := _most_common(self._new_projects()):
-            is_mixed = any(Target.MEMBERS_OR_PROJECTS in one.rules.mappings.values() for one in self._plan.sources)
+            targets = {target for source in self._plan.sources for target in source.rules.mappings.values()}
+            is_mixed = Target.MEMBERS_OR_PROJECTS in targets
             hint = " A value is taken for a person only if that person is already a member." if is_mixed else ""
             notes.append(f"New projects: {listed}.{hint}")
         return notes
@@ -79,13 +82,13 @@ class Tagger:
         return project_ids()
 
     @cached_property
-    def _ties(self) -> dict[str, dict[int | None, set[int]]]:
-        """The projects and the people that each known paper has now."""
-        ties: dict[str, dict[int | None, set[int]]] = {"project_id": defaultdict(set), "author_id": defaultdict(set)}
+    def _related_ids(self) -> dict[str, dict[int | None, set[int]]]:
+        """The ids of the projects and authors that each existing paper has now, by column and then by paper id."""
+        ids: dict[str, dict[int | None, set[int]]] = {"project_id": defaultdict(set), "author_id": defaultdict(set)}
         for column, rows in (("project_id", Paper.projects.through.objects), ("author_id", Authorship.objects)):
             for paper, other in where_in(rows.values_list("paper_id", column), "paper", self._existing.by_id):
-                ties[column][paper].add(other)
-        return ties
+                ids[column][paper].add(other)
+        return ids
 
 
 def _most_common(counts: Counter[str], shown: int = 20) -> str:

@@ -12,6 +12,8 @@ from .plan import Outcome, Plan, PlannedSource, PlanRow
 
 
 class Visibility:
+    """The sentences in which a report says how a plan changes what visitors see."""
+
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
         stored = [paper for paper in plan.papers if paper.stored]
@@ -38,24 +40,25 @@ class Visibility:
         listed = Paper.objects.listed().values_list("id", flat=True)
         was_listed = set(where_in(listed, "id", [paper.saved_id for paper in papers if paper.stored]))
         replaced = [paper for paper in papers if paper.id in was_listed - self._being_hidden and self._gives_way(paper)]
-        behind = where_in(Paper.objects.public().values_list("id", flat=True), "published_version", self._being_hidden)
-        back = set(behind) - self._being_hidden
+        covered = where_in(Paper.objects.public().values_list("id", flat=True), "published_version", self._being_hidden)
+        back = set(covered) - self._being_hidden
         effects = [
-            f"{words}: {len(some):,}."
-            for some, words in (
+            f"{label}: {len(affected):,}."
+            for affected, label in (
                 (preprints, "New papers that are preprints of others, and are listed under those"),
                 (new_hidden, "New papers that are hidden"),
                 (replaced, "Listed preprints that give way to their published version"),
                 (self._being_hidden, "Public papers that become hidden"),
                 (back, "Preprints that are listed again, since their published version is hidden"),
             )
-            if some
+            if affected
         ]
         growth = len(new) + len(back) - len(new_hidden + preprints + replaced) - len(was_listed & self._being_hidden)
         total = f"The public list {'loses' if growth < 0 else 'gains'} {counted(abs(growth), 'paper')}."
         return [total if growth else "The public list stays as long as it is.", *effects] if effects else []
 
     def _gives_way(self, paper: PlannedPaper) -> bool:
+        """Tell whether a paper is a preprint whose published version is public, and so is listed in its place."""
         published = paper.published_version
         if isinstance(published, PlannedPaper):
             return not published.record.hidden
@@ -75,25 +78,21 @@ def gone_papers(plan: Plan, existing: ExistingPapers) -> list[PlannedPaper]:
     for source, unrepeated in existing.unrepeated.items():
         if not source.is_whole or source.source.kind == Source.Kind.FOLLOWED:  # An inbox hands over only a part.
             continue
-        papers = dict.fromkeys(
-            existing.by_id[received.paper_id] for received in unrepeated if received.key not in failed
-        )
+        dropped = [received for received in unrepeated if received.key not in failed]
+        papers = dict.fromkeys(existing.by_id[received.paper_id] for received in dropped)
         missing = [paper for paper in papers if paper not in present and not paper.record.hidden]
         given = _given_elsewhere(missing, source, existing)
         missing = [paper for paper in missing if paper.id not in given]
-        # Every export of some sites is called citations.bib. One that shares so little is another list.
+        # Some sites call every export citations.bib, so a file that lacks more than it repeats is another list.
         if known_rows[source] >= len(missing):
             gone |= dict.fromkeys(missing)
     return list(gone)
 
 
 def _given_elsewhere(papers: list[PlannedPaper], source: PlannedSource, existing: ExistingPapers) -> set[int]:
-    """Return the ids of those that another list has. A look-up only describes a paper, and does not claim it."""
+    """Return the ids of the papers that another source lists. A look-up only describes a paper, and does not count."""
     dropped = {received.pk for unrepeated in existing.unrepeated.values() for received in unrepeated}
     others = Received.objects.exclude(source__in=[source.id, *source.earlier_copies])
     rows = others.exclude(source__kind=Source.Kind.SERVICE).values_list("id", "paper_id")
-    return {
-        paper_id
-        for id_, paper_id in where_in(rows, "paper", [paper.saved_id for paper in papers])
-        if id_ not in dropped
-    }
+    paper_ids = [paper.saved_id for paper in papers]
+    return {paper_id for id_, paper_id in where_in(rows, "paper", paper_ids) if id_ not in dropped}

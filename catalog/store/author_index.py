@@ -39,7 +39,7 @@ def _keys(name: Name) -> tuple[str, str, str]:
 
 
 def numbered_key(name: Name) -> str:
-    """The spelling under which an author keeps the homonym number of one that was merged in."""
+    """Return the alias under which an author keeps the homonym number of someone who was merged into them."""
     return f"{name.key} {name.homonym}"
 
 
@@ -48,13 +48,15 @@ class AuthorChange(Struct, array_like=True):
 
     id: int
     slug_stem: str
-    values: tuple[Any, ...]  # Of AUTHOR_COLUMNS.
+    values: tuple[Any, ...]  # The values of AUTHOR_COLUMNS.
 
 
 @dataclass(slots=True, eq=False)
 class Person:
-    name: Name  # With the person's identifiers.
-    id: int  # Below zero for one who is new.
+    """An existing or new author, held in memory while names are linked."""
+
+    name: Name  # It includes the person's identifiers.
+    id: int  # A new person has a temporary negative id.
     is_member: bool = False
     is_curated: bool = False
     has_replaced_name: bool = False
@@ -64,10 +66,12 @@ class Person:
     def conflicts_with(self, name: Name) -> bool:
         known = self.name
         pairs = ((name.orcid, known.orcid), (name.dblp_pid, known.dblp_pid), (name.homonym, known.homonym))
-        return any(ours and theirs and ours != theirs for ours, theirs in pairs)
+        return any(printed and own and printed != own for printed, own in pairs)
 
 
 class FullName(NamedTuple):
+    """A name of a person that is spelt out, which initials and shorter forms are compared with."""
+
     first_given: str
     name: Name  # The person's own, or another spelling of it.
     person: Person
@@ -75,14 +79,14 @@ class FullName(NamedTuple):
 
 @dataclass(slots=True, eq=False)
 class Spelling:
-    """A printed name's place in the roster. The lists are the roster's own, and grow with it."""
+    """A printed name with the people whom it could mean. The lists belong to the AuthorIndex, and grow with it."""
 
     name: Name
     has_identifier: bool
     is_abbreviated: bool
     first_given: str
     same_key: list[Person]
-    same_initial: list[FullName]  # Those with this family name and first letter.
+    same_initial: list[FullName]  # The full names with this family name and first initial.
     _looked_at: int = 0
     _fitting: tuple[Person, ...] = ()
 
@@ -90,13 +94,13 @@ class Spelling:
         return self._without_conflict(self.same_key) if self.has_identifier else self.same_key
 
     def compatible(self) -> Collection[Person]:
-        """The full-named people whose name could be this one."""
+        """Return the people whose full name could be this name. Each call looks only at those added since the last."""
         if self._looked_at < len(self.same_initial):
-            ours = self.first_given
+            given = self.first_given
             fitting = [
                 person
-                for theirs, name, person in self.same_initial[self._looked_at :]
-                if (theirs.startswith(ours) or ours.startswith(theirs)) and self.name.could_be(name)
+                for other, name, person in self.same_initial[self._looked_at :]
+                if (other.startswith(given) or given.startswith(other)) and self.name.could_be(name)
             ]
             self._fitting = tuple(dict.fromkeys((*self._fitting, *fitting))) if fitting else self._fitting
             self._looked_at = len(self.same_initial)
@@ -107,8 +111,9 @@ class Spelling:
 
 
 class AuthorIndex:
+    """The authors with the given ids and all whom the given names could mean, indexed by name and identifier."""
+
     def __init__(self, names: Iterable[Name], author_ids: set[int]) -> None:
-        """Loads those authors, and all whom the names could mean."""
         self.by_id: dict[int, Person] = {}
         self._new: list[Person] = []
         self._by_identifier: dict[tuple[str, str], Person] = {}
@@ -135,7 +140,7 @@ class AuthorIndex:
         return person
 
     def identified(self, name: Name) -> Person | None:
-        """By an ORCID iD, a dblp pid or a homonym number."""
+        """Return the person with the name's ORCID iD, dblp pid or homonym number. Their initials may get spelt out."""
         for column, kind in _IDENTIFIERS.items():
             if person := self._by_identifier.get((kind, getattr(name, column))):
                 if name.could_be(person.name):
@@ -156,6 +161,7 @@ class AuthorIndex:
             self._rename(person, replace(person.name, **learnt))
 
     def spell_out(self, person: Person, name: Name) -> None:
+        """Replace a person's initials by a fuller name, unless an editor has curated them."""
         if person.name.is_abbreviated and not person.is_curated and name.fullness > person.name.fullness:
             self._rename(person, replace(person.name, **name_columns(name)))
 

@@ -1,4 +1,4 @@
-"""Records' bylines as Authorships, and the Authors that they bring."""
+"""Saving the bylines of Records as Authorships, and creating the Authors that they need."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -24,7 +24,7 @@ def save_authorships(writer: Writer, updates: Sequence[PaperUpdate]) -> None:
     earlier: dict[int | None, list[Authorship]] = defaultdict(list)
     for row in where_in(Authorship.objects.order_by("role", "position"), "paper", stored):
         earlier[row.paper_id].append(row)
-    bylines = [PaperByline(u.record.creators.names, u.chosen_people, earlier.get(u.id, ())) for u in updates]
+    bylines = [PaperByline(new.record.creators.names, new.chosen_people, earlier.get(new.id, ())) for new in updates]
     links = link_people(bylines)
     new_ids = _save_authors(writer, links.authors)
     for chunk in chunks(stored):
@@ -42,13 +42,14 @@ def save_authorships(writer: Writer, updates: Sequence[PaperUpdate]) -> None:
 
 
 def _save_authors(writer: Writer, authors: Sequence[AuthorChange]) -> dict[int, int]:
-    """Gives each new author's id by the one that stood in for it."""
+    """Save the changed and new authors, and map each new one's temporary id to their id in the database."""
     changed = [author for author in authors if author.id > 0]
     writer.watch(Author, [author.id for author in changed])
     for author in changed:
         Author.objects.filter(pk=author.id).update(**dict(zip(AUTHOR_COLUMNS, author.values, strict=True)))
     new = [author for author in authors if author.id < 0]
-    ids = create_with_slugs(writer, Author, [one.slug_stem for one in new], AUTHOR_COLUMNS, [one.values for one in new])
+    stems, rows = [author.slug_stem for author in new], [author.values for author in new]
+    ids = create_with_slugs(writer, Author, stems, AUTHOR_COLUMNS, rows)
     return dict(zip((author.id for author in new), ids, strict=True))
 
 

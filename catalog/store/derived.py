@@ -1,4 +1,4 @@
-"""What follows from the papers, kept beside them so that pages need not work it out: counts, flags and the index."""
+"""Data derived from the papers and stored so that pages need not compute it: counts, flags and the search index."""
 
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
@@ -16,7 +16,7 @@ from .snapshots import State
 
 IdsByModel = dict[type[Model], set[int]]
 
-# For each kind of thing: the table that ties it to papers, its column there, and the paper's.
+# For each model: the table that links it to papers, its column there, and the paper's column.
 _LINK_TABLES: dict[type[Model], tuple[type[Model], str, str]] = {
     Author: (Authorship, "author_id", "paper_id"),
     Venue: (Paper, "venue_id", "id"),
@@ -24,15 +24,17 @@ _LINK_TABLES: dict[type[Model], tuple[type[Model], str, str]] = {
     Project: (Paper.projects.through, "project_id", "paper_id"),
 }
 _PARTS = {Author: "authorships", Topic: "topics", Project: "projects"}
-# A change to any of these shows in the search index of the thing's papers.
+# A change to any of these shows in the search index of the object's papers.
 _SEARCHED = {"family", "given", "particle", "former_name", "replaces_printed_name", "name", "short_name", "aliases",
              "is_hidden"}  # fmt: skip
 
 
 def related_objects(papers: Collection[State]) -> IdsByModel:
+    """Return the ids of the authors, venues, topics and projects that these snapshots of papers refer to."""
     objects: IdsByModel = {Venue: {state["venue_id"] for state in papers}}
     for model, part in _PARTS.items():
-        objects[model] = {row[_LINK_TABLES[model][1]] for state in papers for row in state[part]}
+        _, column, _ = _LINK_TABLES[model]
+        objects[model] = {row[column] for state in papers for row in state[part]}
     objects[Author] |= {row["author_id"] for state in papers for row in state["credits"]}
     return {model: {id_ for id_ in ids if id_} for model, ids in objects.items()}
 
@@ -43,7 +45,7 @@ def papers_of(model: type[Model], ids: Iterable[int]) -> set[int]:
 
 
 def unused(model: type[Model], ids: Collection[int]) -> set[int]:
-    if model is Project or not ids:  # Only editors make projects, so an empty one is meant.
+    if model is Project or not ids:  # Only editors make projects, so an empty one is intended.
         return set()
     rows = model._base_manager.filter(~Exists(_links_to_papers(model)), is_curated=False)
     rows = rows.filter(workshops=None) if model is Venue else rows
@@ -56,7 +58,7 @@ def parents_of(model: type[Model], ids: Collection[int]) -> set[int]:
 
 
 def refresh(changes: Iterable[Change], created: Mapping[type[Model], set[int]], before: Collection[State]) -> None:
-    """`before` holds the earlier states of the papers that may have changed."""
+    """Update the derived data after a write. `before` holds the earlier states of the papers that may have changed."""
     papers, renamed = set(created.get(Paper, ())), set()
     objects = related_objects(before)
     for change in changes:
@@ -71,12 +73,12 @@ def refresh(changes: Iterable[Change], created: Mapping[type[Model], set[int]], 
     related |= {state["published_version_id"] for state in before if state["published_version_id"]}
     has_successor = Exists(Paper.objects.public().filter(pk=OuterRef("published_version_id")))
     is_listed = Q(is_hidden=False) & ~has_successor
-    for these in selections("id", papers | related):
-        Paper.objects.filter(these).exclude(is_listed=is_listed).update(is_listed=is_listed)
-    for these in selections("id", papers - created.get(Paper, set())):
-        Paper.objects.filter(these).update(updated_at=timezone.now())
+    for selection in selections("id", papers | related):
+        Paper.objects.filter(selection).exclude(is_listed=is_listed).update(is_listed=is_listed)
+    for selection in selections("id", papers - created.get(Paper, set())):
+        Paper.objects.filter(selection).update(updated_at=timezone.now())
     for model, (table, column, paper) in _LINK_TABLES.items():
-        linked = [table._base_manager.filter(these) for these in selections(paper, papers | related)]
+        linked = [table._base_manager.filter(selection) for selection in selections(paper, papers | related)]
         current = ids_in(*(rows.aggregate(ids=Joined(column))["ids"] for rows in linked))
         _count(model, objects[model].union(current, created.get(model, ())))
     search.refresh_index(papers | related | renamed)
@@ -95,7 +97,7 @@ def uncovered_preprints(changes: Collection[Change]) -> list[str]:
 
 
 def rebuild() -> None:
-    """After the tables were filled by other means than `writing()`."""
+    """Recompute all derived data, for when the tables were filled by other means than `writing()`."""
     models: list[type[Model]] = [Paper, *_LINK_TABLES]
     refresh([], {model: set(model._base_manager.values_list("id", flat=True)) for model in models}, [])
 
@@ -108,16 +110,12 @@ def _links_to_papers(model: type[Model], **paper_filter: bool) -> "QuerySet[Any]
 
 
 def _count(model: type[Model], ids: set[int]) -> None:
-    listed = (
-        _links_to_papers(model, is_listed=True)
-        .values(_LINK_TABLES[model][1])
-        .annotate(count=Count("*"))
-        .values("count")
-    )
+    _, column, _ = _LINK_TABLES[model]
+    listed = _links_to_papers(model, is_listed=True).values(column).annotate(count=Count("*")).values("count")
     values: dict[str, Any] = {"paper_count": Coalesce(Subquery(listed), 0)}
     if model in (Author, Venue):
         values["has_public_paper"] = Exists(_links_to_papers(model, is_hidden=False))
     if model is Venue:
         values["has_public_paper"] |= Exists(Paper.objects.public().filter(venue__parent=OuterRef("pk")))
-    for these in selections("id", ids | parents_of(model, ids)):
-        model._base_manager.filter(these).update(**values)
+    for selection in selections("id", ids | parents_of(model, ids)):
+        model._base_manager.filter(selection).update(**values)

@@ -39,7 +39,7 @@ def dismiss(writer: Writer, kind: str, subject: str) -> None:
 
 
 def inherit_dismissals(writer: Writer, heir: Model, merged: Model) -> None:
-    """Let the answers about one that is merged away hold for its heir. They stay its own too, in case it comes back."""
+    """Copy the dismissals about `merged` to `heir`. The originals stay, in case the merge is undone."""
     old = str(merged.pk)
     names_it = Q(subject=old) | Q(subject__startswith=f"{old}:") | Q(subject__endswith=f":{old}")
     for dismissal in Dismissal.objects.filter(names_it, kind__in=_KINDS_ABOUT[type(heir)]):

@@ -1,4 +1,4 @@
-"""Work that only one process may do at a time."""
+"""Locks for work that only one process may do at a time."""
 
 import zlib
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ class TakenError(Exception):
 
 @contextmanager
 def exclusively(work: str, *, wait: bool = True) -> Iterator[None]:
-    """Wait for the turn to do some work, or else raise TakenError. A process that dies gives its turn up."""
+    """Hold a lock until the block or its process ends. Without `wait`, raise TakenError if another process has it."""
     if connection.vendor == "sqlite":
         try:
             held = FileLock(settings.DATA_DIR / "locks" / f"{work}.lock").acquire(blocking=wait)

@@ -26,7 +26,7 @@ _SMALL_WORDS = set("a an the on of for in to and with from towards toward der di
 
 
 def taken_slugs(model: type[Model]) -> set[str]:
-    """Earlier slugs too, since they still redirect."""
+    """Return the model's slugs that are in use, including earlier ones, since those still redirect."""
     taken = set(model._base_manager.values_list("slug", flat=True))
     if hasattr(model, "aliases"):
         aliases = apps.get_model("catalog", f"{model.__name__}Alias")
@@ -39,7 +39,7 @@ def slug_stem(name: str) -> str:
 
 
 def paper_slug_stem(record: Record) -> str:
-    """No author's name goes into a paper's address, since names can change and addresses must not."""
+    """Return a slug of the title and year. It has no author's name, since names can change and URLs must not."""
     return f"{slug_of(record.title.as_plain())}-{record.year or ''}".strip("-")
 
 
@@ -62,14 +62,14 @@ def _free_slugs(model: type[Model], stems: Iterable[str]) -> list[str]:
 
 
 def create_named(writer: Writer, model: type[Model], names: Collection[str]) -> list[int]:
-    """Things that have nothing but a name yet. Gives their ids."""
+    """Create an object with only a name and a slug for each of the names, and return their ids."""
     return create_with_slugs(writer, model, [*map(slug_stem, names)], ["name"], zip(names))
 
 
 def create_with_slugs(
     writer: Writer, model: type[Model], stems: Sequence[str], columns: Sequence[str], rows: Iterable[Sequence[Any]]
 ) -> list[int]:
-    """Insert the rows, each with a slug made from its stem, and give their ids."""
+    """Insert the rows, each with a slug made from its stem, and return their ids."""
     if not stems:
         return []
     slugs = _free_slugs(model, stems)
@@ -82,12 +82,12 @@ def create_with_slugs(
 
 
 def clean_key(key: str) -> str:
-    """What every BibTeX and LaTeX accepts."""
+    """Return a citation key reduced to the characters and length that every BibTeX and LaTeX accepts."""
     return _NOT_IN_KEYS.sub("", key if key.isascii() else anyascii(key))[:MAX_KEY_CHARS]
 
 
 def made_up_key(record: Record) -> str:
-    """As Google Scholar makes them: `marsland2021kites`."""
+    """Return a citation key in the style of Google Scholar, such as `marsland2021kites`."""
     family = slug_of(record.creators.names[0].family, 30).replace("-", "") if record.creators else ""
     word = next((word for word in slug_of(record.title.as_plain()).split("-") if word not in _SMALL_WORDS), "")
     return f"{family}{record.year or ''}{word}" or "untitled"

@@ -23,7 +23,7 @@ def with_new_family(key: str, old: Name, new: Name) -> str:
 
 
 class ReplacedNames:
-    """For where a printed name is linked to no author: among a volume's editors, and in a citation key."""
+    """The replaced names, for places where a name is linked to no author: a volume's editors, and citation keys."""
 
     def __init__(self) -> None:
         self._authors = Author.objects.filter(replaces_printed_name=True).in_bulk()

@@ -1,4 +1,4 @@
-"""Which person a printed name belongs to.
+"""Deciding which author each printed name belongs to.
 
 An ORCID iD, dblp pid or homonym number decides; else a full name that fits one author; else a shorter form goes to the
 only compatible author who is a member, has had their name replaced or shares a co-author, and is marked as inferred.
@@ -17,7 +17,7 @@ from catalog.models import Authorship
 
 from .author_index import AuthorChange, AuthorIndex, Person, Spelling
 
-MAX_COAUTHORS_ASKED = 300  # Of a collaboration's thousands, the first will do.
+MAX_COAUTHORS_ASKED = 300  # A collaboration can have thousands of authors, and the first ones are evidence enough.
 
 
 @dataclass(slots=True, eq=False)
@@ -33,7 +33,7 @@ class PaperByline:
 
 @dataclass(slots=True, eq=False)
 class Mention:
-    """One name of a byline, and in the end whose it is."""
+    """One name in a byline, and the person whom it gets linked to."""
 
     byline: PaperByline
     spelling: Spelling
@@ -46,7 +46,7 @@ class Mention:
 
 
 class LinkedAuthors(Struct):
-    """A new person's id is below zero."""
+    """The result of `link_people`. A new person has a temporary negative id."""
 
     bylines: list[list[tuple[int, bool]]]  # For each name: whose it is, and whether that is inferred.
     authors: list[AuthorChange]
@@ -58,7 +58,7 @@ def link_people(bylines: Sequence[PaperByline]) -> LinkedAuthors:
     author_ids.update(id_ for byline in bylines for id_ in byline.chosen.values())
     author_index = AuthorIndex((name for byline in bylines for name in byline.names), author_ids)
     _Linker(author_index).link(bylines)
-    people = [[(one.person.id, one.is_inferred) for one in byline.mentions if one.person] for byline in bylines]
+    people = [[(name.person.id, name.is_inferred) for name in byline.mentions if name.person] for byline in bylines]
     return LinkedAuthors(people, author_index.changes())
 
 
@@ -71,7 +71,7 @@ class _Linker:
             byline.mentions = [Mention(byline, self._authors.spelling(name)) for name in byline.names]
             for position, id_ in sorted(byline.chosen.items()):
                 if id_ in self._authors.by_id and position < len(byline.mentions):
-                    self._give(byline.mentions[position], self._authors.by_id[id_])
+                    self._assign(byline.mentions[position], self._authors.by_id[id_])
             if byline.earlier:
                 self._keep_earlier_links(byline)
         mentions = [mention for byline in bylines for mention in byline.mentions]
@@ -80,40 +80,40 @@ class _Linker:
         self._link_initials([mention for mention in mentions if mention.spelling.is_abbreviated])
 
     def _link_full_names(self, mentions: list[Mention]) -> None:
-        for mention in self._open(mentions):
+        for mention in self._unlinked(mentions):
             if not self._by_full_name(mention) and not mention.spelling.compatible():
-                self._give_to_new_person(mention)
+                self._assign_new_person(mention)
         variants: dict[str, Person] = {}
-        for mention in self._open(mentions):
+        for mention in self._unlinked(mentions):
             if person := self._infer(mention, mention.spelling.compatible()):
                 variants[mention.spelling.name.key] = person
-        for mention in self._open(mentions):
+        for mention in self._unlinked(mentions):
             variant = variants.get(mention.spelling.name.key)
-            if not (variant and self._give(mention, variant, inferred=True)) and not self._by_full_name(mention):
-                self._give_to_new_person(mention)
+            if not (variant and self._assign(mention, variant, inferred=True)) and not self._by_full_name(mention):
+                self._assign_new_person(mention)
 
     def _link_initials(self, mentions: list[Mention]) -> None:
         # Each link that is inferred is evidence for others, so nobody is given up on in the first round.
-        for mention in self._open(mentions):
+        for mention in self._unlinked(mentions):
             self._infer(mention, _meant_by_initials(mention))
-        for mention in self._open(mentions):
+        for mention in self._unlinked(mentions):
             if not self._infer(mention, _meant_by_initials(mention)):
                 namesakes = mention.namesakes()
                 fitting = [person for person in namesakes if not person.is_curated and person.name.is_abbreviated]
                 fitting = fitting or [person for person in namesakes if person.is_curated]
                 person = fitting[0] if fitting else self._authors.create(mention.spelling.name)
-                self._give(mention, person, inferred=len(namesakes) > 1)
+                self._assign(mention, person, inferred=len(namesakes) > 1)
 
-    def _open(self, mentions: list[Mention]) -> Iterator[Mention]:
-        """Those still to be linked. An identifier settles one as soon as anyone has that identifier."""
+    def _unlinked(self, mentions: list[Mention]) -> Iterator[Mention]:
+        """Yield the mentions that are still unlinked, after linking each whose identifier someone has by then."""
         for mention in mentions:
             if mention.person is None:
                 person = self._authors.identified(mention.spelling.name) if mention.spelling.has_identifier else None
-                if not (person and self._give(mention, person)):
+                if not (person and self._assign(mention, person)):
                     yield mention
 
-    def _give(self, mention: Mention, person: Person, *, inferred: bool = False) -> bool:
-        """Two names on one paper are two people, so this can fail."""
+    def _assign(self, mention: Mention, person: Person, *, inferred: bool = False) -> bool:
+        """Link a mention to a person. Return False if the byline already has them, since two names are two people."""
         if person in mention.byline.people:
             return False
         mention.person, mention.is_inferred = person, inferred
@@ -123,11 +123,11 @@ class _Linker:
             self._authors.learn_identifiers(person, mention.spelling.name)
         return True
 
-    def _give_to_new_person(self, mention: Mention) -> None:
-        self._give(mention, self._authors.create(mention.spelling.name))
+    def _assign_new_person(self, mention: Mention) -> None:
+        self._assign(mention, self._authors.create(mention.spelling.name))
 
     def _keep_earlier_links(self, byline: PaperByline) -> None:
-        """A byline that an import or an editor rewrites keeps its people, and so every correction made to them."""
+        """Link the names of a rewritten byline to the people that it had, so that corrections made to them last."""
         earlier = defaultdict(list)
         for row in byline.earlier:
             if row.author_id:
@@ -138,7 +138,7 @@ class _Linker:
                 for row, person in earlier[name.family_key] if mention.person is None else ():
                     fits = name.key == row.name.key if exactly else name.could_be(row.name)
                     if fits and person not in byline.people and self._keeps(mention.spelling, row, person):
-                        self._give(mention, person, inferred=row.is_inferred)
+                        self._assign(mention, person, inferred=row.is_inferred)
                         break
 
     def _keeps(self, spelling: Spelling, row: Authorship, person: Person) -> bool:
@@ -148,7 +148,7 @@ class _Linker:
         if person.conflicts_with(name) or self._authors.identified(name) not in (None, person):
             return False
         if name.fullness > row.name.fullness:
-            # A fuller name is better evidence. Whoever was only this one mention just gains the name.
+            # A fuller name is better evidence. A person known only from this mention takes that name.
             if len(person.papers) > 1 or spelling.same_key or not person.name.is_abbreviated:
                 return False
             self._authors.spell_out(person, name)
@@ -158,11 +158,11 @@ class _Linker:
         namesakes = mention.namesakes()
         if len(namesakes) > 1:
             closest = _with_most_coauthors(mention, namesakes)
-            if (closest and self._give(mention, closest, inferred=True)) or self._infer(mention, namesakes):
+            if (closest and self._assign(mention, closest, inferred=True)) or self._infer(mention, namesakes):
                 return True
             # Whatever cannot be told apart gathers under one plain namesake, and not under a new one each time.
             namesakes = [person for person in namesakes if not (person.is_curated or person.name.has_identifier)]
-        return bool(namesakes) and self._give(mention, namesakes[0])
+        return bool(namesakes) and self._assign(mention, namesakes[0])
 
     def _infer(self, mention: Mention, candidates: Collection[Person]) -> Person | None:
         if not candidates:
@@ -177,12 +177,12 @@ class _Linker:
         if len(likely) != 1:
             return None
         is_own_spelling = likely[0] in mention.spelling.same_key and len(candidates) == 1
-        self._give(mention, likely[0], inferred=not is_own_spelling)
+        self._assign(mention, likely[0], inferred=not is_own_spelling)
         return likely[0]
 
 
 def _meant_by_initials(mention: Mention) -> Collection[Person]:
-    """Authors known only by initials are no rivals, unless an editor has said who they are."""
+    """Return the people whom initials could mean. Authors known only by initials count only if they are curated."""
     compatible = mention.spelling.compatible()
     curated = [person for person in mention.namesakes() if person.is_curated]
     return dict.fromkeys([*compatible, *curated]) if curated else compatible
@@ -199,7 +199,7 @@ def _with_most_coauthors(mention: Mention, namesakes: Collection[Person]) -> Per
 
 
 def _papers_of_coauthors(mention: Mention) -> list[set[object]]:
-    """The other names may be initials too, so anyone whom they could mean counts."""
+    """Return the papers of each co-author. For a name that is not linked yet, anyone whom it could mean counts."""
     return [
         coauthor.papers
         for other in mention.byline.mentions[:MAX_COAUTHORS_ASKED]

@@ -9,11 +9,11 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from PIL import Image, ImageOps
 
-# By the folder that each kind is stored in: the pixels that one may have, across and down.
+# The largest width and height in pixels, by the folder that a picture is stored in.
 BOUNDS = {"photos": (600, 600), "site": (1200, 600)}
 
 _MAX_BYTES_LEFT_ALONE = 300_000
-_HARMLESS_NOTES = set(
+_HARMLESS_METADATA = set(
     """jfif jfif_version jfif_unit jfif_density dpi aspect gamma srgb chromaticity icc_profile transparency background
     progressive progression interlace version duration loop""".split()
 )
@@ -21,7 +21,7 @@ UNREADABLE = (OSError, ValueError, SyntaxError, Image.DecompressionBombError)
 
 
 def for_visitors(file: IO[bytes], folder: str) -> "ContentFile[bytes]":
-    """Return a picture scaled and encoded anew, under a name that says nothing. Raises one of UNREADABLE."""
+    """Return a picture scaled and encoded anew, under a random name. Raise one of UNREADABLE for a bad file."""
     with Image.open(file) as original:
         is_lossless = original.format not in ("JPEG", "MPO") and (folder == "site" or original.has_transparency_data)
         profile = original.info.get("icc_profile") if original.mode in ("RGB", "RGBA") else None
@@ -37,7 +37,7 @@ def for_visitors(file: IO[bytes], folder: str) -> "ContentFile[bytes]":
 
 
 def clean_stored_pictures() -> None:
-    """Treat the pictures that were stored as uploaded. Each keeps its name, and its original moves to `originals/`."""
+    """Shrink and strip the pictures that were stored as uploaded. Names stay, and originals move to `originals/`."""
     for folder in BOUNDS:
         with suppress(FileNotFoundError):
             for name in default_storage.listdir(folder)[1]:
@@ -51,10 +51,10 @@ def _clean(folder: str, name: str) -> None:
     with default_storage.open(name) as file:
         data = file.read()
     with Image.open(io.BytesIO(data)) as picture:
-        picture.load()  # A PNG may have its notes at the end.
+        picture.load()  # A PNG may have its metadata at the end.
         fits = all(size <= bound for size, bound in zip(picture.size, BOUNDS[folder], strict=True))
-        has_notes = picture.getexif() or picture.info.keys() - _HARMLESS_NOTES
-    if has_notes or not fits or len(data) > _MAX_BYTES_LEFT_ALONE:
+        has_metadata = picture.getexif() or picture.info.keys() - _HARMLESS_METADATA
+    if has_metadata or not fits or len(data) > _MAX_BYTES_LEFT_ALONE:
         cleaned = for_visitors(io.BytesIO(data), folder)
         default_storage.save(f"originals/{name}", ContentFile(data))
         default_storage.delete(name)

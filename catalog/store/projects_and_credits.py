@@ -1,4 +1,4 @@
-"""What ties a paper to the group beyond its Record: projects, and members whom its byline omits."""
+"""Adding papers to projects, and crediting them to members whom their byline omits. A Record holds neither."""
 
 from collections import defaultdict
 from collections.abc import Collection

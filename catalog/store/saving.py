@@ -1,4 +1,4 @@
-"""Records as Papers."""
+"""Saving Records as Papers."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -15,7 +15,7 @@ from .bulk import chunks, insert
 from .naming import create_with_slugs, free_keys, paper_slug_stem
 from .topics import topic_ids
 from .updates import MANUAL, PaperUpdate
-from .venues import Venues
+from .venues import VenueIndex
 from .writing import Writer
 
 # Each column, and where a Record holds its value.
@@ -43,7 +43,8 @@ def save_papers(writer: Writer, updates: Sequence[PaperUpdate]) -> None:
     _update(stored, venues)
     _save_links([update for update in updates if update.changes("links")])
     _save_topics(writer, [update for update in updates if update.changes("keywords")])
-    save_authorships(writer, [u for u in updates if u.chosen_people or u.changes("authors", "editors", "creators")])
+    bylines = ("authors", "editors", "creators")
+    save_authorships(writer, [update for update in updates if update.chosen_people or update.changes(*bylines)])
 
 
 def _create(writer: Writer, updates: Sequence[PaperUpdate], venues: Mapping[PaperUpdate, int | None]) -> None:
@@ -76,23 +77,23 @@ def _values(record: Record) -> tuple[Any, ...]:
 
 
 def _link_venues(writer: Writer, updates: Sequence[PaperUpdate]) -> dict[PaperUpdate, int | None]:
-    """The venue's id for each paper whose venue may have changed."""
-    moved = [u for u in updates if u.relinks_venue or u.changes("container", "type", "issn")]
+    """Return the venue's id for each paper whose venue may have changed, creating the venues that are new."""
+    moved = [update for update in updates if update.relinks_venue or update.changes("container", "type", "issn")]
     moved = [update for update in moved if update.origins.get("venue") != MANUAL]
     if not moved:
         return {}
-    venues = Venues()
-    series = {update: series_of(update.record) for update in moved}
+    venues = VenueIndex()
+    series_by_paper = {update: series_of(update.record) for update in moved}
     # A title with both name and acronym goes first, since it unites those that have only one.
     # Among those the commonest goes first, and names the venue.
-    uses = Counter(one.words for one in series.values() if one)
+    uses = Counter(series.words for series in series_by_paper.values() if series)
     ordered = sorted(
-        dict.fromkeys(filter(None, series.values())),
-        key=lambda one: (not one.words, not one.acronym, "." in one.name, -uses[one.words]),
+        dict.fromkeys(filter(None, series_by_paper.values())),
+        key=lambda series: (not series.words, not series.acronym, "." in series.name, -uses[series.words]),
     )
-    linked = {one: venues.link(one) for one in ordered}
+    linked = {series: venues.link(series) for series in ordered}
     venues.save(writer)
-    return {update: linked[one].id if one else None for update, one in series.items()}
+    return {update: linked[series].id if series else None for update, series in series_by_paper.items()}
 
 
 def _save_links(updates: Sequence[PaperUpdate]) -> None:

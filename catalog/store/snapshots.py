@@ -1,4 +1,4 @@
-"""A thing and the rows that belong to it, as JSON: what the history records, and what undo puts back."""
+"""Snapshots of an object and its dependent rows as JSON, which the history records and undo puts back."""
 
 import json
 from collections.abc import Collection, Iterable
@@ -15,8 +15,10 @@ State = dict[str, Any]
 
 
 class Part(NamedTuple):
+    """A set of rows that belong to an object, such as a paper's links, and so are part of its snapshot."""
+
     model: type[Model]
-    owner: str  # Its column that holds the thing's id.
+    owner: str  # The column that holds the id of the object that they belong to.
     condition: Q = Q()
 
     def rows(self) -> QuerySet[Any]:
@@ -44,7 +46,7 @@ DERIVED = {"is_listed", "updated_at", "paper_count", "has_public_paper"}
 
 
 def snapshot(model: type[Model], ids: Collection[int]) -> dict[int, State]:
-    """Of those that exist."""
+    """Return the state of each of these objects that exists, by id."""
     names = [field.attname for field in columns(model) if field.attname not in DERIVED]
     states = {row.pop("id"): _as_json(row) for row in where_in(model._base_manager.values("id", *names), "id", ids)}
     for name, part in PARTS.get(model, {}).items():

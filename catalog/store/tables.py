@@ -1,4 +1,4 @@
-"""Rows to lines of JSON and back, for whatever models are installed."""
+"""Dumping tables to lines of JSON and loading them again, for backups."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -14,7 +14,7 @@ from .bulk import CHUNK, chunks
 Model = type[models.Model]
 
 # Sessions, failed log-ins and the task queue belong to a running server, not to the catalogue.
-_PASSING = {"sessions", "axes", "django_tasks_database"}
+_TRANSIENT_APPS = {"sessions", "axes", "django_tasks_database"}
 
 
 @dataclass(frozen=True)
@@ -23,12 +23,12 @@ class Table:
 
     columns: list[str]
     rows: int
-    last_id: int  # The highest ever given out. Undo brings a deleted object back under its old id.
+    last_id: int  # The highest id ever given out. Undo brings a deleted object back under its old id.
 
 
 @contextmanager
 def one_moment() -> Iterator[None]:
-    """Every query sees the same state, and no writer has to wait."""
+    """Run the block in a read transaction, in which every query sees the same state and no writer has to wait."""
     with connection.cursor() as cursor:
         if connection.vendor == "sqlite":
             cursor.execute("BEGIN DEFERRED")  # Django's own transactions take the write lock.
@@ -48,7 +48,10 @@ def all_models(registry: Apps) -> list[Model]:
 
 
 def lasting_models(registry: Apps) -> dict[str, Model]:
-    return {model._meta.label_lower: model for model in all_models(registry) if model._meta.app_label not in _PASSING}
+    """Return the models that belong in a backup, by label."""
+    return {
+        model._meta.label_lower: model for model in all_models(registry) if model._meta.app_label not in _TRANSIENT_APPS
+    }
 
 
 def stored_fields(model: Model) -> dict[str, "models.Field[Any, Any]"]:
@@ -57,7 +60,7 @@ def stored_fields(model: Model) -> dict[str, "models.Field[Any, Any]"]:
 
 def dump(model: Model, output: IO[bytes]) -> Table:
     columns, count = list(stored_fields(model)), 0
-    # `str` for times and UUIDs: Django's own encoder drops microseconds.
+    # Times and UUIDs go through `str`, since Django's own encoder drops microseconds.
     encode = json.JSONEncoder(default=str, separators=(",", ":")).encode
     for rows in chunks(model._base_manager.order_by("pk").values_list(*columns).iterator(CHUNK)):
         output.write("".join(f"{encode(row)}\n" for row in rows).encode())
@@ -66,7 +69,7 @@ def dump(model: Model, output: IO[bytes]) -> Table:
 
 
 def load(model: Model, table: Table, lines: Iterable[bytes]) -> None:
-    """In plain SQL, since `bulk_create` would renew the times that Django sets by itself."""
+    """Insert a dumped table's rows. This uses plain SQL, since `bulk_create` would reset automatic timestamps."""
     known = stored_fields(model)
     if known.keys() != set(table.columns):
         raise ValueError(f"{model._meta.label_lower} has other columns than its migrations give it")
@@ -86,7 +89,7 @@ def load(model: Model, table: Table, lines: Iterable[bytes]) -> None:
             cursor.executemany(statement, [prepared(line) for line in chunk])
     if (count := model._base_manager.count()) != table.rows:
         raise ValueError(f"{model._meta.label_lower} has {count} of its {table.rows} rows")
-    # Never downwards: PostgreSQL would not take that back if the restore failed.
+    # The sequence is never lowered, since PostgreSQL would not take that back if the restore failed.
     if table.last_id > _last_id(model):
         _set_last_id(model, table.last_id)
 

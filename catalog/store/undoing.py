@@ -1,4 +1,4 @@
-"""Taking back a change set. Later edits by hand stay; any other later change to the same thing is in the way."""
+"""Undoing a change set. Later edits by hand stay, and any other later change to the same object prevents the undo."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
@@ -33,7 +33,7 @@ _SETS = {"topics", "projects", "received", "aliases", "attachments", "credits"}
 
 
 class CannotUndoError(Exception):
-    """The message names what is in the way."""
+    """An undo that is refused. The message names what is in the way."""
 
 
 def undo(change_set_id: int, user: User | None = None) -> ChangeSet:
@@ -114,7 +114,7 @@ class _Undoing:
     def refusal(self, reason: str, in_the_way: Iterable[ChangeSet]) -> CannotUndoError:
         """Return the error that gives a reason, and names the changes to take back first."""
         latest = sorted(set(in_the_way), key=lambda change_set: -change_set.pk)[:5]
-        steps = "; ".join(f"redo: {one.undid}" if one.kind == Kind.UNDO else f"undo: {one}" for one in latest)
+        steps = "; ".join(f"redo: {step.undid}" if step.kind == Kind.UNDO else f"undo: {step}" for step in latest)
         advice = f" First {steps}." if steps else ""
         return CannotUndoError(f"This cannot be {'redone' if self.is_redo else 'undone'}, since {reason}.{advice}")
 
@@ -157,9 +157,9 @@ class _Undoing:
 
     def _refuse_if_built_upon(self, papers: Collection[int]) -> None:
         changes = [change for id_ in papers for change in self.later.get(("paper", id_), ())]
-        # A link from a preprint or a doubt does not make a paper any less this import's.
+        # A later link to a published version or a possible duplicate does not stand in the way.
         pointers = {"published_version_id", "possible_duplicate_id"}
-        changes = [c for c in changes if c.before.keys() - pointers]
+        changes = [change for change in changes if change.before.keys() - pointers]
         if changes:
             title = Paper.objects.filter(pk=changes[0].object_id).first() or changes[0].before.get("title_text")
             count = len({change.object_id for change in changes})
@@ -182,21 +182,21 @@ class _Undoing:
         """Refuse to bring back a paper or a rejection if its work has been imported or rejected since."""
         removals = self.undone.changes.filter(after__isnull=True)
         titles = set(removals.filter(model="paper").values_list("before__title_key", flat=True))
-        titles |= _title_keys(one.before["record"] for one in removals.filter(model="tombstone"))
+        titles |= _title_keys(removal.before["record"] for removal in removals.filter(model="tombstone"))
         in_the_way = []
         for later in self.later_sets.values():
             papers = Paper.objects.values_list("title_key", flat=True)
             tombstones = Tombstone.objects.values_list("record", flat=True)
-            theirs = _title_keys(where_in(tombstones, "id", later.created.get("tombstone", ())))
-            if titles & theirs.union(where_in(papers, "id", later.created.get("paper", ()))):
+            rejected = _title_keys(where_in(tombstones, "id", later.created.get("tombstone", ())))
+            if titles & rejected.union(where_in(papers, "id", later.created.get("paper", ()))):
                 in_the_way.append(later)
         if in_the_way:
             raise self.refusal("some of its papers have been imported or rejected since", in_the_way)
 
     def _revert(self, change: Change) -> None:
         model, later = _model(change.model), self.later.get((change.model, change.object_id), [])
-        obj = model._base_manager.filter(pk=change.object_id)
-        if not obj.exists():
+        queryset = model._base_manager.filter(pk=change.object_id)
+        if not queryset.exists():
             if later and (model is Paper or self.undone.kind != Kind.IMPORT):
                 raise self.refusal(
                     f"one of the {model._meta.verbose_name_plural} that it changed is gone", self._sets_of(later)
@@ -217,7 +217,7 @@ class _Undoing:
                 is_partial = name == "authorships" and self.undone.kind in (Kind.MERGE, Kind.SPLIT)
                 is_reimported = any(change_set.kind == Kind.IMPORT for change_set in sets)
                 if self.is_redo or (model is Paper and (is_partial or is_reimported)):
-                    raise self.refusal(f"“{obj.get()}” has changed since", sets)
+                    raise self.refusal(f"“{queryset.get()}” has changed since", sets)
                 self.kept += 1
                 self._hand_down(name, change, blocking)
             elif part := PARTS.get(model, {}).get(name):
@@ -226,11 +226,11 @@ class _Undoing:
             else:
                 values[name] = before
         if values:
-            obj.update(**values)
+            queryset.update(**values)
             self.written.append((model, values))
 
     def _hand_down(self, name: str, change: Change, later: list[Change]) -> None:
-        """Undoing the edit that stays must not bring back the value that is being undone now."""
+        """Give the next edit this change's earlier value, so that undoing it cannot restore what is undone now."""
         following = min(later, key=lambda other: other.pk)
         if name in following.before:
             following.before[name] = change.before[name]
@@ -239,7 +239,8 @@ class _Undoing:
     def _reverted_origins(self, change: Change) -> dict[str, Any]:
         origins: dict[str, Any] = Paper.objects.values_list("origins", flat=True).get(pk=change.object_id)
         before, after = change.before["origins"], (change.after or {})["origins"]
-        edited_again = _with_companions(n for c in self.later.get(("paper", change.object_id), ()) for n in c.before)
+        later = self.later.get(("paper", change.object_id), ())
+        edited_again = _with_companions(name for other in later for name in other.before)
         for name in before.keys() | after.keys():
             if origins.get(name) == after.get(name) and not _TOGETHER.get(name, {name}) & edited_again:
                 origins[name] = before.get(name)
@@ -279,11 +280,10 @@ class _Undoing:
         self.written += [(model, row) for row in rows]
 
     def _refuse_if_dangling(self) -> None:
-        """The database would only say so at the commit, and not what is missing."""
+        """Refuse if a restored row refers to a deleted object, which the database would only say vaguely at commit."""
         wanted: dict[type[Model], set[int]] = defaultdict(set)
-        keys = {
-            model: [f for f in columns(model) if isinstance(f, ForeignKey)] for model in {m for m, _ in self.written}
-        }
+        models = {model for model, _ in self.written}
+        keys = {model: [field for field in columns(model) if isinstance(field, ForeignKey)] for model in models}
         for model, row in self.written:
             for key in keys[model]:
                 if row.get(key.attname):

@@ -3,14 +3,14 @@ from dataclasses import dataclass, field
 
 from catalog.bibliography.record import Record
 
-MANUAL = "manual"  # In `Paper.origins`, in place of a source's id.
+MANUAL = "manual"  # In `Paper.origins`, this takes the place of a source's id for a field that was edited by hand.
 
 Origins = Mapping[str, int | str]
 
 
 @dataclass(slots=True, eq=False)
 class PaperUpdate:
-    """What a paper is to be. A new one has no `id` until it is saved."""
+    """The state in which a paper is to be saved. A new paper has no `stored` record, and no `id` until it is saved."""
 
     record: Record
     origins: Origins = field(default_factory=dict)

@@ -20,6 +20,8 @@ _EVENTS = (VenueKind.CONFERENCE, VenueKind.WORKSHOP)
 
 @dataclass(slots=True, eq=False)
 class IndexedVenue:
+    """An existing or new venue, held in memory with the aliases that it is found by."""
+
     kind: str
     name: str
     short_name: str = ""
@@ -35,7 +37,7 @@ class IndexedVenue:
 
 
 def aliases_of(series: Series) -> dict[Key, str]:
-    """What a series is found by, strongest first, each with its label."""
+    """Return the aliases that a series is found by, strongest first, each with its label."""
     aliases: dict[Key, str] = {}
     if series.dblp_stream:
         aliases[Alias.Kind.DBLP, series.dblp_stream] = series.dblp_stream
@@ -50,14 +52,14 @@ def _initials(name_key: str) -> str:
     return "".join(word[0] for word in name_key.split())
 
 
-class Venues:
+class VenueIndex:
+    """All the venues, indexed by alias. Call `link` for each series, and then `save`."""
+
     def __init__(self) -> None:
         self._by_key: dict[Key, list[IndexedVenue]] = defaultdict(list)
         self._by_initials: dict[str, list[tuple[tuple[str, ...], IndexedVenue]]] = defaultdict(list)
         self._found: dict[Series, IndexedVenue] = {}
-        rows = list(
-            Venue.objects.order_by("id").values_list("id", "kind", "name", "short_name", "is_curated", "parent")
-        )
+        rows = Venue.objects.order_by("id").values_list("id", "kind", "name", "short_name", "is_curated", "parent")
         by_id = {
             id_: IndexedVenue(kind, name, short, None, id_, curated) for id_, kind, name, short, curated, _ in rows
         }
@@ -69,6 +71,7 @@ class Venues:
         self._all = list(by_id.values())
 
     def link(self, series: Series) -> IndexedVenue:
+        """Return the venue of a series, which may be a new one, and give it the series' aliases."""
         if series not in self._found:
             parent = self.link(series.parent) if series.parent else None
             known = next((venue for venue in self._candidates(series) if venue is not parent), None)
@@ -80,7 +83,7 @@ class Venues:
         return self._found[series]
 
     def save(self, writer: Writer) -> None:
-        """Afterwards every linked venue has an id."""
+        """Write the new and changed venues and their aliases. Afterwards every linked venue has an id."""
         writer.watch(Venue, [venue.id for venue in self._all if venue.id and (venue.is_changed or venue.new_keys)])
         new = [venue for venue in self._all if venue.id is None]
         stems = [slug_stem(venue.short_name or venue.name) for venue in new]
@@ -104,12 +107,13 @@ class Venues:
     def _index(self, venue: IndexedVenue, key: Key) -> None:
         venue.keys.add(key)
         self._by_key[key].append(venue)
-        if key[0] == Alias.Kind.NAME and venue.kind != VenueKind.BOOK:
-            self._by_initials[_initials(key[1])].append((tuple(key[1].split()), venue))
+        kind, value = key
+        if kind == Alias.Kind.NAME and venue.kind != VenueKind.BOOK:
+            self._by_initials[_initials(value)].append((tuple(value.split()), venue))
 
     def _candidates(self, series: Series) -> Iterator[IndexedVenue]:
-        for key in aliases_of(series):
-            yield from (venue for venue in self._by_key[key] if venue.is_curated or _fits(series, venue, key[0]))
+        for kind, value in aliases_of(series):
+            yield from (venue for venue in self._by_key[kind, value] if venue.is_curated or _fits(series, venue, kind))
         if series.words and series.kind in _EVENTS and not series.acronym:
             # The acronym may pass for a word, as in "Assets '05" and "AAAI Conference on …".
             namesakes = self._by_key[Alias.Kind.ACRONYM, series.words[0]]
@@ -125,8 +129,9 @@ class Venues:
 
     def _learn(self, venue: IndexedVenue, series: Series, parent: IndexedVenue | None) -> None:
         for key, label in aliases_of(series).items():
+            kind, _ = key
             # An ISSN that another journal has is more often a slip in one entry than a renaming.
-            if key not in venue.keys and not (key[0] == Alias.Kind.ISSN and self._by_key[key]):
+            if key not in venue.keys and not (kind == Alias.Kind.ISSN and self._by_key[key]):
                 venue.new_keys[key] = label
                 self._index(venue, key)
         if venue.is_curated:
@@ -147,10 +152,10 @@ class Venues:
 def _is_better_name(series: Series, venue: IndexedVenue) -> bool:
     if venue.name == venue.short_name:
         return True
-    ours = Series(VenueKind(venue.kind), venue.name).words
-    if ours == series.words:
+    current = Series(VenueKind(venue.kind), venue.name).words
+    if current == series.words:
         return _capitalised_words(series.name) > _capitalised_words(venue.name) and "." not in series.name
-    return abbreviates(ours, series.words) and len("".join(series.words)) > len("".join(ours)) + 1
+    return abbreviates(current, series.words) and len("".join(series.words)) > len("".join(current)) + 1
 
 
 def _capitalised_words(name: str) -> int:
@@ -158,17 +163,17 @@ def _capitalised_words(name: str) -> int:
 
 
 def _fits(series: Series, venue: IndexedVenue, found_by: str) -> bool:
-    """Acronyms and names are both reused, so each is held against the other."""
+    """Tell whether a venue found by one alias fits the series otherwise too, since acronyms and names are reused."""
     is_periodical = series.kind in (VenueKind.JOURNAL, VenueKind.PREPRINT_SERVER)
     if is_periodical != (venue.kind in (VenueKind.JOURNAL, VenueKind.PREPRINT_SERVER)):
         # Scholar files conferences such as "Advances in Neural Information Processing Systems" under journal.
         return found_by == Alias.Kind.NAME and len(series.words) > 3
     if found_by == Alias.Kind.ACRONYM:
-        theirs = {word[:4] for name in venue.values(Alias.Kind.NAME) for word in name.split()} - _COMMON_STEMS
-        ours = {word[:4] for word in series.words} - _COMMON_STEMS
-        return not theirs or not ours or bool(ours & theirs)
+        venue_stems = {word[:4] for name in venue.values(Alias.Kind.NAME) for word in name.split()} - _COMMON_STEMS
+        stems = {word[:4] for word in series.words} - _COMMON_STEMS
+        return not venue_stems or not stems or bool(stems & venue_stems)
     if found_by == "abbreviation" and series.issns and (issns := venue.values(Alias.Kind.ISSN)):
         return bool(set(issns) & set(series.issns))
     acronyms = venue.values(Alias.Kind.ACRONYM)
-    ours_key = series.acronym_key
-    return not (acronyms and ours_key) or any(ours_key in known or known in ours_key for known in acronyms)
+    acronym = series.acronym_key
+    return not (acronyms and acronym) or any(acronym in known or known in acronym for known in acronyms)

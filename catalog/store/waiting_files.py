@@ -1,4 +1,4 @@
-"""Uploads whose form came back with a mistake, kept until it is sent again."""
+"""Keeping the uploads of a form that failed validation, until the form is sent again."""
 
 import uuid
 from contextlib import suppress

@@ -16,15 +16,16 @@ from .snapshots import State, snapshot
 
 
 class Writer:
-    """Tell it of each thing before changing it and after making it. In between, use the ORM as ever."""
+    """The recorder of a change set. Call `watch` before changing an object, and `created` after making one."""
 
     def __init__(self, change_set: ChangeSet) -> None:
         self.change_set = change_set
-        self.side_effect = ""  # Once it is done: what an editor would not expect, as its summary also says.
+        self.side_effect = ""  # An effect that an editor would not expect. It is set at the end, as in the summary.
         self._before: dict[type[Model], dict[int, State | None]] = defaultdict(dict)
         self._created: dict[type[Model], set[int]] = defaultdict(set)
 
     def watch(self, model: type[Model], ids: Iterable[int]) -> None:
+        """Take a snapshot of objects that are about to change, unless they are already watched or were just created."""
         fresh = set(ids) - self._before[model].keys() - self._created[model]
         self._before[model] |= dict.fromkeys(fresh) | snapshot(model, fresh)
 
@@ -32,7 +33,7 @@ class Writer:
         self._created[model].update(ids)
 
     def save(self, obj: Model) -> None:
-        """For one instance, new or not."""
+        """Save one instance, and record it as changed or created."""
         is_new = obj.pk is None or not type(obj)._base_manager.filter(pk=obj.pk).exists()
         if not is_new:
             self.watch(type(obj), [obj.pk])
@@ -56,18 +57,15 @@ class Writer:
         Change.objects.bulk_create(changes, batch_size=500)
         self.change_set.created = {_name(model): sorted(ids) for model, ids in self._created.items() if ids}
         if preprints := derived.uncovered_preprints(changes):
-            which = (
-                f"preprint “{preprints[0]}” is"
-                if len(preprints) == 1
-                else f"{len(preprints):,} preprints behind them are"
-            )
+            count = len(preprints)
+            which = f"preprint “{preprints[0]}” is" if count == 1 else f"{count:,} preprints behind them are"
             self.side_effect = f"The {which} listed again"
             self.change_set.summary += f". {self.side_effect}"
         self.change_set.save()
         derived.refresh(changes, self._created, before_papers)
 
     def drop_unused(self, objects: derived.IdsByModel) -> None:
-        """Authors, venues and topics that imports made, and that nothing needs any more."""
+        """Delete those of these authors, venues and topics that no editor has curated and nothing uses any more."""
         for model, ids in objects.items():
             while unused := derived.unused(model, ids):
                 ids = derived.parents_of(model, unused)
