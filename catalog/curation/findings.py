@@ -84,7 +84,8 @@ def _might_be(one: Name, other: Name) -> bool:
 def duplicate_authors() -> Iterator[Finding]:
     ranked = Author.objects.order_by("-is_member", "-paper_count", "id")
     rows = ranked.values_list("id", "family_key", "name_key", "orcid", "dblp_pid", "homonym", *NAME_PARTS)
-    authors, blocks = [], defaultdict(list)
+    authors = []
+    blocks: dict[tuple[str, str], list[tuple[int, str, tuple[str, str, str], Name]]] = defaultdict(list)
     for id_, family_key, name_key, orcid, pid, homonym, *parts in rows:
         block = blocks[_plain_vowels(family_key), name_key[:1]]
         author = (id_, _plain_vowels(name_key), (orcid, pid, homonym), Name(*parts))

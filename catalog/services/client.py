@@ -97,7 +97,7 @@ class Client:
                 self._pacer.hold(_server(url), announced_pause(reply.headers))
                 if reply.status not in _WORTH_RETRYING:
                     return reply
-                fault = f"is {'limiting requests' if reply.status == 429 else 'in fault'} (HTTP {reply.status})"
+                fault = f"is {'limiting requests' if reply.status == 429 else 'in trouble'} (HTTP {reply.status})"
                 self._pacer.hold(_server(url), retry_after(reply.headers))
             self._pacer.hold(_server(url), 2**attempt * self.settings.pace)
         raise UnavailableError(f"{url.host} {fault}. Try again later.")

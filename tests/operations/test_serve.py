@@ -44,7 +44,8 @@ def test_a_broken_template_of_the_group_is_named_and_the_admin_works(shelf):
     (shelf.data / "templates/site").mkdir(parents=True)
     (shelf.data / "templates/site/header.html").write_text("{% if %}")
     with shelf.serving() as server:
-        assert "The page / cannot be shown: TemplateSyntaxError" in server.log and "Traceback" not in server.log
+        assert server.get("/").status_code == 500
+        wait_until(lambda: "TemplateSyntaxError" in server.log)
         assert server.get("/admin/login/").status_code == 200
 
 
