@@ -22,7 +22,7 @@ from catalog.curation.splitting import split_author
 from catalog.following.sources import follow_corrected_identifiers
 from catalog.models import Alias, Author, AuthorAlias
 
-from .base import CatalogueAdmin, admin_url, attempt, editor_of, ids_in, leads_to
+from .base import CatalogueAdmin, admin_url, attempt, editor_of, ids_in, redirect_action
 from .merging import add_merge_page
 from .paper_fields import name_as_typed
 from .site import admin_site
@@ -107,7 +107,7 @@ class AuthorAdmin(CatalogueAdmin[Author]):
     list_filter = ("is_member", "is_organisation")
     search_fields = ("sort_name",)
     ordering = ("-paper_count", "id")
-    actions = (leads_to("merge-authors", "Merge authors"), "keep_apart", "make_members")
+    actions = (redirect_action("merge-authors", "Merge authors"), "keep_apart", "make_members")
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Author], search_term: str

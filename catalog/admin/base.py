@@ -104,7 +104,7 @@ class CatalogueAdmin(admin.ModelAdmin[M]):
     log_change = log_deletions = log_addition
 
 
-def leads_to(page: str, description: str) -> Callable[..., HttpResponse | None]:
+def redirect_action(page: str, description: str) -> Callable[..., HttpResponse | None]:
     """Return an admin action that redirects to the named admin page, with the ids of the selected objects."""
 
     def action(model_admin: Any, request: HttpRequest, objects: QuerySet[Any]) -> HttpResponseRedirect | None:

@@ -8,6 +8,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
 
+from catalog.bibliography.record import text_fields_except
 from catalog.bibliography.wording import field_label
 from catalog.curation.editing import edit_paper
 from catalog.curation.papers import delete_papers
@@ -17,12 +18,18 @@ from catalog.store.updates import MANUAL
 from catalog.store.writing import writing
 
 from . import paper_actions, paper_pages
-from .base import CatalogueAdmin, announce, editor_of, leads_to
+from .base import CatalogueAdmin, announce, editor_of, redirect_action
 from .paper_form import PaperForm
 from .paper_parts import AttachmentInline, LinkInline
 from .site import admin_site
 
 __all__ = ["PaperAdmin", "paper_pages"]
+
+_WHERE = """container venue editors institution genre series volume number pages chapter edition version publisher
+    organization howpublished address published_version note""".split()
+_ABOUT = ["typed_abstract", "topics", "projects", "credits", "award", "selected", "refereed"]
+_IDENTIFIERS = ["doi", "arxiv", "pmid", "isbn", "issn", "citation_key"]
+_MORE = [*text_fields_except(*_WHERE, *_ABOUT, *_IDENTIFIERS), "typed_extras"]
 
 
 @admin.register(Paper, site=admin_site)
@@ -34,16 +41,10 @@ class PaperAdmin(CatalogueAdmin[Paper]):
     readonly_fields = ("sources",)
     fieldsets: ClassVar[Any] = (
         (None, {"fields": ("type", "typed_title", "authors", "date", "status", "is_hidden", "sources")}),
-        (
-            "Where it appeared",
-            {
-                "fields": """container venue editors institution genre series volume number pages chapter edition
-                version publisher organization howpublished address published_version note""".split()
-            },
-        ),
-        ("About it", {"fields": ("typed_abstract", "topics", "projects", "credits", "award", "selected", "refereed")}),
-        ("Identifiers", {"fields": ("doi", "arxiv", "pmid", "isbn", "issn", "citation_key")}),
-        ("More", {"classes": ["collapse"], "fields": ("language", "venue_abbreviation", "dblp_key", "typed_extras")}),
+        ("Where it appeared", {"fields": _WHERE}),
+        ("About it", {"fields": _ABOUT}),
+        ("Identifiers", {"fields": _IDENTIFIERS}),
+        ("More", {"classes": ["collapse"], "fields": _MORE}),
         (None, {"classes": ["hidden"], "fields": ("version_shown", "is_known_duplicate")}),
     )
 
@@ -52,7 +53,7 @@ class PaperAdmin(CatalogueAdmin[Paper]):
     search_fields = ("title_text",)
     search_help_text = "As on the public site: words, “phrases”, author:, title:, venue: and year:"
     ordering = ("-sort_date", "title_key", "id")
-    actions = (leads_to("merge-papers", "Merge two papers"), *paper_actions.ACTIONS)
+    actions = (redirect_action("merge-papers", "Merge two papers"), *paper_actions.ACTIONS)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Paper]:
         first_names = Authorship.objects.filter(position__lt=4).exclude(author=None).order_by("role", "position")

@@ -67,7 +67,7 @@ def _answer(request: HttpRequest) -> None:
 
 def _card(kind: FindingKind, finding: Finding, summaries: Summaries) -> dict[str, Any]:
     """Return the context for a finding's card. For a merge, it includes the result."""
-    card: dict[str, Any] = {"finding": finding, "glances": [summaries[finding.model, id_] for id_ in finding.ids]}
+    card: dict[str, Any] = {"finding": finding, "summaries": [summaries[finding.model, id_] for id_ in finding.ids]}
     if kind.merge_page:
         keep, other = merge_order(finding.model, finding.ids)
         card["merge_url"] = reverse(f"admin:{kind.merge_page}", query={"id": finding.ids})

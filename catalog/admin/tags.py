@@ -11,7 +11,7 @@ from catalog.curation import tags
 from catalog.models import Project, Topic
 from catalog.store.topics import known_topics
 
-from .base import CatalogueAdmin, attempt, editor_of, leads_to
+from .base import CatalogueAdmin, attempt, editor_of, redirect_action
 from .merging import add_merge_page
 from .site import admin_site
 from .versioned import VersionedForm
@@ -34,7 +34,7 @@ class TopicAdmin(CatalogueAdmin[Topic]):
     list_filter = ("is_hidden",)
     search_fields = ("name", "aliases__label")
     ordering = ("-paper_count", "name")
-    actions = (leads_to("merge-topics", "Merge topics"), "hide")
+    actions = (redirect_action("merge-topics", "Merge topics"), "hide")
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False  # The next import would bring a deleted topic back, whereas a hidden one stays hidden.

@@ -12,7 +12,7 @@ from catalog.bibliography.series import MAX_NAME_CHARS
 from catalog.curation.venues import best_first, merge_venues, save_venue
 from catalog.models import Alias, Venue
 
-from .base import CatalogueAdmin, editor_of, leads_to
+from .base import CatalogueAdmin, editor_of, redirect_action
 from .merging import add_merge_page
 from .site import admin_site
 from .versioned import VersionedForm
@@ -65,7 +65,7 @@ class VenueAdmin(CatalogueAdmin[Venue]):
     list_filter = ("kind",)
     search_fields = ("name", "short_name", "aliases__label")
     ordering = ("-paper_count", "id")
-    actions = (leads_to("merge-venues", "Merge venues"),)
+    actions = (redirect_action("merge-venues", "Merge venues"),)
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False

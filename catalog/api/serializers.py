@@ -9,14 +9,14 @@ from rest_framework import serializers
 
 from catalog.bibliography.links import LinkKind
 from catalog.bibliography.names import Byline, Name, Order
-from catalog.bibliography.record import PaperType, Record, Status
+from catalog.bibliography.record import PaperType, Record, Status, text_fields_except
 from catalog.models import Attachment, Author, Paper, Venue
 from catalog.publishing.site_url import absolute_url
 
 
 @dataclass(frozen=True, slots=True)
 class PublicPaper:
-    """The row gives what a Record has no place for."""
+    """A paper as the API shows it: its public Record, and its row for what a Record has no place for."""
 
     row: Paper
     record: Record
@@ -51,7 +51,7 @@ def _byline(byline: Byline, slugs: tuple[str, ...]) -> list[dict[str, Any]]:
 
 @extend_schema_field({"type": "string", "format": "uri"})
 class UrlField(serializers.Field[Any, Any, str, Any]):
-    """The absolute address of a view that takes the slug."""
+    """The absolute URL of a view that takes the object's slug."""
 
     def __init__(self, view_name: str, *arguments: str, **options: Any) -> None:
         super().__init__(source="slug", read_only=True, **options)
@@ -113,29 +113,8 @@ class PaperSerializer(serializers.Serializer[PublicPaper]):
     day = serializers.IntegerField(source="row.day", allow_null=True)
     venue = TagSerializer(source="row.venue", allow_null=True)
     container = _text("container", "The journal or book title, as printed.")
-    series = _text("series")
-    volume = _text("volume")
-    number = _text("number")
-    pages = _text("pages")
-    chapter = _text("chapter")
-    edition = _text("edition")
-    version = _text("version")
-    publisher = _text("publisher")
-    institution = _text("institution")
-    organization = _text("organization")
-    address = _text("address")
     genre = _text("genre", "A label in place of the type, such as “Bachelor's thesis”.")
-    howpublished = _text("howpublished")
-    language = _text("language")
-    note = _text("note")
-    award = _text("award")
     abstract = _text("abstract", "Plain text.")
-    doi = _text("doi")
-    arxiv = _text("arxiv")
-    pmid = _text("pmid")
-    dblp_key = _text("dblp_key")
-    isbn = _text("isbn")
-    issn = _text("issn")
     selected = serializers.BooleanField(source="row.selected")
     refereed = serializers.BooleanField(source="row.is_refereed")
     published_version = serializers.CharField(allow_null=True, help_text="For a preprint, that paper's slug.")
@@ -146,6 +125,11 @@ class PaperSerializer(serializers.Serializer[PublicPaper]):
     extras = serializers.DictField(
         source="record.extras", child=serializers.CharField(), help_text="Other fields that are public, as imported."
     )
+
+    def get_fields(self) -> dict[str, Any]:
+        """Return the fields above, and one for each further text field of a Record."""
+        declared = super().get_fields()
+        return declared | {name: _text(name) for name in text_fields_except(*declared)}
 
 
 class AuthorSerializer(serializers.ModelSerializer[Author]):

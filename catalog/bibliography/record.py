@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from enum import StrEnum
 
 from msgspec import Struct, field
+from msgspec.structs import fields
 
 from .dates import PartialDate
 from .identifiers import parse_dblp_key
@@ -45,7 +46,7 @@ class Status(StrEnum):
 
 
 class Placement(Struct, frozen=True):
-    """Where an exported record stands in the catalogue, by slug."""
+    """The slugs of an exported record's paper, people and venue in the catalogue."""
 
     paper: str
     authors: tuple[str, ...] = ()
@@ -54,6 +55,8 @@ class Placement(Struct, frozen=True):
 
 
 class Record(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A publication as plain values, with no tie to the database or to a file format."""
+
     title: RichText
     type: PaperType = PaperType.MISC
     key: str = ""
@@ -105,7 +108,7 @@ class Record(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     @property
     def creators(self) -> Byline:
-        """Whose work it is: the authors, or an edited volume's editors."""
+        """Return the authors or, for an edited volume, the editors."""
         return self.authors if self.authors.names or self.type in PART_TYPES else self.editors
 
     @property
@@ -116,9 +119,10 @@ class Record(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return next((link.url for link in self.links if link.kind == kind), "")
 
 
-# The fields that hold one line of plain text.
-TEXT_FIELDS = (
-    "container", "venue_abbreviation", "series", "volume", "number", "pages", "chapter", "edition", "version",
-    "publisher", "institution", "organization", "address", "genre", "howpublished", "language", "note", "award",
-    "doi", "arxiv", "pmid", "dblp_key", "isbn", "issn",
-)  # fmt: skip
+# The fields that hold one line of plain text. The store, the form, the page, the API and the formats all go by this.
+TEXT_FIELDS = tuple(each.name for each in fields(Record) if each.type is str and each.name not in ("key", "crossref"))
+
+
+def text_fields_except(*names: str) -> list[str]:
+    """Return the text fields that a caller does not treat in its own way, so that a new field is never forgotten."""
+    return [name for name in TEXT_FIELDS if name not in names]

@@ -38,7 +38,7 @@ def subscription_to(text: str) -> Subscription:
     if (pid := dblp.parse_pid(text)) and ("dblp" in text or "/pid/" not in text):
         return _personal(Kind.DBLP, pid)
     try:
-        url = web_url(bibliography_url.file_address(text))
+        url = web_url(bibliography_url.raw_file_url(text))
     except ServiceError:
         raise RefusedError(
             "Give an ORCID iD, a dblp pid such as 12/3456, or a file's address that starts with https://."

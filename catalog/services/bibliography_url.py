@@ -21,13 +21,13 @@ _BIBSONOMY_DEFAULT_ITEMS = 20
 _BIBSONOMY_MAX_ITEMS = 1000
 
 
-def file_address(address: str) -> str:
+def raw_file_url(address: str) -> str:
     """Return the raw file's URL for a GitHub or GitLab page about a file, and any other URL as it is."""
     return _FILE_PAGE.sub(r"\1/raw/", address.strip())
 
 
 def fetch(client: Client, address: str, state: State) -> Harvest:
-    url = web_url(file_address(address))
+    url = web_url(raw_file_url(address))
     return harvest_file(client, str(url), state, partial(_read, url), accept=_ACCEPT, is_typed=True, pause=_PAUSE)
 
 

@@ -8,7 +8,7 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from catalog.formats.rdf.writing import Addresses, Triple
+from catalog.formats.rdf.writing import CatalogueIris, Triple
 from catalog.publishing.exports import EXPORT_FORMATS
 from catalog.publishing.linked_data.dataset import DESCRIPTION_PREFIXES, dataset_description
 from catalog.publishing.linked_data.descriptions import describe
@@ -56,9 +56,9 @@ def data_page(request: HttpRequest, kind: str, slug: str) -> HttpResponse:
     if obj.slug != slug:
         return moved(request, obj.slug)
     base = base_url(request)
-    identifier = Addresses(base).resource(kind, slug)
+    identifier = CatalogueIris(base).resource(kind, slug)
     context = {
-        "thing": obj,
+        "obj": obj,
         "kind": kind,
         "identifier": str(identifier),
         "table": property_table(identifier, describe(obj, base), base),

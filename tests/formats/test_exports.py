@@ -15,7 +15,7 @@ from catalog.bibliography.links import Link, LinkKind
 from catalog.bibliography.names import Byline, Name, Order
 from catalog.bibliography.record import TEXT_FIELDS, PaperType, Placement, Record, Status
 from catalog.bibliography.richtext import RichText
-from catalog.formats.rdf.writing import Addresses, triples_of
+from catalog.formats.rdf.writing import CatalogueIris, triples_of
 from catalog.formats.table import WRITABLE
 from tests.formats.reading_aids import read, records
 
@@ -83,7 +83,7 @@ def exported(format_name, papers):
     graph = Graph()
     for number, paper in enumerate(papers):
         placement = Placement(f"p{number}", tuple(f"a{index}" for index in range(len(paper.authors))), (), "v")
-        graph += triples_of(replace(paper, placement=placement), Addresses("https://example.org/lab/"))
+        graph += triples_of(replace(paper, placement=placement), CatalogueIris("https://example.org/lab/"))
     return graph.serialize(format=RDF_SYNTAXES[format_name], encoding="utf-8")
 
 

@@ -6,7 +6,7 @@ from rdflib import BNode, Literal
 
 from catalog.bibliography.record import Placement
 from catalog.formats.rdf.vocabulary import KNOWN_PREFIXES, prefixed
-from catalog.formats.rdf.writing import Addresses, triples_of
+from catalog.formats.rdf.writing import CatalogueIris, triples_of
 from tests.formats.reading_aids import assert_reads, read, records
 from tests.formats.test_examples import PAGES, example
 from tests.services.mock_server import MockServer
@@ -131,7 +131,7 @@ def test_nothing_outside_the_file_is_loaded(tmp_path):
 def test_every_property_of_a_d2r_page_is_written(name):
     (record,) = records(example(name))
     placed = replace(record, placement=Placement("p", tuple(each.family for each in record.authors), (), "v"))
-    triples = list(triples_of(placed, Addresses("https://example.org/lab/")))
+    triples = list(triples_of(placed, CatalogueIris("https://example.org/lab/")))
     written = [
         (prefixed(str(property_)), value)
         for subject, property_, value in triples

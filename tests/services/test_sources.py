@@ -167,4 +167,4 @@ def test_a_full_bibsonomy_reply_is_warned_of_at_every_check(server, http, path, 
 
 @pytest.mark.parametrize("start", ["https://github.com/lab/papers", "https://git.example.org/a/b/papers/-"])
 def test_a_repositorys_page_stands_for_its_file(start):
-    assert bibliography_url.file_address(f"{start}/blob/main/lab.bib") == f"{start}/raw/main/lab.bib"
+    assert bibliography_url.raw_file_url(f"{start}/blob/main/lab.bib") == f"{start}/raw/main/lab.bib"

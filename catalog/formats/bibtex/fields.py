@@ -8,20 +8,19 @@ from catalog.bibliography.latex_reading import LatexReader, unescape_verbatim
 from catalog.bibliography.links import LINK_FIELDS, LinkKind, web_urls_in
 from catalog.bibliography.name_parsing import organisation
 from catalog.bibliography.names import Byline
-from catalog.bibliography.record import PART_TYPES, VOLUME_TYPES, PaperType
+from catalog.bibliography.record import PART_TYPES, VOLUME_TYPES, PaperType, text_fields_except
 from catalog.formats.draft import Draft
 
 from .inheritance import Entry
 from .name_lists import read_byline
 from .types import ENTRY_TYPES, GENRE_KEYS, thesis_type
 
+_IDENTIFIERS = {"doi": "doi", "arxiv": "arxiv", "arxivid": "arxiv", "pmid": "pmid", "dblp": "dblp_key"}
 _TEXT = {
-    **{name: name for name in "series volume number pages chapter edition version publisher institution".split()},
-    **{name: name for name in "organization address howpublished language note award isbn issn".split()},
+    **{name: name for name in text_fields_except("container", "venue_abbreviation", "genre", *_IDENTIFIERS.values())},
     "school": "institution", "location": "address", "issue": "number", "langid": "language", "eid": "pages",
     "articleno": "pages", "abbr": "venue_abbreviation", "shortjournal": "venue_abbreviation",
 }  # fmt: skip
-_IDENTIFIERS = {"doi": "doi", "arxiv": "arxiv", "arxivid": "arxiv", "pmid": "pmid", "dblp": "dblp_key"}
 _JOURNAL, _BOOK = ("journal", "journaltitle"), ("booktitle", "eventtitle")
 _SUBTYPES = {PaperType.PREPRINT, PaperType.SOFTWARE, PaperType.DATASET, PaperType.PATENT}
 

@@ -10,7 +10,7 @@ from catalog.bibliography.latex_fallbacks import LatexFallbacks
 from catalog.bibliography.latex_writing import as_latex, text_as_latex
 from catalog.bibliography.links import LINK_FIELDS, MACHINE_KINDS, LinkKind
 from catalog.bibliography.maths import balanced
-from catalog.bibliography.record import THESIS_TYPES, PaperType, Record, Status
+from catalog.bibliography.record import THESIS_TYPES, PaperType, Record, Status, text_fields_except
 from catalog.bibliography.richtext import RichText, escape
 from catalog.bibliography.servers import preprint_server
 from catalog.bibliography.symbols import ACCENTS, symbol
@@ -19,8 +19,8 @@ from .name_lists import byline_annotations, write_byline
 
 Field = tuple[str, str]
 
-_PLAIN = (
-    "series volume number pages chapter edition version publisher organization howpublished language isbn issn".split()
+_PLAIN = text_fields_except(
+    *"container venue_abbreviation institution address genre note award doi arxiv pmid dblp_key".split()
 )
 _NEVER_PRINTED = ("abstract", "keywords")
 _HARMLESS = {"emph", "textit", "textbf", "texttt", "textsc", "url"}
@@ -40,7 +40,7 @@ def write(records: Iterable[Record], *, biblatex: bool = False, everything: bool
     fallbacks = LatexFallbacks()
     for record in records:
         entry_type, type_fields = _entry_type(record, biblatex)
-        fields = [*_citation(record, biblatex), *type_fields, *_addresses(record, biblatex, everything)]
+        fields = [*_citation(record, biblatex), *type_fields, *_identifiers_and_links(record, biblatex, everything)]
         fields += _for_the_site(record, biblatex)
         if everything or biblatex:
             annotations = [*byline_annotations("author", record.authors), *byline_annotations("editor", record.editors)]
@@ -121,7 +121,7 @@ def _citation(record: Record, biblatex: bool) -> Iterator[Field]:
     yield "pubstate", _PUBSTATES.get(record.status, "")
 
 
-def _addresses(record: Record, biblatex: bool, everything: bool) -> Iterator[Field]:
+def _identifiers_and_links(record: Record, biblatex: bool, everything: bool) -> Iterator[Field]:
     yield "doi", _verbatim(record.doi)
     if record.arxiv and record.extras.keys() & {"eprint", "eprinttype", "archiveprefix"}:
         yield "arxiv", _verbatim(record.arxiv)

@@ -34,7 +34,7 @@ _NOT_IN_IRI = re.compile(r"[^\w!$&'()*+,./:;=?@~%-]|%(?![0-9A-Fa-f]{2})", re.ASC
 
 
 @dataclass(frozen=True, slots=True)
-class Addresses:
+class CatalogueIris:
     """The IRIs of a catalogue's resources and pages. `base` is its public URL, with the closing slash."""
 
     base: str
@@ -59,7 +59,7 @@ def iri_of(url: str) -> URIRef | None:
     return URIRef(found[1] + "#".join(parts))
 
 
-def triples_of(record: Record, addresses: Addresses) -> Iterator[Triple]:
+def triples_of(record: Record, iris: CatalogueIris) -> Iterator[Triple]:
     """Yield the triples of a record, which must have a placement.
 
     There are no blank nodes: what belongs to the paper is a fragment of its IRI. People and venues are only pointed
@@ -68,11 +68,11 @@ def triples_of(record: Record, addresses: Addresses) -> Iterator[Triple]:
     placement = record.placement
     if placement is None:
         raise ValueError("Only a record that is placed in the catalogue has an IRI.")
-    paper = addresses.resource("papers", placement.paper)
+    paper = iris.resource("papers", placement.paper)
     for statements in (
         _description(record),
-        _identity(record, placement, addresses),
-        _people_and_venue(record, placement, addresses),
+        _identity(record, placement, iris),
+        _people_and_venue(record, placement, iris),
     ):
         for name, value in statements:
             yield paper, term(name), value
@@ -80,7 +80,7 @@ def triples_of(record: Record, addresses: Addresses) -> Iterator[Triple]:
         ("author", record.authors, placement.authors),
         ("editor", record.editors, placement.editors),
     ):
-        yield from _byline_list(paper, role, byline, [addresses.resource("authors", slug) for slug in slugs])
+        yield from _byline_list(paper, role, byline, [iris.resource("authors", slug) for slug in slugs])
     for number, (label, text) in enumerate(annex_of(record, _as_read_back(record)).items(), 1):
         extra = URIRef(f"{paper}#field-{number}")
         yield paper, term("swrc:hasExtraField"), extra
@@ -120,13 +120,13 @@ def _with_hyphen(pages: str) -> str:
     return pages if "-" in pages else pages.replace("–", "-")
 
 
-def _identity(record: Record, placement: Placement, addresses: Addresses) -> Iterator[_Statement]:
+def _identity(record: Record, placement: Placement, iris: CatalogueIris) -> Iterator[_Statement]:
     for name, label in IDENTIFIER_LABELS.items():
         if value := getattr(record, name):
             yield "dc:identifier", Literal(f"{label} {value}")
-    page = addresses.page("papers", placement.paper)
+    page = iris.page("papers", placement.paper)
     yield from (("foaf:isPrimaryTopicOf", page), ("foaf:homepage", page), ("rdfs:seeAlso", page))
-    yield "dcterms:bibliographicCitation", addresses.bibtex(placement.paper)
+    yield "dcterms:bibliographicCitation", iris.bibtex(placement.paper)
     links = [link for link in record.links if link.kind in _LINK_PROPERTIES]
     if record.doi:
         links += [Link(kind, identifiers.doi_url(record.doi)) for kind in (LinkKind.WEB, LinkKind.SAME_AS)]
@@ -137,13 +137,13 @@ def _identity(record: Record, placement: Placement, addresses: Addresses) -> Ite
             yield _LINK_PROPERTIES[link.kind], iri
 
 
-def _people_and_venue(record: Record, placement: Placement, addresses: Addresses) -> Iterator[_Statement]:
+def _people_and_venue(record: Record, placement: Placement, iris: CatalogueIris) -> Iterator[_Statement]:
     for slug in placement.authors:
-        author = addresses.resource("authors", slug)
+        author = iris.resource("authors", slug)
         yield from (("dc:creator", author), ("foaf:maker", author))
-    yield from (("swrc:editor", addresses.resource("authors", slug)) for slug in placement.editors)
+    yield from (("swrc:editor", iris.resource("authors", slug)) for slug in placement.editors)
     if placement.venue:
-        venue = addresses.resource("venues", placement.venue)
+        venue = iris.resource("venues", placement.venue)
         yield from (("swrc:series", venue), ("dcterms:partOf", venue), ("dcterms:isPartOf", venue))
         if record.type == PaperType.ARTICLE:
             yield "swrc:journal", venue

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 from catalog.bibliography.folding import folded_words
 from catalog.bibliography.links import LINK_FIELDS, LinkKind
+from catalog.bibliography.record import text_fields_except
+from catalog.bibliography.wording import field_label
 
 # Each column's headers in order of preference. Pubshelf writes the first.
 WRITTEN = {
@@ -44,6 +46,7 @@ WRITTEN = {
     "note": "Printed note",
     "abstract": "Abstract|Abstract note",
 }
+WRITTEN |= {name: field_label(name) for name in text_fields_except(*WRITTEN)}
 ANNEX = "Pubshelf annex"
 LINKS = {kind: next(name for name in LINK_FIELDS if LINK_FIELDS[name] == kind) for kind in LinkKind}
 CONTINUED = " (continued)"

@@ -7,7 +7,7 @@ from rdflib import Literal, URIRef
 from rdflib.namespace import VOID, Namespace
 
 from catalog.formats.rdf.vocabulary import PREFIXES, term
-from catalog.formats.rdf.writing import Addresses, Triple, triples_of
+from catalog.formats.rdf.writing import CatalogueIris, Triple, triples_of
 from catalog.formats.table import READABLE
 from catalog.models import Author, Catalogue, Paper, SiteSettings, Venue
 from catalog.store.records import public_records
@@ -20,11 +20,11 @@ DESCRIPTION_PREFIXES = PREFIXES | {"void": str(VOID), "sd": str(_SERVICE)}
 
 
 def public_triples(base: str) -> Iterator[Triple]:
-    addresses = Addresses(base)
+    iris = CatalogueIris(base)
     for record in public_records(Paper.objects.public().order_by("id")):
-        yield from triples_of(record, addresses)
-    yield from author_triples(Author.objects.public(), addresses)
-    yield from venue_triples(Venue.objects.public().select_related("parent"), addresses)
+        yield from triples_of(record, iris)
+    yield from author_triples(Author.objects.public(), iris)
+    yield from venue_triples(Venue.objects.public().select_related("parent"), iris)
 
 
 def dataset_description(base: str) -> Iterator[Triple]:
@@ -49,7 +49,7 @@ def dataset_description(base: str) -> Iterator[Triple]:
     yield dataset, VOID.entities, Literal(sum(counts.values()))
     for kind, queryset in querysets.items():
         for slug in queryset.order_by("slug").values_list("slug", flat=True)[:1]:
-            yield dataset, VOID.exampleResource, Addresses(base).resource(kind, slug)
+            yield dataset, VOID.exampleResource, CatalogueIris(base).resource(kind, slug)
     for kind, count in counts.items():
         subset = URIRef(f"{document}#{kind}")
         yield dataset, VOID.subset, subset

@@ -7,7 +7,7 @@ from rdflib import Literal, URIRef
 
 from catalog.bibliography.record import PaperType
 from catalog.formats.rdf.vocabulary import term
-from catalog.formats.rdf.writing import Addresses, Triple
+from catalog.formats.rdf.writing import CatalogueIris, Triple
 from catalog.models import Author, Authorship, Paper, Venue
 from catalog.store.records import public_records
 
@@ -19,28 +19,28 @@ _IN_VENUE = ("swrc:series", "dcterms:partOf", "dcterms:isPartOf")
 
 def describe(obj: Paper | Author | Venue, base: str) -> list[Triple]:
     """Return an object's own triples, those that point to it, and the names of its neighbours."""
-    addresses = Addresses(base)
+    iris = CatalogueIris(base)
     if isinstance(obj, Paper):
         return list(list_triples(public_records(Paper.objects.public().filter(pk=obj.pk)), base))
     if isinstance(obj, Author):
-        return [*author_triples(Author.objects.filter(pk=obj.pk), addresses), *_written_by(obj, addresses)]
+        return [*author_triples(Author.objects.filter(pk=obj.pk), iris), *_written_by(obj, iris)]
     family = [obj, *filter(None, [obj.parent]), *obj.workshops.filter(has_public_paper=True).order_by("slug")]
-    return [*venue_triples(family, addresses), *_published_in(obj, addresses)]
+    return [*venue_triples(family, iris), *_published_in(obj, iris)]
 
 
-def _written_by(author: Author, addresses: Addresses) -> Iterator[Triple]:
-    person = addresses.resource("authors", author.slug)
+def _written_by(author: Author, iris: CatalogueIris) -> Iterator[Triple]:
+    person = iris.resource("authors", author.slug)
     for role, properties in _BY_ROLE.items():
         papers = Paper.objects.public().filter(authorships__author=author, authorships__role=role)
         for slug, title, _ in _newest_first(papers):
-            yield from _pointing(addresses.resource("papers", slug), title, properties, person)
+            yield from _pointing(iris.resource("papers", slug), title, properties, person)
 
 
-def _published_in(venue: Venue, addresses: Addresses) -> Iterator[Triple]:
-    series = addresses.resource("venues", venue.slug)
+def _published_in(venue: Venue, iris: CatalogueIris) -> Iterator[Triple]:
+    series = iris.resource("venues", venue.slug)
     for slug, title, type_ in _newest_first(Paper.objects.public().filter(venue=venue)):
         properties = (*_IN_VENUE, "swrc:journal") if type_ == PaperType.ARTICLE else _IN_VENUE
-        yield from _pointing(addresses.resource("papers", slug), title, properties, series)
+        yield from _pointing(iris.resource("papers", slug), title, properties, series)
 
 
 def _newest_first(papers: QuerySet[Paper]) -> QuerySet[Paper, tuple[str, str, str]]:

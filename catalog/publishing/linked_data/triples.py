@@ -11,7 +11,7 @@ from catalog.bibliography.folding import tidy
 from catalog.bibliography.record import Record
 from catalog.bibliography.series import VenueKind
 from catalog.formats.rdf.vocabulary import term
-from catalog.formats.rdf.writing import Addresses, Triple, iri_of, triples_of
+from catalog.formats.rdf.writing import CatalogueIris, Triple, iri_of, triples_of
 from catalog.models import Author, Authorship, Paper, Venue
 from catalog.store.bulk import chunks
 
@@ -29,20 +29,20 @@ _VENUE_CLASSES = {
 
 def list_triples(records: Iterable[Record], base: str) -> Iterator[Triple]:
     """Yield the triples of each paper, and then those of the people and venues that the papers point to."""
-    addresses = Addresses(base)
+    iris = CatalogueIris(base)
     people: set[str] = set()
     venues: set[str | None] = set()
     for record in records:
-        yield from triples_of(record, addresses)
+        yield from triples_of(record, iris)
         if placement := record.placement:
             people.update(placement.authors, placement.editors)
             venues.add(placement.venue)
     for slugs in chunks(sorted(people)):
-        yield from author_triples(Author.objects.filter(slug__in=slugs), addresses)
+        yield from author_triples(Author.objects.filter(slug__in=slugs), iris)
     unwritten = set(filter(None, venues))
     while unwritten:
         found = [venue for slugs in chunks(sorted(unwritten)) for venue in _venues(slugs)]
-        yield from venue_triples(found, addresses)
+        yield from venue_triples(found, iris)
         unwritten = {venue.parent.slug for venue in found if venue.parent} - venues
         venues |= unwritten
 
@@ -51,12 +51,12 @@ def _venues(slugs: list[str]) -> QuerySet[Venue]:
     return Venue.objects.filter(slug__in=slugs).select_related("parent").order_by("slug")
 
 
-def author_triples(authors: QuerySet[Author], addresses: Addresses) -> Iterator[Triple]:
+def author_triples(authors: QuerySet[Author], iris: CatalogueIris) -> Iterator[Triple]:
     from_dblp = Paper.objects.public().filter(dblp_key__gt="")
     in_dblp = set(Authorship.objects.filter(paper__in=from_dblp, author__in=authors).values_list("author", flat=True))
     for author in authors.only(*_AUTHOR_COLUMNS).order_by("slug").iterator(500):
         rows = [*_person(author), *_external_links(author, is_in_dblp=author.pk in in_dblp)]
-        yield from _about("authors", author, rows, addresses)
+        yield from _about("authors", author, rows, iris)
 
 
 def _person(author: Author) -> Iterator[_Row]:
@@ -80,7 +80,7 @@ def _external_links(author: Author, *, is_in_dblp: bool) -> Iterator[_Row]:
         yield "rdfs:seeAlso", iri_of("https://dblp.org/search/author?" + urlencode({"q": str(author.name)}))
 
 
-def venue_triples(venues: Iterable[Venue], addresses: Addresses) -> Iterator[Triple]:
+def venue_triples(venues: Iterable[Venue], iris: CatalogueIris) -> Iterator[Triple]:
     for venue in venues:
         name = text_literal(venue.name)
         rows: list[_Row] = [
@@ -88,14 +88,14 @@ def venue_triples(venues: Iterable[Venue], addresses: Addresses) -> Iterator[Tri
             ("dc:title", name),
             ("rdfs:label", name),
             ("bibo:shortTitle", text_literal(venue.short_name)),
-            ("dcterms:isPartOf", addresses.resource("venues", venue.parent.slug) if venue.parent else None),
+            ("dcterms:isPartOf", iris.resource("venues", venue.parent.slug) if venue.parent else None),
         ]
-        yield from _about("venues", venue, rows, addresses)
+        yield from _about("venues", venue, rows, iris)
 
 
-def _about(kind: str, obj: Author | Venue, rows: list[_Row], addresses: Addresses) -> Iterator[Triple]:
-    subject = addresses.resource(kind, obj.slug)
-    pages = [("foaf:homepage", iri_of(obj.homepage)), ("foaf:isPrimaryTopicOf", addresses.page(kind, obj.slug))]
+def _about(kind: str, obj: Author | Venue, rows: list[_Row], iris: CatalogueIris) -> Iterator[Triple]:
+    subject = iris.resource(kind, obj.slug)
+    pages = [("foaf:homepage", iri_of(obj.homepage)), ("foaf:isPrimaryTopicOf", iris.page(kind, obj.slug))]
     return ((subject, term(name), value) for name, value in (*rows, *pages) if value is not None and str(value))
 
 

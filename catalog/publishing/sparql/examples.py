@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 
 from catalog.formats.rdf.vocabulary import PREFIXES
-from catalog.formats.rdf.writing import Addresses
+from catalog.formats.rdf.writing import CatalogueIris
 from catalog.models import Author
 
 _NEWEST = """SELECT ?year ?title ?paper WHERE {
@@ -53,7 +53,7 @@ def example_queries(base: str) -> list[Example]:
         _("First authors"): _FIRST_AUTHORS,
     }
     if busiest := Author.objects.public().order_by("-paper_count", "id").first():
-        someone = Addresses(base).resource("authors", busiest.slug)
+        someone = CatalogueIris(base).resource("authors", busiest.slug)
         queries[_("Co-authors of %s") % busiest] = CO_AUTHORS.replace("SOMEONE", someone)
         queries[_("All about %s") % busiest] = f"DESCRIBE <{someone}>"
     return [Example(label, _with_prefixes(query)) for label, query in queries.items()]
