@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from catalog import models
 from catalog.curation.editing import current_edit, edit_paper
-from catalog.store.records import complete_records
+from catalog.store.reading.records import complete_records
 from catalog.store.snapshots import snapshot
 from catalog.store.writing import writing
 

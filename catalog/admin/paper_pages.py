@@ -13,7 +13,7 @@ from catalog.formats.table import WRITABLE
 from catalog.importing.merging import FIELDS
 from catalog.models import Paper, Source
 from catalog.publishing.exports import export_matching
-from catalog.store.records import stored_records
+from catalog.store.reading.records import stored_records
 from catalog.store.updates import MANUAL
 
 from .base import (

@@ -15,7 +15,7 @@ from catalog.curation.findings import Finding
 from catalog.curation.paper_merging import PaperMerge
 from catalog.curation.review import KINDS, FindingKind, link_as_versions, merge_order, version_order
 from catalog.models import Author, ChangeSet, Paper, Venue
-from catalog.store.records import stored_records
+from catalog.store.reading.records import stored_records
 
 from .base import admin_url, announce, editor_of, has_changed_since_shown, ids_in, last_change_set_id
 from .site import admin_site

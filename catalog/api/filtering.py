@@ -1,67 +1,57 @@
+"""The site's own filters, for the API and its schema."""
+
 import re
 from typing import Any
 
 from django.db.models import QuerySet
-from django_filters import BooleanFilter, Filter, MultipleChoiceFilter
 from rest_framework.exceptions import ParseError
 from rest_framework.filters import BaseFilterBackend
 from rest_framework.request import Request
 
-from catalog.browsing.filters import NARROWING, BadFilterError, PaperFilter, valid_filter
-from catalog.browsing.parameters import MAX_VALUES, UNDATED
+from catalog.browsing.filters.filterset import BadFilterError, valid_filter
+from catalog.browsing.filters.table import PARAMETERS, Parameter
+from catalog.browsing.filters.values import MAX_VALUES, parse_flag
 from catalog.models import Author, Authorship, Paper
-
-# An empty value is as good as none, since that is what a form sends.
-_MONTH = "^([0-9]{4}(-(0?[1-9]|1[0-2]))?)?$"
-_PATTERNS = {"year": f"^([0-9]{{1,4}}|{UNDATED})?$", "from": _MONTH, "to": _MONTH}
 
 
 class PaperFilters(BaseFilterBackend):
-    """The site's own filters. Authors and venues are narrowed to those of the papers that match."""
+    """A backend that filters papers, and narrows authors and venues to those of the papers that match."""
 
     def filter_queryset(self, request: Request, queryset: QuerySet[Any], view: Any) -> QuerySet[Any]:
         try:
-            chosen = valid_filter(request.query_params, Paper.objects.public())
+            paper_filter = valid_filter(request.query_params, Paper.objects.public())
         except BadFilterError as error:
             raise ParseError(str(error)) from error
-        for name, pattern in _PATTERNS.items():  # The filters forgive stray characters, which the schema does not.
-            if not all(re.fullmatch(pattern, value) for value in request.query_params.getlist(name)):
+        for name, parameter in PARAMETERS.items():  # The filters forgive stray characters, which the schema does not.
+            values = filter(None, request.query_params.getlist(name))
+            if parameter.pattern and not all(re.fullmatch(parameter.pattern, value) for value in values):
                 raise ParseError(f"{name}: the value has a space or an invisible character in it.")
         if queryset.model is Paper:
-            papers: QuerySet[Paper] = chosen.qs
+            papers: QuerySet[Paper] = paper_filter.qs
             return papers
-        if not chosen.chosen.keys() & set(NARROWING):
+        if not paper_filter.conditions:
             return queryset
         if queryset.model is Author:
-            return queryset.filter(pk__in=Authorship.objects.filter(paper__in=chosen.without()).values("author"))
-        return queryset.filter(pk__in=chosen.without().values("venue"))
+            return queryset.filter(pk__in=Authorship.objects.filter(paper__in=paper_filter.without()).values("author"))
+        return queryset.filter(pk__in=paper_filter.without().values("venue"))
 
     def get_schema_operation_parameters(self, view: Any) -> list[dict[str, Any]]:
-        """drf-spectacular would look for each filter's type among the model's fields, which most of them are not."""
         return [
             {
                 "name": name,
                 "in": "query",
                 "allowEmptyValue": True,
-                "description": _description(each),
-                "schema": _schema(name, each),
+                "description": parameter.help_text or f"{parameter.label}.",
+                "schema": _schema(parameter),
             }
-            for name, each in PaperFilter.get_filters().items()
+            for name, parameter in PARAMETERS.items()
         ]
 
 
-def _description(filter_: Filter) -> str:
-    return str(filter_.extra.get("help_text") or f"{filter_.label}.")
-
-
-def _schema(name: str, filter_: Filter) -> dict[str, Any]:
-    value: dict[str, Any] = {"type": "boolean" if isinstance(filter_, BooleanFilter) else "string"}
-    if choices := filter_.extra.get("choices"):
-        value["enum"] = [choice for choice, _ in choices]
-    if name in _PATTERNS:
-        value["pattern"] = _PATTERNS[name]
-    return (
-        {"type": "array", "items": value, "maxItems": MAX_VALUES}
-        if isinstance(filter_, MultipleChoiceFilter)
-        else value
-    )
+def _schema(parameter: Parameter) -> dict[str, Any]:
+    value: dict[str, Any] = {"type": "boolean" if parameter.parse is parse_flag else "string"}
+    if parameter.choices:
+        value["enum"] = list(parameter.choices)
+    if parameter.pattern:
+        value["pattern"] = f"^({parameter.pattern})?$"  # An empty value is as good as none, since forms send one.
+    return {"type": "array", "items": value, "maxItems": MAX_VALUES} if parameter.column else value

@@ -35,14 +35,14 @@ class Paging(PageNumberPagination):
 
 
 def _public(link: str | None) -> str | None:
-    """Behind a proxy, the request's own host may be an internal one."""
+    """Return the link under the site's public URL. Behind a proxy, the request's host may be an internal one."""
     if not (link and settings.BASE_URL):
         return link
     return absolute_url(urlsplit(link)._replace(scheme="", netloc="").geturl())
 
 
 def _number(request: Request, name: str, default: int, most: int) -> int:
-    """DRF would pass over a bad value in silence."""
+    """Return a parameter's number, or raise ParseError. DRF would pass over a bad value in silence."""
     text = request.query_params.get(name, str(default))
     if not re.fullmatch(r"[0-9]{1,10}", text) or not 1 <= int(text) <= most:
         raise ParseError(f"{name}: write a number from 1 to {most}.")

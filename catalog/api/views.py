@@ -11,9 +11,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.viewsets import ReadOnlyModelViewSet
 
-from catalog.browsing.slugs import by_slug
+from catalog.browsing.lookups import by_slug
 from catalog.models import Attachment, Author, Paper, Project, Topic, Venue
-from catalog.store.records import public_records
+from catalog.store.reading.records import public_records
 
 from .filtering import PaperFilters
 from .paging import Paging
@@ -32,7 +32,7 @@ class PublicViewSet(ReadOnlyModelViewSet[Any]):
     content_negotiation_class = AlwaysJson
 
     def get_object(self) -> Any:
-        """An earlier slug works too, and the answer has the present one."""
+        """Return the object with the slug, which may be an earlier one."""
         slug = self.kwargs["slug"]
         for obj in by_slug(self.get_queryset(), [slug] if slug_re.match(slug) else []).values():
             return obj

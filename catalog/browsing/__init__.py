@@ -1,1 +1,1 @@
-"""One query string, one FilterSet: lists, facets and statistics."""
+"""What the public pages show, with a package for each kind of page."""

@@ -9,13 +9,13 @@ LIGHT_WASH, DARK_WASH = "f3f1ec", "25272b"  # As in base.css.
 
 
 def accent_stylesheet(accent: str) -> str:
-    """`accent` is six hexadecimal digits."""
+    """Return the CSS that sets the accent colour, which is given as six hexadecimal digits."""
     on_light, on_dark = _readable(accent, LIGHT_WASH, towards=0), _readable(accent, DARK_WASH, towards=1, contrast=6)
     return f":root {{ --accent-on-light: #{on_light}; --accent-on-dark: #{on_dark}; }}\n"
 
 
 def _readable(accent: str, background: str, *, towards: int, contrast: float = MIN_CONTRAST) -> str:
-    """The same hue, darkened or lightened no more than it takes."""
+    """Return the accent's hue, darkened or lightened no more than the contrast needs."""
     hue, lightness, saturation = colorsys.rgb_to_hls(*_parsed(accent))
     shades = (
         colorsys.hls_to_rgb(hue, lightness + (towards - lightness) * step / 100, saturation) for step in range(101)

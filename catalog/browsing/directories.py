@@ -14,10 +14,10 @@ from catalog.bibliography.folding import tidy
 from catalog.bibliography.series import VenueKind
 from catalog.models import Author, Venue
 
-from .addresses import ListUrl, url_pattern
-from .facets import Choice
+from .list_page.facets import Choice
+from .lookups import name_matches
 from .paging import Paging
-from .ties import named
+from .urls import ListUrl, url_maker
 
 AUTHORS_A_PAGE, VENUES_A_PAGE = 600, 200
 OTHER_LETTER = "#"
@@ -42,20 +42,20 @@ class Line:
 @dataclass(frozen=True, slots=True)
 class Directory:
     find: str
-    jumps: list[Choice]  # To the page and the place where each heading starts.
+    jumps: list[Choice]  # Each leads to the page and the place where a heading starts.
     lines: list[Line]
     paging: Paging
 
 
 def members(params: QueryDict) -> tuple[list[Author], list[Author]]:
-    """The present ones and the alumni."""
-    matching = Author.objects.filter(named("author", _find(params)), is_member=True)
-    found = sorted(matching, key=lambda one: (one.sort_name, one.pk))
-    return [one for one in found if not one.is_alumnus], [one for one in found if one.is_alumnus]
+    """Return the present members and the alumni whose names match the search."""
+    matching = Author.objects.filter(name_matches(Author, _find(params)), is_member=True)
+    found = sorted(matching, key=lambda member: (member.sort_name, member.pk))
+    return [member for member in found if not member.is_alumnus], [member for member in found if member.is_alumnus]
 
 
 def author_directory(params: QueryDict, path: str) -> Directory:
-    found = Author.objects.public().filter(named("author", _find(params)))
+    found = Author.objects.public().filter(name_matches(Author, _find(params)))
     letters = [*ascii_lowercase]
     authors: QuerySet[Any, Any] = found.alias(first=Substr("sort_name", 1, 1))
     authors = authors.annotate(initial=Case(When(first__in=letters, then="first")))
@@ -63,26 +63,29 @@ def author_directory(params: QueryDict, path: str) -> Directory:
     sizes = {letter.upper(): counts.get(letter, 0) for letter in letters} | {OTHER_LETTER: counts.get(None, 0)}
     paging, jumps = _paged(params, path, sizes, AUTHORS_A_PAGE)
     rows = authors.order_by(F("initial").asc(nulls_last=True), "sort_name", "id")[paging.rows]
-    url = url_pattern("author")
+    url = url_maker("author")
     lines = [
-        Line((row.initial or OTHER_LETTER).upper(), row.name.inverted, url.format(row.slug), row.paper_count)
-        for row in rows
+        Line((row.initial or OTHER_LETTER).upper(), row.name.inverted, url(row.slug), row.paper_count) for row in rows
     ]
     return Directory(_find(params), jumps, lines, paging)
 
 
 def venue_directory(params: QueryDict, path: str) -> Directory:
-    venues = Venue.objects.public().filter(named("venue", _find(params)))
+    venues = Venue.objects.public().filter(name_matches(Venue, _find(params)))
     counts = dict(venues.values_list("kind").annotate(among=Count("*")).order_by())
     sizes = {str(label): counts.get(kind, 0) for kind, label in VENUE_HEADINGS.items()}
     paging, jumps = _paged(params, path, sizes, VENUES_A_PAGE)
     by_kind = Case(*(When(kind=kind, then=rank) for rank, kind in enumerate(VENUE_HEADINGS)))
-    url = url_pattern("venue")
+    url = url_maker("venue")
     lines = [
-        Line(str(VENUE_HEADINGS[v.kind]), v.label, url.format(v.slug), v.paper_count, v.name * (v.name != v.label))
-        for v in venues.order_by(by_kind, "-paper_count", "slug")[paging.rows]
+        Line(str(VENUE_HEADINGS[venue.kind]), venue.label, url(venue.slug), venue.paper_count, _long_name(venue))
+        for venue in venues.order_by(by_kind, "-paper_count", "slug")[paging.rows]
     ]
     return Directory(_find(params), jumps, lines, paging)
+
+
+def _long_name(venue: Venue) -> str:
+    return "" if venue.name == venue.label else venue.name
 
 
 def _find(params: QueryDict) -> str:
@@ -90,12 +93,12 @@ def _find(params: QueryDict) -> str:
 
 
 def _paged(params: QueryDict, path: str, sizes: dict[str, int], page_size: int) -> tuple[Paging, list[Choice]]:
-    address = ListUrl(path, {"q": (_find(params),)} if _find(params) else {})
-    paging = Paging.asked(address, params.get("page", ""), sum(sizes.values()), page_size)
+    url = ListUrl(path, {"q": (_find(params),)} if _find(params) else {})
+    paging = Paging(url, params.get("page", ""), sum(sizes.values()), page_size)
     jumps, before = [], 0
     for heading, size in sizes.items():
         if size:
             anchor = f"at-{slugify(heading)}"
-            jumps.append(Choice(anchor, heading, f"{paging.url(before // page_size + 1)}#{anchor}", papers=size))
+            jumps.append(Choice(anchor, heading, f"{paging.url_of(before // page_size + 1)}#{anchor}", papers=size))
         before += size
     return paging, jumps

@@ -1,16 +1,47 @@
-"""The public paper that a citation key, a dblp key or a DOI stands for."""
+"""Finding objects by what a visitor gives: a slug, a part of a name, a citation key or a DOI."""
 
-from django.db.models import Q, Value
+from collections.abc import Collection
+from typing import TypeVar
+
+from anyascii import anyascii
+from django.db.models import Model, Q, QuerySet, Value
 from django.db.models.functions import Lower
 
-from catalog.bibliography.folding import tidy
+from catalog.bibliography.folding import slug_of, tidy
 from catalog.bibliography.identifiers import find_doi
 from catalog.bibliography.record import PART_TYPES
-from catalog.models import Alias, Paper
+from catalog.models import Alias, Author, Paper, Project, Topic, Venue
+
+WithSlug = TypeVar("WithSlug", Author, Paper, Project, Topic, Venue)
+
+MAX_NAME_WORDS = 6
+
+
+def by_slug(objects: QuerySet[WithSlug], slugs: Collection[str]) -> dict[str, WithSlug]:
+    """Return the objects that have these slugs, or had them before a merge or a renaming."""
+    found = {obj.slug: obj for obj in objects.filter(slug__in=slugs)}
+    if hasattr(objects.model, "aliases"):
+        for slug in set(slugs) - found.keys():
+            if obj := objects.filter(Q(aliases__kind=Alias.Kind.SLUG, aliases__value=slug)).first():
+                found[slug] = obj
+    return found
+
+
+def name_matches(model: type[Model], text: str) -> Q:
+    """Return the condition that an author's, venue's, topic's or project's name has each word, whatever its accents."""
+    condition = Q()
+    for word in tidy(text[:200]).replace(",", " ").split()[:MAX_NAME_WORDS]:
+        if model is Author:
+            also_known = Q(former_name__icontains=word, replaces_printed_name=False)
+            condition &= Q(sort_name__contains=anyascii(word).lower() or word) | also_known
+        else:
+            in_name = Q(name__icontains=word) | Q(slug__contains=slug_of(word) or word)
+            condition &= in_name | Q(short_name__icontains=word) if model is Venue else in_name
+    return condition
 
 
 def paper_with_key(key: str) -> Paper | None:
-    """A paper's own key goes before one that it once had, or came in with."""
+    """Return the public paper with a citation or dblp key. Its own key goes before one that it once had."""
     key = tidy(key)
     bare = key.removeprefix("DBLP:")
     spellings = [key, bare, f"DBLP:{bare}"]
@@ -26,7 +57,7 @@ def paper_with_key(key: str) -> Paper | None:
 
 
 def paper_with_doi(text: str) -> Paper | None:
-    """A book goes before the chapters that carry its DOI, and a published paper before its preprint."""
+    """Return the public paper with a DOI. A book goes before its chapters, and a paper before its preprint."""
     text = tidy(text)
     papers = Paper.objects.public().alias(lower_doi=Lower("doi")).exclude(doi="").order_by("id")
     found = papers.filter(lower_doi__in=[Lower(Value(text)), Lower(Value(find_doi(text)))])

@@ -1,52 +1,44 @@
+"""The pages of a list, and the links between them."""
+
 from collections.abc import Iterator
-from dataclasses import dataclass
 
-from django.core.paginator import Paginator
+from django.core.paginator import InvalidPage, Page, Paginator
 
-from .addresses import ListUrl
+from .urls import ListUrl
 
 
-@dataclass(frozen=True, slots=True)
 class Paging:
-    """`number` is None where the address gives no page number, and may be past the last page."""
+    """Django's Paginator over a list of known length. `page` is None if the one asked for does not exist."""
 
-    address: ListUrl
-    number: int | None
-    total: int
-    size: int
-
-    @classmethod
-    def asked(cls, address: ListUrl, text: str, total: int, size: int) -> "Paging":
-        text = text.strip() or "1"
-        is_number = text.isascii() and text.isdigit() and len(text) < 10 and int(text) > 0
-        return cls(address, int(text) if is_number else None, total, size)
+    def __init__(self, url: ListUrl, asked: str, total: int, size: int) -> None:
+        self.url, self.paginator = url, Paginator(range(total), size)
+        self.page: Page[int] | None
+        try:
+            self.page = self.paginator.page(asked.strip() or 1)
+        except InvalidPage:
+            self.page = None
 
     @property
-    def last(self) -> int:
-        return max(1, -(-self.total // self.size))
-
-    @property
-    def exists(self) -> bool:
-        return self.number is not None and self.number <= self.last
+    def is_first(self) -> bool:
+        return self.page is not None and not self.page.has_previous()
 
     @property
     def rows(self) -> slice:
-        start = ((self.number or 1) - 1) * self.size
-        return slice(start, start + self.size) if self.exists else slice(0, 0)
+        return slice(max(self.page.start_index() - 1, 0), self.page.end_index()) if self.page else slice(0, 0)
 
-    def url(self, number: int) -> str:
-        return str(self.address.setting("page", str(number)) if number > 1 else self.address)
+    def url_of(self, number: int) -> str:
+        return str(self.url.setting("page", str(number)) if number > 1 else self.url)
 
     @property
     def previous_url(self) -> str:
-        return self.url(self.number - 1) if self.number and self.number > 1 else ""
+        return self.url_of(self.page.previous_page_number()) if self.page and self.page.has_previous() else ""
 
     @property
     def next_url(self) -> str:
-        return self.url(self.number + 1) if self.number and self.number < self.last else ""
+        return self.url_of(self.page.next_page_number()) if self.page and self.page.has_next() else ""
 
     def links(self) -> Iterator[tuple[int | None, str]]:
-        """None stands for the pages left out."""
-        pages = Paginator(range(self.total), self.size)
-        for number in pages.get_elided_page_range(self.number or 1, on_each_side=1, on_ends=1):
-            yield (number, self.url(number)) if isinstance(number, int) else (None, "")
+        """Yield the number and URL of each page to link to. None stands for the pages left out."""
+        current = self.page.number if self.page else 1
+        for number in self.paginator.get_elided_page_range(current, on_each_side=1, on_ends=1):
+            yield (number, self.url_of(number)) if isinstance(number, int) else (None, "")

@@ -18,7 +18,7 @@ from catalog.store.dismissals import DUPLICATE_AUTHORS, dismiss, inherit_dismiss
 from catalog.store.naming import free_keys, free_slug
 from catalog.store.other_names import ReplacedNames, namesakes_of, other_names, with_new_family
 from catalog.store.projects_and_credits import add_credits
-from catalog.store.records import stored_records
+from catalog.store.reading.records import stored_records
 from catalog.store.writing import Writer, writing
 
 from .aliases import add_alias, fill_gaps, inherit_aliases

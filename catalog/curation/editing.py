@@ -14,7 +14,7 @@ from catalog.importing.plan import Batch
 from catalog.importing.planning import plan_import
 from catalog.models import Alias, Author, Authorship, ChangeSet, Paper, User
 from catalog.store.projects_and_credits import add_credits
-from catalog.store.records import stored_records
+from catalog.store.reading.records import stored_records
 from catalog.store.saving import save_papers
 from catalog.store.updates import MANUAL, PaperUpdate
 from catalog.store.writing import Writer, writing

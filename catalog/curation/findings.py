@@ -22,7 +22,7 @@ from catalog.bibliography.wording import field_label
 from catalog.models import Author, Authorship, Paper, Venue
 from catalog.store.author_index import NAME_PARTS
 from catalog.store.bulk import chunks
-from catalog.store.records import stored_records
+from catalog.store.reading.records import stored_records
 
 from .paper_merging import differing_fields
 

@@ -11,7 +11,7 @@ from catalog.importing.merging import FIELDS, merge
 from catalog.models import Alias, Authorship, ChangeSet, Paper, User
 from catalog.store.dismissals import inherit_dismissals
 from catalog.store.projects_and_credits import add_credits, add_projects
-from catalog.store.records import stored_records
+from catalog.store.reading.records import stored_records
 from catalog.store.saving import save_papers
 from catalog.store.updates import MANUAL, PaperUpdate
 from catalog.store.writing import Writer, writing

@@ -12,7 +12,7 @@ from catalog.bibliography.record_json import record_to_json
 from catalog.bibliography.wording import counted
 from catalog.models import Alias, ChangeSet, ImportJob, Paper, Project, Received, Tombstone, Topic, User
 from catalog.store.bulk import chunks, insert, where_in
-from catalog.store.records import stored_records
+from catalog.store.reading.records import stored_records
 from catalog.store.undoing import imports_since
 from catalog.store.updates import MANUAL
 from catalog.store.writing import Writer, writing

@@ -9,7 +9,7 @@ from django.db.models import Model
 
 from catalog.models import Author, ChangeSet, Paper, User, Venue
 from catalog.store import dismissals
-from catalog.store.records import stored_records
+from catalog.store.reading.records import stored_records
 from catalog.store.writing import writing
 
 from . import authors, findings, paper_merging, papers, venues

@@ -9,7 +9,7 @@ from catalog.bibliography.record import Record
 from catalog.bibliography.record_json import record_from_json
 from catalog.models import Container, Paper
 from catalog.store.bulk import where_in
-from catalog.store.records import stored_records
+from catalog.store.reading.records import stored_records
 
 _INHERITED = """editors date venue_abbreviation series volume number edition publisher institution organization address
     isbn issn""".split()

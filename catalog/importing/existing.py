@@ -14,7 +14,7 @@ from catalog.bibliography.record import Record
 from catalog.bibliography.record_json import record_from_json
 from catalog.models import Author, Authorship, Paper, Received, Tombstone, Topic
 from catalog.store.bulk import where_in
-from catalog.store.records import TYPES_IN_A_VENUE, public_records, stored_records
+from catalog.store.reading.records import TYPES_IN_A_VENUE, public_records, stored_records
 from catalog.store.updates import MANUAL
 
 from .matching import PaperIndex, PlannedPaper

@@ -1,5 +1,5 @@
 from django.db import models
-from django.db.models import Expression, F, Q
+from django.db.models import F, Q
 from django.db.models.functions import Coalesce, Lower
 from django.urls import reverse
 from django.utils import timezone
@@ -264,9 +264,9 @@ class PaperLink(models.Model):
 
 
 class AttachmentQuerySet(models.QuerySet["Attachment"]):
-    def public(self, today: Expression | None = None) -> "AttachmentQuerySet":
+    def public(self) -> "AttachmentQuerySet":
         shown = self.filter(is_hidden=False, paper__is_hidden=False)
-        return shown.exclude(embargo_until__gt=today or timezone.localdate())
+        return shown.exclude(embargo_until__gt=timezone.localdate())
 
 
 class Attachment(models.Model):

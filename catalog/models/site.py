@@ -22,9 +22,8 @@ class SingleRow(models.Model):
 
     @classmethod
     def current(cls) -> Self:
-        """Never writes: until the first change, the defaults stand in for the row."""
-        # Every request asks, and the ORM would take longer to write this query than the database to answer it.
-        return next(iter(cls._default_manager.raw(f"SELECT * FROM {cls._meta.db_table}")), None) or cls()
+        """Return the row. Until the first change, an unsaved one with the defaults stands in."""
+        return cls._default_manager.first() or cls()
 
 
 class Catalogue(SingleRow):

@@ -3,6 +3,19 @@
 from django.db import models
 
 
+class TopicQuerySet(models.QuerySet["Topic"]):
+    def public(self) -> "TopicQuerySet":
+        """Return the topics that visitors may know. One that only hidden papers have must not give them away."""
+        uses = self.model.papers.through.objects.filter(topic=models.OuterRef("pk"), paper__is_hidden=False)
+        return self.filter(models.Exists(uses), is_hidden=False)
+
+
+class ProjectQuerySet(models.QuerySet["Project"]):
+    def public(self) -> "ProjectQuerySet":
+        """Return the projects that visitors may know, which is all of them."""
+        return self.all()
+
+
 class Topic(models.Model):
     slug = models.SlugField(max_length=100, unique=True)
     name = models.CharField(max_length=200)
@@ -10,6 +23,8 @@ class Topic(models.Model):
 
     is_curated = models.BooleanField(default=False, editable=False)
     paper_count = models.PositiveIntegerField("papers", default=0, editable=False)  # Kept by the store.
+
+    objects = TopicQuerySet.as_manager()
 
     def __str__(self) -> str:
         return self.name
@@ -23,6 +38,8 @@ class Project(models.Model):
     homepage = models.URLField("home page", blank=True)
 
     paper_count = models.PositiveIntegerField("papers", default=0, editable=False)  # Kept by the store.
+
+    objects = ProjectQuerySet.as_manager()
 
     def __str__(self) -> str:
         return self.name

@@ -12,11 +12,11 @@ from whitenoise.responders import StaticFile
 
 
 class VersionedStorage(StaticFilesStorage):
-    """A file's address changes with its content."""
+    """Django's static storage, with a hash of each file's content in its URL. Its own hashing needs collectstatic."""
 
     def url(self, name: str | None) -> str:
         version = _version(name) if name else ""
-        return f"{self.base_url}{name}?v={version}" if version else super().url(name)
+        return f"{super().url(name)}?v={version}" if version else super().url(name)
 
 
 @cache

@@ -9,11 +9,11 @@ from django.db.models import QuerySet
 from django.http import QueryDict
 
 from catalog.bibliography.record import Record
-from catalog.browsing.filters import valid_filter
+from catalog.browsing.filters.filterset import valid_filter
 from catalog.formats.table import FORMATS, WRITABLE
 from catalog.models import Paper
 from catalog.models.papers import PaperQuerySet
-from catalog.store.records import complete_records, public_records
+from catalog.store.reading.records import complete_records, public_records
 
 from .linked_data.serialising import SYNTAXES, stream
 from .linked_data.triples import list_triples
@@ -70,10 +70,10 @@ def export_matching(
     params: QueryDict, format_name: str, *, everything: bool = False, base: str = "", unlimited: bool = False
 ) -> Export:
     """Export the papers that a query string selects. Raise `BadFilterError` or `BadOptionError` for a bad one."""
-    chosen = valid_filter(params, _exportable(format_name, everything))
-    options = ReportOptions.from_query(params, chosen.grouping)
+    paper_filter = valid_filter(params, _exportable(format_name, everything))
+    options = ReportOptions.from_query(params, paper_filter.grouping)
     options = replace(options, max_papers=None) if unlimited else options
-    return export(chosen.qs, format_name, everything=everything, options=options, base=base)
+    return export(paper_filter.qs, format_name, everything=everything, options=options, base=base)
 
 
 def _exportable(format_name: str, everything: bool) -> QuerySet[Paper]:

@@ -7,8 +7,9 @@ from itertools import chain, groupby, islice
 from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connection, connections, models
-from django.db.models.expressions import RawSQL
 from msgspec import json
+
+from .sql import among
 
 T = TypeVar("T")
 ColumnValues = dict[str, Any]
@@ -25,38 +26,33 @@ def chunks(items: Iterable[T], size: int = CHUNK) -> Iterator[list[T]]:
 
 
 def where_in(rows: "models.QuerySet[Any, T]", field: str, values: Iterable[object]) -> Iterator[T]:
-    """The rows whose field has one of any number of values."""
+    """Yield the rows whose field has one of any number of values."""
     for chunk in chunks(values):
-        yield from rows.filter(**{f"{field}__in": _among(chunk)})
+        yield from rows.filter(**{f"{field}__in": among(chunk)})
 
 
 def selections(field: str, ids: Iterable[int]) -> Iterator[models.Q]:
-    """Conditions that between them select any number of ids."""
+    """Yield conditions that between them select any number of ids."""
     for chunk in chunks(sorted(ids), _MAX_PARAMETERS):
-        if is_run(chunk):
+        if _is_range(chunk):
             yield models.Q(**{f"{field}__gte": chunk[0], f"{field}__lte": chunk[-1]})
         else:
-            yield models.Q(**{f"{field}__in": _among(chunk)})
+            yield models.Q(**{f"{field}__in": among(chunk)})
 
 
-def is_run(ids: list[int]) -> bool:
-    """As the ids of an import's new rows are. A database reads a range far sooner than it looks up each."""
-    return bool(ids) and ids[-1] - ids[0] == len(ids) - 1 and ids == [*range(ids[0], ids[-1] + 1)]
-
-
-def _among(values: Sequence[object]) -> RawSQL:
-    """Plain texts or numbers for an `__in` lookup, which would otherwise inspect each of them."""
-    return RawSQL(",".join(["%s"] * len(values)), values)
+def _is_range(ids: list[int]) -> bool:
+    """Tell whether the ids have no gaps, like an import's new rows. A database reads a range far more quickly."""
+    return ids[-1] - ids[0] == len(ids) - 1 and ids == [*range(ids[0], ids[-1] + 1)]
 
 
 def columns(model: type[models.Model]) -> list["models.Field[Any, Any]"]:
-    """Those that are written: all but the id and what the database computes."""
+    """Return the fields that are written: all but the id and what the database computes."""
     return [field for field in model._meta.concrete_fields if not field.primary_key and not field.generated]
 
 
 @contextmanager
 def large_cache() -> Iterator[None]:
-    """With its usual 2 MB, SQLite writes the pages of an index out again and again during a large insert."""
+    """Enlarge SQLite's cache for the block. With 2 MB, a large insert writes an index's pages again and again."""
     if connection.vendor != "sqlite":
         yield
         return
@@ -70,14 +66,14 @@ def large_cache() -> Iterator[None]:
 
 
 def insert(model: type[models.Model], rows: Iterable[Mapping[str, Any]]) -> None:
-    """`insert_values` for rows that all name the same columns."""
+    """Insert rows that are given as mappings, which must all name the same columns."""
     if rows := list(rows):
         names = [field.attname for field in columns(model) if field.attname in rows[0]]
         insert_values(model, names, ([row[name] for name in names] for row in rows))
 
 
 def insert_values(model: type[models.Model], names: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    """`bulk_create` without model instances, which would take most of a large import's time.
+    """Insert rows as `bulk_create` does, but without model instances, which would take most of a large import's time.
 
     Rows hold plain text, numbers, booleans and JSON. The columns that are not named get their defaults.
     """

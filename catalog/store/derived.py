@@ -10,9 +10,9 @@ from django.utils import timezone
 from catalog.models import Author, Authorship, Change, Paper, Project, Topic, Venue
 
 from . import search
-from .aggregates import Joined, ids_in
 from .bulk import selections, where_in
 from .snapshots import State
+from .sql import Joined, ids_in
 
 IdsByModel = dict[type[Model], set[int]]
 

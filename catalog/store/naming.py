@@ -14,9 +14,9 @@ from catalog.bibliography.folding import slug_of
 from catalog.bibliography.record import Record
 from catalog.models import Alias, Paper, PaperAlias
 
-from .aggregates import Joined, ids_in
 from .bulk import insert_values
 from .other_names import ReplacedNames
+from .sql import Joined, ids_in
 from .writing import Writer
 
 MAX_KEY_CHARS = 180

@@ -7,7 +7,7 @@ from django.views.decorators.vary import vary_on_headers
 
 from catalog.models import Paper
 from catalog.publishing.errors import BadOptionError
-from catalog.store.records import public_records
+from catalog.store.reading.records import public_records
 
 from .shortcuts import moved, public_object_or_404
 

@@ -2,7 +2,7 @@ from django.http import Http404, HttpRequest, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 from django.utils.http import content_disposition_header
 
-from catalog.browsing.filters import BadFilterError
+from catalog.browsing.filters.filterset import BadFilterError
 from catalog.models import Paper
 from catalog.publishing.errors import BadOptionError
 from catalog.publishing.exports import BY_EXTENSION, Export, export, export_matching

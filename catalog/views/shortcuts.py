@@ -1,4 +1,4 @@
-"""From a slug in an address, present or earlier, to the public thing."""
+"""The helpers that the public views share."""
 
 from typing import Any
 from urllib.parse import urlsplit
@@ -8,8 +8,8 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponsePermanen
 from django.shortcuts import render
 from django.urls import reverse
 
+from catalog.browsing.lookups import by_slug
 from catalog.browsing.paging import Paging
-from catalog.browsing.slugs import by_slug
 from catalog.models import Author, Paper, Venue
 from catalog.publishing.site_url import base_url
 
@@ -29,7 +29,7 @@ def is_editor(request: HttpRequest) -> bool:
 
 
 def moved(request: HttpRequest, slug: str) -> HttpResponsePermanentRedirect:
-    """To the same view and query, under the present slug."""
+    """Redirect to the same view and query, under the present slug."""
     match = request.resolver_match
     assert match is not None
     query = request.GET or None
@@ -37,7 +37,7 @@ def moved(request: HttpRequest, slug: str) -> HttpResponsePermanentRedirect:
 
 
 def origin(request: HttpRequest) -> str:
-    """What goes before a path from `reverse()` to make it absolute."""
+    """Return what goes before a path from `reverse()` to make it absolute."""
     base = urlsplit(base_url(request))
     return f"{base.scheme}://{base.netloc}"
 
@@ -45,9 +45,9 @@ def origin(request: HttpRequest) -> str:
 def render_page(
     request: HttpRequest, template: str, path: str, paging: Paging | None = None, **context: Any
 ) -> HttpResponse:
-    """`path` is the page's own. Only it and its further pages are for search engines, not its filtered forms."""
-    is_plain = not request.GET.keys() - {"page"} and (paging is None or paging.exists)
-    canonical = paging.url(paging.number) if is_plain and paging and paging.number else path
+    """Render the page at `path`. Only it and its further pages are for search engines, not its filtered forms."""
+    is_plain = not request.GET.keys() - {"page"} and (paging is None or paging.page is not None)
+    canonical = paging.url_of(paging.page.number) if is_plain and paging and paging.page else path
     site = origin(request)
     context |= {"origin": site, "canonical": site + canonical, "paging": paging}
     return render(request, template, context | {"is_narrowed": bool(paging and not is_plain)})

@@ -8,7 +8,7 @@ from catalog.following import inbox
 from catalog.following.syncing import sync
 from catalog.formats import bibtex
 from catalog.models import Author, ChangeSet, Offer, Paper, Subscription, Venue
-from catalog.store.records import public_records
+from catalog.store.reading.records import public_records
 from catalog.store.undoing import undo
 from tests.admin.aids import Tab, change_page, preview_of
 from tests.catalogue_state import entry, everything, person

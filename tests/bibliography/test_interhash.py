@@ -7,7 +7,7 @@ from catalog.bibliography.record import Record
 from catalog.bibliography.richtext import RichText
 from catalog.bibliography.sameness import interhash
 from catalog.models import Paper
-from catalog.store.records import public_records
+from catalog.store.reading.records import public_records
 
 
 def test_the_puma_sample_has_the_hash_that_puma_gave_it(samples):

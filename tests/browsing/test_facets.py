@@ -1,19 +1,12 @@
 import pytest
 from django.http import QueryDict
 
-from catalog.browsing import ties
-from catalog.browsing.listing import Listing
+from catalog.browsing.list_page.listing import Listing
 from catalog.curation.tags import hide_topics
 from catalog.models import Topic
 from tests.shelf import author, numbered_papers
 
 pytestmark = pytest.mark.usefixtures("shelf")
-
-
-@pytest.fixture(params=["short list", "long list"])
-def _either_way_of_counting(request, monkeypatch):
-    if request.param == "long list":
-        monkeypatch.setattr(ties, "short_list_limit", lambda: 0)
 
 
 def listing(query="", subject=None):
@@ -41,7 +34,6 @@ def test_the_whole_list_counts_neither_hidden_papers_nor_linked_preprints():
     }
 
 
-@pytest.mark.usefixtures("_either_way_of_counting")
 def test_every_count_is_that_of_the_list_with_that_value_alone():
     checked = 0
     for query in [
@@ -52,13 +44,12 @@ def test_every_count_is_that_of_the_list_with_that_value_alone():
         current = listing(query)
         for facet in current.facets:
             for choice in facet.choices:
-                alone = current.address.setting(facet.name, choice.id.partition("-")[2])
+                alone = current.url.setting(facet.name, choice.id.partition("-")[2])
                 assert behind(str(alone)).filter.qs.count() == choice.papers, (query, choice)
                 checked += 1
     assert checked > 40
 
 
-@pytest.mark.usefixtures("_either_way_of_counting")
 def test_the_leaders_of_a_list_may_be_the_least_busy_in_the_catalogue(add_bibtex):
     crowd = " and ".join(f"Busy{letter}{other}, Ann" for letter in "bcdfghjklm" for other in "aeiouyxzw")
     add_bibtex(
@@ -71,14 +62,12 @@ def test_the_leaders_of_a_list_may_be_the_least_busy_in_the_catalogue(add_bibtex
     assert next(iter(counts("year=1990")["author"].items())) == ("Una Rare", 2)
 
 
-@pytest.mark.usefixtures("_either_way_of_counting")
 def test_a_member_counts_by_their_own_time_in_the_group():
     assert counts("during_membership=true")["author"] == {"Ilka Marsland": 2, "Benedek Okoro": 1, "Tobit Grünewald": 1}
     assert counts("during_membership=false")["author"] == {"Benedek Okoro": 3, "Ilka Marsland": 2, "Tobit Grünewald": 1}
     assert counts("during_membership=true", author("Okoro"))["author"] == {"Ilka Marsland": 2}
 
 
-@pytest.mark.usefixtures("_either_way_of_counting")
 def test_hidden_things_stay_out_of_facets():
     hide_topics([Topic.objects.get(name="wind")], None)
     assert counts()["topic"] == counts("from=2000")["topic"] == {"control": 2}
@@ -91,7 +80,6 @@ def test_a_chosen_value_stays_with_no_papers_and_its_link_removes_it():
     assert (chosen.label, chosen.papers, chosen.url) == ("Benedek Okoro", 0, "/?year=2015")
 
 
-@pytest.mark.usefixtures("_either_way_of_counting")
 def test_a_long_facet_can_be_lengthened_and_searched(add_bibtex):
     add_bibtex(numbered_papers(12), "more.bib")
     assert len(counts()["author"]) == 6

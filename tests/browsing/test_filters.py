@@ -1,7 +1,7 @@
 import pytest
 from django.http import QueryDict
 
-from catalog.browsing.filters import BadFilterError, valid_filter
+from catalog.browsing.filters.filterset import BadFilterError, valid_filter
 from catalog.curation.authors import credit, merge_authors
 from catalog.curation.tags import hide_topics, merge_topics
 from catalog.models import Paper, Topic

@@ -1,7 +1,8 @@
 import pytest
 from django.http import QueryDict
 
-from catalog.browsing import listing
+from catalog.browsing.list_page import listing
+from catalog.store import search
 from catalog.store.search import finding
 
 # From the best match to the worst. The worse ones are the newer.
@@ -26,12 +27,12 @@ def test_matches_come_in_one_order_however_long_their_list(add_bibtex, monkeypat
     add_bibtex("\n".join([*entries, "@misc{other, title = {Kites}, year = 2024}"]), "tides.bib")
     monkeypatch.setattr(listing, "PAGE_SIZE", 3)
     monkeypatch.setattr(listing, "EARLY_ROWS", 15)
-    for module in (listing, finding):
-        monkeypatch.setattr(module, "short_list_limit", lambda: short_list)
+    for module in (search, finding):
+        monkeypatch.setattr(module, "FEW_MATCHES", short_list)
 
     def years(query):
         pages = (listing.Listing(QueryDict(f"{query}&page={number}"), "/") for number in range(1, 7))
-        return [entry.record.year for page in pages for entry in page.entries]
+        return [item.record.year for page in pages for item in page.items]
 
     ranked = [2000 + 2 * rank - age for rank in range(len(MATCHES)) for age in (0, 1)]
     assert years("q=tide pools") == ranked

@@ -1,9 +1,9 @@
 import pytest
 from django.http import QueryDict
 
-from catalog.browsing.listing import Listing
-from catalog.browsing.networks import coauthors
-from catalog.browsing.statistics import statistics
+from catalog.browsing.list_page.listing import Listing
+from catalog.browsing.stats_page.networks import coauthors
+from catalog.browsing.stats_page.statistics import statistics
 from tests.shelf import author
 
 pytestmark = pytest.mark.usefixtures("shelf")
@@ -41,8 +41,6 @@ def test_every_mark_links_to_as_many_papers_as_it_stands_for(url):
     assert [listing(mark.url).total for mark in marks] == [mark.papers for mark in marks]
 
 
-def test_co_authors_are_the_same_whatever_the_page_is_filtered_by():
-    marsland = author("Marsland")
-    for url in ("/", "/?year=2015", "/?year=soon"):
-        nodes = coauthors(marsland, listing(url, marsland)).nodes
-        assert {node.label: node.papers for node in nodes} == {"T. Grünewald": 2, "B. Okoro": 2}
+def test_an_author_is_ringed_by_co_authors():
+    nodes = coauthors(author("Marsland")).nodes
+    assert {node.label: node.papers for node in nodes} == {"T. Grünewald": 2, "B. Okoro": 2}

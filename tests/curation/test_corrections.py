@@ -8,7 +8,7 @@ from catalog.curation.paper_merging import merge_papers
 from catalog.curation.splitting import split_author
 from catalog.formats import bibtex
 from catalog.models import Author, ChangeSet, Paper, Topic, Venue
-from catalog.store.records import public_records
+from catalog.store.reading.records import public_records
 from catalog.store.undoing import undo
 from tests.catalogue_state import entry, everything, outcomes, person, records
 

@@ -11,7 +11,7 @@ from catalog.curation.papers import mark_manual
 from catalog.importing import jobs
 from catalog.importing.lookups import looked_up
 from catalog.models import Author, ImportJob, Paper
-from catalog.store.records import stored_records
+from catalog.store.reading.records import stored_records
 from catalog.store.undoing import undo
 from tests.following.aids import entry, listed
 from tests.services.mock_server import ORCID_ID, arxiv_entry, crossref_item

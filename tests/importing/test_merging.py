@@ -14,7 +14,7 @@ from catalog.importing.inputs import Inputs
 from catalog.importing.plan import Batch
 from catalog.importing.running import dry_run, import_now
 from catalog.models import Author, Paper, Topic
-from catalog.store.records import public_records
+from catalog.store.reading.records import public_records
 from tests.catalogue_state import edit, entry, everything, outcomes, records
 from tests.conftest import EXAMPLES
 

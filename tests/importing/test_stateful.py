@@ -26,7 +26,7 @@ from catalog.importing.inputs import readings_to_json, store_inputs
 from catalog.importing.report import Report
 from catalog.importing.running import import_files
 from catalog.models import Author, ChangeSet, ImportJob, Offer, Paper, Subscription
-from catalog.store.records import stored_records
+from catalog.store.reading.records import stored_records
 from catalog.store.undoing import CannotUndoError, undo
 from tests.catalogue_state import edit, entry, everything
 

@@ -3,7 +3,7 @@ import pytest
 from catalog.models import Paper
 from catalog.publishing.citations.styles import COMMON_STYLES, Style
 from catalog.publishing.errors import BadOptionError
-from catalog.store.records import public_records
+from catalog.store.reading.records import public_records
 from tests.publishing.aids import download
 
 

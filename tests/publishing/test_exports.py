@@ -9,7 +9,7 @@ from catalog.importing.running import import_files
 from catalog.models import Alias, Paper
 from catalog.publishing.exports import EXPORT_FORMATS, Kind, export
 from catalog.publishing.linked_data import serialising
-from catalog.store.records import complete_records
+from catalog.store.reading.records import complete_records
 from catalog.store.writing import writing
 from tests.processes import EXAMPLES, Installation
 from tests.publishing.aids import download

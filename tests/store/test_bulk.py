@@ -4,11 +4,8 @@ import pytest
 
 from catalog.models import Paper, Topic
 from catalog.store import bulk
-from catalog.store.prepared import IDS, prepared
 from tests.admin.aids import preview_of
 from tests.shelf import numbered_papers
-
-_ids_among = prepared(lambda: Paper.objects.filter(pk__in=IDS).values_list("id"))
 
 
 @pytest.mark.parametrize(
@@ -24,7 +21,7 @@ _ids_among = prepared(lambda: Paper.objects.filter(pk__in=IDS).values_list("id")
 def test_just_the_ids_asked_for_are_selected(add_bibtex, monkeypatch, choose):
     add_bibtex(numbered_papers(60), "many.bib")
     asked = choose(sorted(Paper.objects.values_list("id", flat=True)))
-    assert {id_ for (id_,) in _ids_among(asked)} == set(asked)
+    assert {one.pk for one in bulk.where_in(Paper.objects.all(), "id", asked)} == set(asked)
     monkeypatch.setattr(bulk, "_MAX_PARAMETERS", 10)
     assert {one.pk for these in bulk.selections("id", asked) for one in Paper.objects.filter(these)} == set(asked)
 

@@ -6,13 +6,14 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 from django.http import QueryDict
 
-from catalog.browsing.filters import BadFilterError, PaperFilter
+from catalog.browsing.filters.filterset import BadFilterError
+from catalog.browsing.filters.table import PARAMETERS
 from catalog.operations.catalogue import open_catalogue
 from catalog.publishing.errors import BadOptionError
 from catalog.publishing.exports import BY_EXTENSION, EXPORT_FORMATS, export_matching
 
 # `more` and `find_author` get into a list page's URL from its facets.
-_PARAMETERS = {*PaperFilter.declared_filters, "page", "more", "style", "numbered", "bold"}
+_PARAMETERS = {*PARAMETERS, "page", "more", "style", "numbered", "bold"}
 
 
 class Command(BaseCommand):

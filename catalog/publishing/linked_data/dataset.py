@@ -10,7 +10,7 @@ from catalog.formats.rdf.vocabulary import PREFIXES, term
 from catalog.formats.rdf.writing import CatalogueIris, Triple, triples_of
 from catalog.formats.table import READABLE
 from catalog.models import Author, Catalogue, Paper, SiteSettings, Venue
-from catalog.store.records import public_records
+from catalog.store.reading.records import public_records
 
 from .serialising import SYNTAXES
 from .triples import author_triples, text_literal, venue_triples

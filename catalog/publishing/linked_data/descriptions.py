@@ -9,7 +9,7 @@ from catalog.bibliography.record import PaperType
 from catalog.formats.rdf.vocabulary import term
 from catalog.formats.rdf.writing import CatalogueIris, Triple
 from catalog.models import Author, Authorship, Paper, Venue
-from catalog.store.records import public_records
+from catalog.store.reading.records import public_records
 
 from .triples import author_triples, list_triples, venue_triples
 

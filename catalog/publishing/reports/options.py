@@ -6,7 +6,7 @@ from typing import Self
 from django.core.exceptions import ValidationError
 from django.http import QueryDict
 
-from catalog.browsing.parameters import parse_flag
+from catalog.browsing.filters.values import parse_flag
 
 from ..citations.spans import Span
 from ..errors import BadOptionError

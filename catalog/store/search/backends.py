@@ -1,4 +1,4 @@
-"""The index in each database's own words. The migration `0002_search_index` makes its table."""
+"""The search index in each database's own SQL. The migration `0002_search_index` makes its table."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from typing import Protocol
 
 from django.db import connection
 
-from catalog.store.prepared import id_test
+from catalog.store.sql import id_list
 
 from .query import Part, Term
 
@@ -17,26 +17,26 @@ Sql = tuple[str, Sequence[object]]
 
 class Backend(Protocol):
     def replace(self, ids: list[int], documents: list[IndexDocument]) -> None:
-        """Take these papers out of the index, and put those entries in."""
+        """Take these papers out of the index, and put those documents in."""
 
     def matches(self, terms: Sequence[Term]) -> Sql:
-        """Selects the ids of the papers that have every term."""
+        """Return the query for the ids of the papers that have every term."""
 
     def vocabulary(self, start: str) -> Sql:
-        """Selects every word that starts so, those of hidden papers too."""
+        """Return the query for every word that starts so, those of hidden papers too."""
 
 
 class Sqlite:
     def replace(self, ids: list[int], documents: list[IndexDocument]) -> None:
         with connection.cursor() as cursor:
-            cursor.execute(f"DELETE FROM catalog_search WHERE rowid {id_test(ids)}")
+            cursor.execute(f"DELETE FROM catalog_search WHERE rowid IN ({id_list(ids)})")
             cursor.executemany(
                 "INSERT INTO catalog_search (rowid, title, venue, author, rest) VALUES (%s, %s, %s, %s, %s)", documents
             )
 
     def matches(self, terms: Sequence[Term]) -> Sql:
         phrases = [
-            (f"{{{' '.join(term.parts)}}}: " if term.parts else "") + f'"{" ".join(term.words)}"' + "*" * term.is_prefix
+            f'{{{" ".join(term.parts or Part)}}}: "{" ".join(term.words)}"{"*" if term.is_prefix else ""}'
             for term in terms
         ]
         return "SELECT rowid FROM catalog_search WHERE catalog_search MATCH %s", [" AND ".join(phrases)]
@@ -46,7 +46,7 @@ class Sqlite:
 
 
 class Postgres:
-    """Writes tsvector and tsquery literals itself, since PostgreSQL's parser has its own idea of a word."""
+    """The index in PostgreSQL. It writes its own literals, since PostgreSQL's parser has its own idea of a word."""
 
     WEIGHTS = dict(zip(Part, "ABCD", strict=True))
     MAX_POSITION = 16383
@@ -77,7 +77,7 @@ class Postgres:
         for term in terms:
             weights = "".join(self.WEIGHTS[part] for part in term.parts or Part)
             phrase = " <-> ".join(f"'{word}':{weights}" for word in term.words)
-            phrases.append(f"({phrase}{'*' * term.is_prefix})")
+            phrases.append(f"({phrase}*)" if term.is_prefix else f"({phrase})")
         return "SELECT paper_id FROM catalog_search WHERE words @@ %s::tsquery", [" & ".join(phrases)]
 
     def vocabulary(self, start: str) -> Sql:

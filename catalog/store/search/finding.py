@@ -15,14 +15,14 @@ from catalog.bibliography.record import Record
 from catalog.bibliography.richtext import RichText
 from catalog.bibliography.sameness import title_key
 from catalog.models import Paper
-from catalog.store.prepared import fetch, id_list
-from catalog.store.shortlists import short_list_limit
+from catalog.store.sql import first_column, id_list
 
 from .backends import backend
 from .query import MAX_QUERY_CHARS, Part, Term, parse_query
 from .words import words_of
 
 MAX_WORDS_TO_RESPELL = 8
+FEW_MATCHES = 2000  # Up to here, matches are quickest to work with by their ids, and beyond by scanning an index.
 
 _SPELLED_WORD = re.compile(r"\b[^\W\d_]{4,}\b(?!:)")
 
@@ -32,20 +32,20 @@ def matching(papers: QuerySet[Paper], text: str) -> QuerySet[Paper]:
 
 
 def matches(text: str) -> Q:
-    """A query without a single word matches nothing."""
+    """Return the condition that a paper matches the query. A query without a single word matches nothing."""
     query = parse_query(text)
     in_years = Q(*(Q(year__range=years) for years in query.years), _connector=Q.OR)
     return (_found(query.terms) & in_years if query.terms else in_years) or Q(pk=0)
 
 
 def relevance(text: str) -> Expression:
-    """Higher for a better match."""
+    """Return an expression that is higher for a better match."""
     tiers = [When(tier, then=-rank) for rank, tier in enumerate(_tiers(text, _has))]
     return Case(*tiers, default=-len(tiers)) if tiers else F("id") * 0  # ORDER BY takes a bare number for a column's.
 
 
 def best_matches(papers: QuerySet[Paper], text: str, count: int) -> list[int]:
-    """The first ids by `relevance`, and then in the papers' own order. It stops before it has rated them all."""
+    """Return the first ids by `relevance`, and then in the papers' own order, without rating every match."""
     ids: list[int] = []
     for tier in chain(_tiers(text, _found), [Q()]):
         ids += papers.filter(tier).exclude(pk__in=ids).values_list("id", flat=True)[: count - len(ids)]
@@ -55,7 +55,7 @@ def best_matches(papers: QuerySet[Paper], text: str, count: int) -> list[int]:
 
 
 def _tiers(text: str, having: Callable[[Sequence[Term]], Q]) -> Iterator[Q]:
-    """Best first. They go by where and how the words are found, which both databases agree on."""
+    """Yield a condition for each grade of match, the best first, by where and how the words are found."""
     if not (terms := parse_query(text).terms):
         return
     whole = [replace(term, is_prefix=False) for term in terms]
@@ -70,7 +70,7 @@ def _tiers(text: str, having: Callable[[Sequence[Term]], Q]) -> Iterator[Q]:
 
 
 def respelled(papers: QuerySet[Paper], text: str) -> str:
-    """The query with each unknown word replaced by the nearest that these papers have, if that finds any of them."""
+    """Return the query with each unknown word replaced by the nearest in these papers, or "" if that finds none."""
 
     def respell(found: re.Match[str]) -> str:
         words = tuple(words_of(found[0]))
@@ -84,11 +84,12 @@ def respelled(papers: QuerySet[Paper], text: str) -> str:
 
 def _nearest(papers: QuerySet[Paper], word: str) -> str:
     starts = {word[:1], word[1:3], word[1] + word[0]}  # The first letter may be spare, or swapped.
-    known = {row[0] for start in starts for row in fetch(*backend().vocabulary(start))}
+    known = {other for start in starts for other in first_column(*backend().vocabulary(start))}
     near = process.extract(word, sorted(known), scorer=OSA.distance, score_cutoff=1 + (len(word) > 5), limit=8)
     # The vocabulary holds the words of hidden papers too, so each is counted in the papers at hand.
-    counted = [(distance, -papers.filter(_has([Term((other,))]))[:100].count(), other) for other, distance, _ in near]
-    return min((candidate for candidate in counted if candidate[1]), default=(0, 0, ""))[2]
+    distances = {other: distance for other, distance, _index in near}
+    counts = {other: papers.filter(_has([Term((other,))]))[:100].count() for other in distances}
+    return min(filter(counts.get, counts), key=lambda other: (distances[other], -counts[other], other), default="")
 
 
 def _within(terms: Iterable[Term], *parts: Part) -> list[Term]:
@@ -96,11 +97,10 @@ def _within(terms: Iterable[Term], *parts: Part) -> list[Term]:
 
 
 def _found(terms: Sequence[Term]) -> Q:
-    """A page uses this in several queries, so a short list of matches is fetched once."""
-    limit = short_list_limit()
+    """Return the condition that a paper has the terms. A page uses it many times, so a few matches are fetched once."""
     sql, params = backend().matches(terms)
-    ids = [row[0] for row in fetch(f"{sql} LIMIT {limit + 1}", params)]
-    if len(ids) <= limit:
+    ids = first_column(f"{sql} LIMIT {FEW_MATCHES + 1}", params)
+    if len(ids) <= FEW_MATCHES:
         return Q(pk__in=RawSQL(id_list(ids) or "0", []))
     return Q(In(F("id") + 0, RawSQL(sql, params)))  # With `+ 0`, SQLite does not fetch each wide row by its id.
 

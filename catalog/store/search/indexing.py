@@ -2,12 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from typing import Any
+from itertools import chain
 
 from catalog.bibliography.richtext import RichText
 from catalog.models import Alias, Paper, PaperAlias, Venue, VenueAlias
-from catalog.store.bulk import chunks
-from catalog.store.prepared import IDS, prepared
+from catalog.store.bulk import chunks, where_in
 
 from .backends import IndexDocument, backend
 from .names import names_on
@@ -21,36 +20,6 @@ _KEYS = ("key", "dblp_key")
 _IDENTIFIERS = ("doi", "arxiv", "pmid", "isbn")
 _PLACES = ("container", "venue_abbreviation", "series", "institution")
 
-_texts = prepared(
-    lambda: (
-        Paper.objects.filter(pk__in=IDS)
-        .order_by("id")
-        .values_list("id", "title_text", "abstract", "year", "award", "venue_id", *_PLACES)
-    )
-)
-_identifiers = prepared(lambda: Paper.objects.filter(pk__in=IDS).values_list("id", *_KEYS, *_IDENTIFIERS))
-_identifiers_of_preprints = prepared(
-    lambda: (
-        Paper.objects.public()
-        .filter(published_version__in=IDS)
-        .values_list("published_version_id", *_KEYS, *_IDENTIFIERS)
-    )
-)
-_earlier_keys = prepared(
-    lambda: PaperAlias.objects.filter(owner__in=IDS, kind=Alias.Kind.KEY).values_list("owner_id", "value")
-)
-_topics = prepared(
-    lambda: Paper.topics.through.objects.filter(paper__in=IDS, topic__is_hidden=False).values_list(
-        "paper_id", "topic__name"
-    )
-)
-_venues = prepared(lambda: Venue.objects.filter(pk__in=IDS).values_list("id", "name", "short_name"))
-_venue_aliases = prepared(
-    lambda: VenueAlias.objects.filter(owner__in=IDS, kind__in=[Alias.Kind.NAME, Alias.Kind.ACRONYM]).values_list(
-        "owner_id", "label"
-    )
-)
-
 
 def refresh_index(paper_ids: Collection[int]) -> None:
     """Index these papers as they now are. An id may be that of a deleted or hidden paper."""
@@ -59,35 +28,48 @@ def refresh_index(paper_ids: Collection[int]) -> None:
 
 
 def _documents(ids: list[int]) -> list[IndexDocument]:
-    papers = _texts(ids)
     names, with_replaced_name = names_on(ids)
-    venue_ids = {paper[5] for paper in papers} - {None}
-    venues = _gathered([*_venues(venue_ids), *_venue_aliases(venue_ids)])
-    # A key is mostly made of a name.
-    labels = _gathered(
-        (id_, *values[len(_KEYS) * (id_ in with_replaced_name) :])
-        for id_, *values in [*_identifiers(ids), *_identifiers_of_preprints(ids)]
+    labels = _labels(ids, with_replaced_name)
+    columns = Paper.objects.order_by("id").values_list(
+        "id", "title_text", "abstract", "year", "award", "venue", *_PLACES
     )
-    others = _gathered([*_earlier_keys([id_ for id_ in ids if id_ not in with_replaced_name]), *_topics(ids)])
+    papers = list(where_in(columns, "id", ids))
+    venues = _venue_names({venue for _id, _title, _abstract, _year, _award, venue, *_places in papers if venue})
     return [
         (
             id_,
             spaced_words(title[:MAX_TEXT_CHARS]),
             _spaced(dict.fromkeys([*places, *venues[venue]]), MAX_TEXT_CHARS),
             _spaced([names[id_]], MAX_NAMES_CHARS),
-            _spaced(
-                [str(year or ""), award, *labels[id_], *others[id_], RichText(abstract).as_plain()], MAX_TEXT_CHARS
-            ),
+            _spaced([str(year or ""), award, *labels[id_], RichText(abstract).as_plain()], MAX_TEXT_CHARS),
         )
         for id_, title, abstract, year, award, venue, *places in papers
     ]
 
 
-def _gathered(rows: Iterable[tuple[Any, ...]]) -> dict[int, list[str]]:
-    values: dict[int, list[str]] = defaultdict(list)
-    for row in rows:
-        values[row[0]] += row[1:]
-    return values
+def _labels(ids: list[int], with_replaced_name: set[int]) -> dict[int, list[str]]:
+    """Return each paper's keys, identifiers and topics, and the keys and identifiers of its preprints."""
+    labels: dict[int, list[str]] = defaultdict(list)
+    for papers, column in ((Paper.objects.all(), "id"), (Paper.objects.public(), "published_version")):
+        for id_, key, dblp_key, *others in where_in(papers.values_list(column, *_KEYS, *_IDENTIFIERS), column, ids):
+            labels[id_] += others if id_ in with_replaced_name else [key, dblp_key, *others]  # A key holds a name.
+    earlier_keys = PaperAlias.objects.filter(kind=Alias.Kind.KEY).values_list("owner", "value")
+    topics = Paper.topics.through.objects.filter(topic__is_hidden=False).values_list("paper", "topic__name")
+    with_keys = [id_ for id_ in ids if id_ not in with_replaced_name]
+    for id_, label in chain(where_in(earlier_keys, "owner", with_keys), where_in(topics, "paper", ids)):
+        labels[id_].append(label)
+    return labels
+
+
+def _venue_names(ids: set[int]) -> dict[int, list[str]]:
+    venues = Venue.objects.values_list("id", "name", "short_name")
+    aliases = VenueAlias.objects.filter(kind__in=[Alias.Kind.NAME, Alias.Kind.ACRONYM]).values_list("owner", "label")
+    names: dict[int, list[str]] = defaultdict(list)
+    for id_, name, short_name in where_in(venues, "id", ids):
+        names[id_] += [name, short_name]
+    for id_, label in where_in(aliases, "owner", ids):
+        names[id_].append(label)
+    return names
 
 
 def _spaced(texts: Iterable[str], limit: int) -> str:

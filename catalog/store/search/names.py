@@ -6,8 +6,8 @@ from django.db.models import Case, F, Func, Max, Q, TextField, When
 
 from catalog.bibliography.names import Name
 from catalog.models import Alias, AuthorAlias, Authorship
-from catalog.store.aggregates import Joined
-from catalog.store.prepared import IDS, prepared
+from catalog.store.bulk import where_in
+from catalog.store.sql import Joined
 
 from .words import GAP
 
@@ -18,7 +18,7 @@ _AS_PRINTED = Q(author__replaces_printed_name=False)
 
 
 def _name(of: str = "") -> Func:
-    """Not with Concat, which looks for NULL in each part."""
+    """Return an expression for a name's parts in one text. Concat would look for NULL in each part."""
     parts = (of + part for part in _PARTS)
     return Func(*parts, template="%(expressions)s", arg_joiner=f" || '{_BETWEEN_PARTS}' || ", output_field=TextField())
 
@@ -26,34 +26,25 @@ def _name(of: str = "") -> Func:
 _PRINTED_OTHERWISE = _AS_PRINTED & ~Q(**{part: F(f"author__{part}") for part in _PARTS})
 _HAS_FORMER_NAME = _AS_PRINTED & ~Q(author__former_name="")
 
-_bylines = prepared(
-    lambda: (
-        Authorship.objects.filter(paper__in=IDS, author__isnull=False)
-        .values_list("paper_id")
-        .annotate(
-            own=Joined(_name("author__"), GAP),
-            printed=Joined(Case(When(_PRINTED_OTHERWISE, then=_name())), GAP),
-            former=Joined(Case(When(_HAS_FORMER_NAME, then="author__former_name")), GAP),
-            replaced=Max(Case(When(_AS_PRINTED, then=0), default=1)),
-        )
-    )
-)
-_spellings = prepared(
-    lambda: AuthorAlias.objects.filter(
-        kind=Alias.Kind.NAME, owner__replaces_printed_name=False, owner__authorships__paper__in=IDS
-    ).values_list("owner__authorships__paper", "label")
-)
-
 
 def names_on(paper_ids: list[int]) -> tuple[dict[int, str], set[int]]:
-    """By paper, the names with gaps between them; and the papers that print a name which has been replaced."""
+    """Return each paper's names with gaps between them, and the papers that print a name which has been replaced."""
+    bylines = Authorship.objects.filter(author__isnull=False).values_list("paper_id")
+    joined = bylines.annotate(
+        own=Joined(_name("author__"), GAP),
+        printed=Joined(Case(When(_PRINTED_OTHERWISE, then=_name())), GAP),
+        former=Joined(Case(When(_HAS_FORMER_NAME, then="author__former_name")), GAP),
+        replaced=Max(Case(When(_AS_PRINTED, then=0), default=1)),
+    )
+    aliases = AuthorAlias.objects.filter(kind=Alias.Kind.NAME, owner__replaces_printed_name=False)
+    spellings = aliases.annotate(paper=F("owner__authorships__paper")).values_list("paper", "label")
     names, with_replaced_name = defaultdict[int, str](str), set()
-    for paper, own, printed, former, is_replaced in _bylines(paper_ids):
+    for paper, own, printed, former, is_replaced in where_in(joined, "paper", paper_ids):
         text = GAP.join(filter(None, (own, printed, former)))
         names[paper] = text if _is_plain(text) else GAP.join(map(_forms, text.split(GAP)))
         if is_replaced:
             with_replaced_name.add(paper)
-    for paper, label in _spellings(paper_ids):
+    for paper, label in where_in(spellings, "paper", paper_ids):
         names[paper] += GAP + label
     return names, with_replaced_name
 
@@ -63,7 +54,7 @@ def _is_plain(text: str) -> bool:
 
 
 def _forms(name: str) -> str:
-    """Müller is also found as Mueller, O'Neill as ONeill, and a Chinese name in its own order."""
+    """Return a name's spellings: Müller is also Mueller, O'Neill is ONeill, and a Chinese name has its own order."""
     if _is_plain(name):
         return name
     if name.count(_BETWEEN_PARTS) == 2:

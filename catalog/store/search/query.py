@@ -40,7 +40,7 @@ class Query:
     years: tuple[tuple[int, int], ...] = ()  # Inclusive ranges, of which one must fit.
 
     def spans(self, text: str, part: Part) -> list[tuple[int, int]]:
-        """The stretches of the text that the terms match, in order and without overlaps."""
+        """Return the stretches of the text that the terms match, in order and without overlaps."""
         folded = text.lower() if text.isascii() else " ".join(words_of(text))
         terms = [term for term in self.terms if term.words[0] in folded and (not term.parts or part in term.parts)]
         if not terms:
@@ -61,8 +61,9 @@ def _occurrences(term: Term, located: list[tuple[str, int, int]]) -> Iterator[tu
         word, _, end = located[index]
         if word == last or (term.is_prefix and word.startswith(last)):
             first = index - len(leading)
-            if [found[0] for found in located[first:index]] == leading:
-                yield located[first][1], end
+            if [earlier for earlier, _start, _end in located[first:index]] == leading:
+                _word, start, _end = located[first]
+                yield start, end
 
 
 @lru_cache(maxsize=64)
@@ -78,7 +79,7 @@ def parse_query(text: str) -> Query:
 
 
 def _year_range(text: str) -> tuple[int, int]:
-    """From `2014`, `2010-2014`, `2010-` or a year that is still being typed. Anything else fits no year."""
+    """Return the ends of `2014`, `2010-2014`, `2010-` or a year that is still being typed. Other text fits no year."""
     found = _YEARS.fullmatch(text)
     if found is None or (found[3] and not found[2]):
         return 0, 0

@@ -33,7 +33,7 @@ def words_of(text: str) -> list[str]:
 
 
 def spaced_words(text: str) -> str:
-    """`words_of`, parted by spaces, for the millions of words of an import: only an unusual word takes the slow way."""
+    """Return `words_of` parted by spaces. An import has millions of words, so only unusual ones take the slow way."""
     spaced = text.encode().translate(_PUNCTUATION_AS_SPACE)
     if not text.isascii() or "+" in text or "#" in text or _TOO_LONG in spaced.translate(_WORDS_AS_X):
         spaced = b" ".join([p if p.isalnum() and len(p) <= MAX_WORD_CHARS else _unusual(p) for p in spaced.split()])
@@ -46,7 +46,7 @@ def _unusual(piece: bytes) -> bytes:
 
 
 def located_words(text: str) -> Iterator[tuple[str, int, int]]:
-    """Each word, with where it starts and ends in the text as it is printed."""
+    """Yield each word, with where it starts and ends in the text as it is printed."""
     for match in _WORD.finditer(text):
         word = match[0]
         for folded in [word.lower()] if word.isascii() else words_of(word):

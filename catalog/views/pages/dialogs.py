@@ -1,11 +1,11 @@
-"""Each is a page of its own, which site.js shows in a dialog."""
+"""The pages for a report and an embed, which site.js shows in a dialog."""
 
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from catalog.browsing.listing import Listing
-from catalog.browsing.periods import doubts
+from catalog.browsing.list_page.listing import Listing
+from catalog.browsing.list_page.periods import doubts
 from catalog.views.shortcuts import render_page
 
 
@@ -16,8 +16,8 @@ def report(request: HttpRequest) -> HttpResponse:
     listing = Listing(request.GET, reverse("papers"))
     context = {
         "listing": listing,
-        "doubts": doubts(listing.filter, listing.address),
-        "kept": list(listing.address.without("group", "from", "to").pairs),
+        "doubts": doubts(listing.filter, listing.url),
+        "kept": list(listing.url.without("group", "from", "to").pairs),
         "styles": COMMON_STYLES,
     }
     return render_page(request, "pages/report.html", reverse("report"), None, **context)
@@ -26,7 +26,7 @@ def report(request: HttpRequest) -> HttpResponse:
 @require_safe
 def embed_snippets(request: HttpRequest) -> HttpResponse:
     listing = Listing(request.GET, reverse("papers"))
-    embed = listing.address.at(reverse("embed"))
+    embed = listing.url.at(reverse("embed"))
     framed = embed.setting("frame", "true")
     context = {"listing": listing, "embed": embed, "framed": framed, "preview": framed.setting("limit", "10")}
     return render_page(request, "pages/embed_snippets.html", reverse("embed-snippets"), None, **context)

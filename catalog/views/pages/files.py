@@ -13,7 +13,7 @@ from django.views.decorators.http import require_safe
 from PIL import Image
 
 from catalog.browsing.colours import accent_stylesheet
-from catalog.browsing.metadata import Signpost
+from catalog.browsing.paper_page.metadata import Signpost
 from catalog.models import Attachment, Author, SiteSettings
 from catalog.store.pictures import UNREADABLE
 from catalog.views.shortcuts import is_editor, moved, origin, public_object_or_404

@@ -5,15 +5,15 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from catalog.browsing import directories
-from catalog.browsing.listing import Listing
-from catalog.browsing.networks import coauthors
-from catalog.browsing.statistics import statistics
+from catalog.browsing.list_page.listing import Listing
+from catalog.browsing.stats_page.networks import coauthors
+from catalog.browsing.stats_page.statistics import statistics
 from catalog.models import Author, Venue
 from catalog.views.shortcuts import moved, public_object_or_404, render_page
 
 
 def _list_page(request: HttpRequest, template: str, listing: Listing, **context: Any) -> HttpResponse:
-    return render_page(request, template, listing.address.path, listing.paging, listing=listing, **context)
+    return render_page(request, template, listing.url.path, listing.paging, listing=listing, **context)
 
 
 @require_safe
@@ -28,7 +28,7 @@ def author(request: HttpRequest, slug: str) -> HttpResponse:
     if person.slug != slug:
         return moved(request, person.slug)
     listing = Listing(request.GET, person.get_absolute_url(), person)
-    network = coauthors(person, listing)
+    network = coauthors(person)
     return _list_page(request, "pages/author.html", listing, author=person, network=network, section="authors")
 
 
@@ -54,7 +54,7 @@ def stats(request: HttpRequest) -> HttpResponse:
 def authors(request: HttpRequest) -> HttpResponse:
     path = reverse("authors")
     index = directories.author_directory(request.GET, path)
-    members, alumni = directories.members(request.GET) if index.paging.number == 1 else ([], [])
+    members, alumni = directories.members(request.GET) if index.paging.is_first else ([], [])
     people = {"members": members, "alumni": alumni}
     return render_page(request, "pages/authors.html", path, index.paging, index=index, section="authors", **people)
 

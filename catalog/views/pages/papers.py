@@ -3,16 +3,16 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.cache import add_never_cache_headers
 from django.views.decorators.http import require_safe
 
-from catalog.browsing.details import PaperDetails, paper_at
-from catalog.browsing.lookups import paper_with_doi, paper_with_key
-from catalog.browsing.metadata import Metadata
+from catalog.browsing.lookups import by_slug, paper_with_doi, paper_with_key
+from catalog.browsing.paper_page.details import PaperDetails
+from catalog.browsing.paper_page.metadata import Metadata
 from catalog.models import Paper, SiteSettings
 from catalog.views.shortcuts import is_editor, moved, origin, render_page
 
 
 @require_safe
 def paper(request: HttpRequest, slug: str) -> HttpResponse:
-    found = paper_at(slug)
+    found = by_slug(Paper.objects.public().select_related("venue"), [slug]).get(slug)
     if found is None:
         return _hidden_paper(request, slug)
     if found.slug != slug:
@@ -50,7 +50,7 @@ def by_doi(request: HttpRequest, doi: str) -> HttpResponse:
 
 
 def _redirect(found: Paper | None) -> HttpResponse:
-    """Not for good, since an editor may give the key or the DOI to another paper."""
+    """Redirect to a paper, but not for good, since an editor may give the key or the DOI to another paper."""
     if found is None:
         raise Http404
     return redirect(found)

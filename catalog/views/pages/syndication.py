@@ -10,16 +10,16 @@ from django.template.loader import get_template
 from django.urls import reverse
 from django.views.decorators.clickjacking import xframe_options_exempt
 
-from catalog.browsing.entries import Entry
-from catalog.browsing.feeds import atom_feed
-from catalog.browsing.filters import BadFilterError
-from catalog.browsing.listing import Listing
-from catalog.browsing.parameters import parse_flag, parse_limit
+from catalog.browsing.filters.filterset import BadFilterError
+from catalog.browsing.filters.values import parse_flag, parse_limit
+from catalog.browsing.list_page.feeds import atom_feed
+from catalog.browsing.list_page.items import ListItem
+from catalog.browsing.list_page.listing import Listing
 from catalog.store.bulk import chunks
 from catalog.views.endpoints import public_endpoint, refusal
 from catalog.views.shortcuts import origin
 
-_ENTRIES = "<!-- entries -->"
+_ITEMS = "<!-- entries -->"
 
 
 @xframe_options_exempt
@@ -34,20 +34,20 @@ def embed(request: HttpRequest) -> HttpResponseBase:
         return refusal(f"frame: {error.message}")
     context = {"origin": origin(request), "listing": listing, "is_empty": not ids}
     around = get_template("embed/frame.html" if is_framed else "embed/fragment.html").render(context)
-    entries = listing.entry_maker(listing.filter.grouping, origin(request)).entries(ids)
-    response = StreamingHttpResponse(_pieces(around, entries), content_type="text/html; charset=utf-8")
+    items = listing.item_maker(listing.filter.grouping, origin(request)).items(ids)
+    response = StreamingHttpResponse(_pieces(around, items), content_type="text/html; charset=utf-8")
     response["X-Robots-Tag"] = "noindex, indexifembedded"
     return response
 
 
-def _pieces(around: str, entries: Iterator[Entry]) -> Iterator[str]:
-    """A whole catalogue goes out bit by bit."""
-    before, _, after = around.partition(_ENTRIES)
+def _pieces(around: str, items: Iterator[ListItem]) -> Iterator[str]:
+    """Yield the page with the items in its middle, bit by bit, since they may be a whole catalogue."""
+    before, _, after = around.partition(_ITEMS)
     template = get_template("embed/entries.html")
     yield before
-    for heading, group in groupby(entries, lambda entry: entry.heading):
+    for heading, group in groupby(items, lambda item: item.heading):
         for index, part in enumerate(chunks(group, 500)):
-            yield template.render({"heading": "" if index else heading, "entries": part})
+            yield template.render({"heading": "" if index else heading, "items": part})
     yield after
 
 

@@ -67,7 +67,7 @@ def found(text, papers=None):
 
 @pytest.mark.parametrize("few", [100, 0], ids=["few matches", "many matches"])
 def test_what_a_query_finds(add_bibtex, monkeypatch, few):
-    monkeypatch.setattr(finding, "short_list_limit", lambda: few)
+    monkeypatch.setattr(finding, "FEW_MATCHES", few)
     add_bibtex(CHINESE, "chinese.bib")
     assert {text: found(text) for text in FOUND} == FOUND
 

@@ -1,0 +1,1 @@
+"""The parts that several pages show: names, links, marked matches and charts."""

@@ -1,0 +1,136 @@
+"""The one FilterSet, behind every list, facet, export, feed, embed, chart and API call."""
+
+from functools import cached_property
+from typing import Any
+
+import django_filters
+from django.core.exceptions import ValidationError
+from django.db.models import Case, F, Q, QuerySet, TextField, Value, When
+from django.db.models.functions import Coalesce, Lower, NullIf
+from django.forms import Form
+from django.http import QueryDict
+from django.utils.translation import gettext as _
+
+from catalog.browsing.lookups import by_slug
+from catalog.models import Paper
+from catalog.models.papers import PAPER_TYPES
+from catalog.store import search
+
+from .table import FILTERS, PARAMETERS, Parameter
+from .values import ValuesField, one_of, refusal
+
+_AMONG_EQUAL_MATCHES = "-sort_date"
+
+
+class BadFilterError(ValueError):
+    """A query string that cannot be used. The message names each parameter that is wrong, and why."""
+
+
+class _ValuesFilter(django_filters.Filter):  # type: ignore[misc]
+    field_class = ValuesField
+
+
+class PaperFilter(django_filters.FilterSet):  # type: ignore[misc]
+    """The papers that a query string asks for. `qs` has them in order. With a bad value it is empty."""
+
+    @classmethod
+    def get_filters(cls) -> dict[str, django_filters.Filter]:
+        return {
+            name: _ValuesFilter(name, label=each.label, parse=one_of(each.choices) if each.choices else each.parse)
+            for name, each in PARAMETERS.items()
+        }
+
+    @cached_property
+    def form(self) -> Form:
+        """Return the cleaned form, with the objects that slugs name in place of the slugs."""
+        form: Form = super().form
+        form.full_clean()
+        for name, parameter in PARAMETERS.items():
+            if parameter.model and (slugs := form.cleaned_data.get(name)):
+                try:
+                    form.cleaned_data[name] = self._objects(parameter, parameter.model.objects, slugs)
+                except ValidationError as error:
+                    form.add_error(name, error)
+        return form
+
+    def _objects(self, parameter: Parameter, manager: Any, slugs: list[str]) -> list[Any]:
+        """Return the objects with these slugs. One that is not public is unknown, unless the papers at hand have it."""
+        found = by_slug(manager.public(), slugs)
+        for slug in (slug for slug in slugs if slug not in found):
+            obj = by_slug(manager.filter(parameter.visible), [slug]).get(slug)
+            if obj is None or not self.queryset.filter(parameter.condition_for({parameter.name: [obj]})).exists():
+                raise refusal(_("The catalogue has no “%(value)s”."), slug)
+            found[slug] = obj
+        return list(dict.fromkeys(found[slug] for slug in slugs))
+
+    @property
+    def problems(self) -> list[str]:
+        return [f"{name}: {message}" for name, messages in self.errors.items() for message in messages]
+
+    @cached_property
+    def values(self) -> dict[str, list[Any]]:
+        """Return the cleaned values of each parameter that was given: years, dates, flags, authors and so on."""
+        return {name: values for name, values in self.form.cleaned_data.items() if values}
+
+    @property
+    def is_joint(self) -> bool:
+        return self.values.get("author_match", [])[-1:] == ["all"]
+
+    @property
+    def search_text(self) -> str:
+        return " ".join(self.values.get("q", ()))
+
+    @property
+    def sorting(self) -> str:
+        asked: str = self.values.get("sort", ["relevance"])[-1]
+        return "date" if asked == "relevance" and not self.search_text else asked
+
+    @property
+    def grouping(self) -> str:
+        asked: str = self.values.get("group", ["year" if self.sorting in ("date", "oldest") else "none"])[-1]
+        return asked
+
+    @property
+    def is_ranked(self) -> bool:
+        return self.sorting == "relevance" and self.grouping == "none"
+
+    @cached_property
+    def conditions(self) -> dict[str, Q]:
+        return {name: each.condition_for(self.values) for name, each in FILTERS.items() if name in self.values}
+
+    def without(self, *names: str) -> QuerySet[Paper]:
+        """Return the papers that pass every filter but these, in no order."""
+        papers: QuerySet[Paper] = self.queryset.none() if self.errors else self.queryset
+        return papers.filter(*(condition for name, condition in self.conditions.items() if name not in names))
+
+    def filter_queryset(self, queryset: QuerySet[Paper]) -> QuerySet[Paper]:
+        return self.without().order_by(*self._order())
+
+    def best_matches(self, count: int) -> list[int]:
+        """Return the ids that `qs` starts with, if it `is_ranked`."""
+        return search.best_matches(self.without().order_by(_AMONG_EQUAL_MATCHES, "id"), self.search_text, count)
+
+    def _order(self) -> list[Any]:
+        """Return the ordering. It ends in the id, so that no paper changes pages between two requests."""
+        sorts: dict[str, list[Any]] = {
+            "date": ["-sort_date", "title_key"],
+            "oldest": [F("year").asc(nulls_last=True), "sort_date", "title_key"],
+            "title": ["title_key", "-sort_date"],
+        }
+        order = sorts.get(self.sorting) or [search.relevance(self.search_text).desc(), _AMONG_EQUAL_MATCHES]
+        if self.grouping == "year" and self.sorting not in ("date", "oldest"):
+            order.insert(0, F("year").desc(nulls_last=True))
+        elif self.grouping == "type":
+            order.insert(0, Case(*(When(type=type_, then=rank) for rank, type_ in enumerate(PAPER_TYPES))))
+        elif self.grouping == "venue":
+            label = Coalesce(NullIf("venue__short_name", Value(""), output_field=TextField()), "venue__name")
+            order[:0] = [Lower(label).asc(nulls_last=True), "venue_id"]
+        return [*order, "id"]
+
+
+def valid_filter(params: QueryDict, within: QuerySet[Paper]) -> PaperFilter:
+    """Return the filter of a query string, or raise BadFilterError."""
+    paper_filter = PaperFilter(params, within)
+    if paper_filter.problems:
+        raise BadFilterError(" ".join(paper_filter.problems))
+    return paper_filter

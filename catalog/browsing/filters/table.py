@@ -1,0 +1,120 @@
+"""Every parameter of a list. The filter, the facets and their counts, the chips and the API all go by this table."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
+
+from catalog.models import Author, Paper, Project, Topic, Venue
+from catalog.models.papers import IS_REFEREED, PAPER_TYPES, STATUSES
+from catalog.store import search
+
+from . import conditions
+from .conditions import any_of, holds_or_not
+from .values import UNDATED, parse_flag, parse_month, parse_year
+
+Values = Mapping[str, list[Any]]  # The cleaned values of a query string, by parameter.
+
+SORTS = {"relevance": _("Best match"), "date": _("Newest first"), "oldest": _("Oldest first"), "title": _("Title")}
+GROUPS = {"year": _("By year"), "type": _("By type"), "venue": _("By venue"), "none": _("Ungrouped")}
+_MONTH = "[0-9]{4}(-(0?[1-9]|1[0-2]))?"
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """One parameter of a list's URL. With a `column` it is a facet, whose values the page lists and counts."""
+
+    name: str
+    label: StrOrPromise
+    help_text: str = ""  # This is shown in the API's documentation.
+    column: str = ""  # The path from Paper to the value.
+    # The default is that the column has one of the values. A parameter with neither only changes how a list is shown.
+    condition: Callable[[Values], Q] | None = None
+
+    # A value is one of the choices, or the slug of an object of the model, or else whatever `parse` takes.
+    choices: Mapping[str, StrOrPromise] = field(default_factory=dict)
+    model: type[Author | Venue | Topic | Project] | None = None
+    visible: Q = field(default_factory=Q)  # The other objects of the model are never counted or named.
+    parse: Callable[[str], object] = str
+    pattern: str = ""  # The API accepts only values that match.
+
+    # A flag is offered under "Only" if this says that it can make a difference in the catalogue.
+    is_useful: Callable[[], bool] = lambda: True
+
+    def condition_for(self, values: Values) -> Q:
+        return self.condition(values) if self.condition else Q(**{f"{self.column}__in": values[self.name]})
+
+    def label_of(self, value: Any) -> str:
+        """Return one of the parameter's values as a visitor reads it."""
+        if isinstance(value, bool):
+            return str(_("yes") if value else _("no"))
+        if isinstance(value, Venue):
+            return value.label
+        return str(_("Undated") if value is None else self.choices.get(value, value))
+
+
+def _by_authors(values: Values) -> Q:
+    return conditions.by_authors(values["author"], jointly=values.get("author_match", [])[-1:] == ["all"])
+
+
+def _during_membership(values: Values) -> Q:
+    return holds_or_not(conditions.during_membership(values.get("author", [])), values["during_membership"])
+
+
+# Facets and chips are shown in this order.
+_TABLE = (
+    Parameter(
+        "q", _("Search"), 'Words, "phrases", author:, title:, venue: and year:.',
+        condition=lambda values: any_of(map(search.matches, values["q"])),
+    ),
+    Parameter(
+        "year", _("Year"), "A year, or `undated`.", column="year", parse=parse_year, pattern=f"[0-9]{{1,4}}|{UNDATED}",
+        condition=lambda values: conditions.in_years(values["year"]),
+    ),
+    Parameter(
+        "from", _("From"), "YYYY or YYYY-MM, inclusive.", parse=parse_month, pattern=_MONTH,
+        condition=lambda values: any_of(map(conditions.not_before, values["from"])),
+    ),
+    Parameter(
+        "to", _("To"), "YYYY or YYYY-MM, inclusive.", parse=parse_month, pattern=_MONTH,
+        condition=lambda values: any_of(map(conditions.not_after, values["to"])),
+    ),
+    Parameter("type", _("Type"), column="type", choices=PAPER_TYPES),
+    Parameter(
+        "author", _("Author"), "An author's slug.", column="authorships__author", model=Author, condition=_by_authors
+    ),
+    Parameter("author_match", _("Authors"), choices={"any": _("Any of them"), "all": _("Joint papers")}),
+    Parameter("venue", _("Venue"), "A venue's slug.", column="venue", model=Venue),
+    Parameter(
+        "topic", _("Topic"), "A topic's slug.", column="topics", model=Topic, visible=Q(is_hidden=False),
+        condition=lambda values: conditions.on_topics(values["topic"]),
+    ),
+    Parameter(
+        "project", _("Project"), "A project's slug.", column="projects", model=Project,
+        condition=lambda values: conditions.of_projects(values["project"]),
+    ),
+    Parameter("status", _("Status"), column="status", choices=STATUSES),
+    Parameter(
+        "selected", _("Selected"), parse=parse_flag, condition=lambda values: Q(selected__in=values["selected"]),
+        is_useful=lambda: Paper.objects.public().filter(selected=True).exists(),
+    ),
+    Parameter(
+        "refereed", _("Refereed"), parse=parse_flag,
+        condition=lambda values: holds_or_not(IS_REFEREED, values["refereed"]),
+    ),
+    Parameter(
+        "during_membership", _("Written in the group"), "Written while an author was a member.", parse=parse_flag,
+        condition=_during_membership,
+        is_useful=lambda: Author.objects.filter(is_member=True).exclude(joined=None, left=None).exists(),
+    ),
+    Parameter("sort", _("Sort"), choices=SORTS),
+    Parameter("group", _("Group"), choices=GROUPS),
+)  # fmt: skip
+
+PARAMETERS = {parameter.name: parameter for parameter in _TABLE}
+FILTERS = {name: parameter for name, parameter in PARAMETERS.items() if parameter.column or parameter.condition}
+FACETS = {name: parameter for name, parameter in PARAMETERS.items() if parameter.column}
+FLAGS = {name: parameter for name, parameter in FILTERS.items() if parameter.parse is parse_flag and name not in FACETS}

@@ -1,0 +1,177 @@
+"""A filtered list of papers, with all that a page shows around it. Each part is worked out when it is asked for."""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+from django.http import QueryDict
+from django.utils.translation import gettext as _
+
+from catalog.browsing.display.charts import YearChart, histogram
+from catalog.browsing.filters.filterset import PaperFilter
+from catalog.browsing.filters.table import FILTERS, GROUPS, SORTS
+from catalog.browsing.filters.values import as_parameter
+from catalog.browsing.paging import Paging
+from catalog.browsing.urls import ListUrl
+from catalog.models import Author, Authorship, Paper, Venue
+from catalog.store import search
+
+from .counts import Counts
+from .facets import Chip, Choice, Facet, FacetMaker, chips
+from .items import ItemMaker, ListItem
+
+PAGE_SIZE = 20
+EARLY_ROWS = 10 * PAGE_SIZE  # Of a long list of matches, these are found without rating all the others.
+MAX_WAYS_OUT = 6
+
+
+class Menu(NamedTuple):
+    current: str
+    choices: list[Choice]
+
+
+class Listing:
+    """A list page. On an author's or a venue's page, that `subject` is a filter which the URL does not spell out."""
+
+    def __init__(self, params: QueryDict, path: str, subject: Author | Venue | None = None) -> None:
+        self._params, self._path, self.subject = params, path, subject
+        asked = params.copy()
+        if isinstance(subject, Author):
+            asked.setlist("author", [subject.slug, *params.getlist("author")])
+            asked["author_match"] = "all"
+        elif subject:
+            asked["venue"] = subject.slug
+        self.filter = PaperFilter(asked, Paper.objects.listed())
+        self.counts = Counts(self.filter)
+
+    @cached_property
+    def full_url(self) -> ListUrl:
+        """Return the URL with every filter spelled out, for exports, the feed and the embed."""
+        params = {name: tuple(map(as_parameter, values)) for name, values in self.filter.values.items()}
+        url = ListUrl(self._path, params)
+        return url if len(params.get("author", ())) > 1 else url.without("author_match")
+
+    @cached_property
+    def url(self) -> ListUrl:
+        """Return the page's own URL, without the page number and without any bad value."""
+        if isinstance(self.subject, Author):
+            return self.full_url.setting("author", *self.full_url.params.get("author", ())[1:]).without("author_match")
+        return self.full_url.without("venue") if self.subject else self.full_url
+
+    @property
+    def kept_by_search(self) -> list[tuple[str, str]]:
+        return list(self.url.without("q").pairs)
+
+    @property
+    def kept_by_period(self) -> list[tuple[str, str]]:
+        return list(self.url.without("from", "to").pairs)
+
+    @property
+    def period(self) -> Mapping[str, str]:
+        return {name: values[0] for name in ("from", "to") if (values := self.url.params.get(name))}
+
+    @property
+    def cleared_url(self) -> str:
+        return str(self.url.without(*FILTERS, "author_match"))
+
+    @cached_property
+    def total(self) -> int:
+        return self.counts.total
+
+    @cached_property
+    def paging(self) -> Paging:
+        return Paging(self.url, self._params.get("page", ""), self.total - len(self._edited_ids), PAGE_SIZE)
+
+    @cached_property
+    def items(self) -> list[ListItem]:
+        return list(self.item_maker(self.filter.grouping).items(self._ids_on_page())) if self.total else []
+
+    def _ids_on_page(self) -> Iterable[int]:
+        rows = self.paging.rows
+        is_long = self.total > search.FEW_MATCHES
+        if self.filter.is_ranked and rows.stop <= EARLY_ROWS and is_long and not self.subject:
+            return self.filter.best_matches(rows.stop)[rows]
+        papers = self.filter.qs.exclude(pk__in=self._edited_ids) if self._edited_ids else self.filter.qs
+        ids: Iterable[int] = papers.values_list("id", flat=True)[rows]
+        return ids
+
+    @cached_property
+    def edited_volumes(self) -> list[ListItem]:
+        """Return the volumes that an author edited, which stand apart after the first page of papers."""
+        return list(self.item_maker("none").items(self._edited_ids)) if self.paging.is_first else []
+
+    @cached_property
+    def _edited_ids(self) -> list[int]:
+        if not isinstance(self.subject, Author):
+            return []
+        edited = list(self.subject.authorships.filter(role=Authorship.Role.EDITOR).values_list("paper", flat=True))
+        return edited and list(self.filter.qs.filter(pk__in=edited).values_list("id", flat=True))
+
+    def item_maker(self, grouping: str, origin: str = "") -> ItemMaker:
+        return ItemMaker(grouping, self.filter.search_text, self.filter.values.get("author", ()), origin)
+
+    @cached_property
+    def _facet_maker(self) -> FacetMaker:
+        return FacetMaker(self.filter, self.url, self.counts, self._params)
+
+    @cached_property
+    def facets(self) -> list[Facet]:
+        if self.filter.problems:
+            return []
+        return self._facet_maker.facets(leaving_out="venue" if isinstance(self.subject, Venue) else "")
+
+    @cached_property
+    def flags(self) -> list[Choice]:
+        return self._facet_maker.flags()
+
+    @cached_property
+    def chips(self) -> list[Chip]:
+        return list(chips(self.filter, self.url))
+
+    @property
+    def joint_choices(self) -> list[Choice]:
+        """Return the switch between the papers of any chosen author and their joint ones, if several are chosen."""
+        if isinstance(self.subject, Author) or len(self.url.params.get("author", ())) < 2:
+            return []
+        url = self.url.setting("author_match", *([] if self.filter.is_joint else ["all"]))
+        return [Choice("only-joint", _("Joint papers only"), str(url), self.filter.is_joint)]
+
+    @cached_property
+    def histogram(self) -> YearChart | None:
+        return histogram(self.counts.of_plain_facet("year"), self.url)
+
+    @property
+    def menus(self) -> list[Menu]:
+        sorts = {value: label for value, label in SORTS.items() if value != "relevance" or self.filter.search_text}
+        return [self._menu("sort", sorts, self.filter.sorting), self._menu("group", GROUPS, self.filter.grouping)]
+
+    def _menu(self, name: str, labels: Mapping[str, object], current: str) -> Menu:
+        choices = [
+            Choice(f"{name}-{value}", str(label), str(self.url.setting(name, value)), value == current)
+            for value, label in labels.items()
+        ]
+        return Menu(str(labels[current]), choices)
+
+    @cached_property
+    def respelling(self) -> Choice | None:
+        """Return a link to a better spelling of a search that found nothing, if there is one."""
+        text = self.filter.search_text and search.respelled(self.filter.without("q"), self.filter.search_text)
+        return Choice("respelling", text, str(self.url.setting("q", text))) if text else None
+
+    @cached_property
+    def ways_out(self) -> list[Choice]:
+        """Return, for an empty list, a link that drops each filter without which it would have papers."""
+        ways = []
+        for name in [name for name in FILTERS if self.url.params.get(name)][:MAX_WAYS_OUT]:
+            wider = self.url.without(name)
+            if count := Listing(QueryDict(wider.query[1:]), self._path, self.subject).total:
+                label = str(FILTERS[name].label)
+                values = ", ".join(chip.value for chip in self.chips if chip.label == label)
+                ways.append(Choice(f"drop-{name}", f"{label}: {values}", str(wider), papers=count))
+        return ways
+
+    @property
+    def description(self) -> str:
+        """Return the filters in words, for a title."""
+        parts = [f"{chip.label}: {chip.value}" for chip in self.chips]
+        return " · ".join([str(self.subject), *parts] if self.subject else parts)

@@ -1,0 +1,1 @@
+"""The statistics of a list, and the networks of co-authors."""

@@ -1,0 +1,1 @@
+"""Reading the catalogue: papers as Records, and counts of papers."""
