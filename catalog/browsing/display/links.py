@@ -23,7 +23,7 @@ class LabelledLink(NamedTuple):
 def public_files(paper_ids: Iterable[int], origin: str = "") -> dict[int, list[LabelledLink]]:
     """Return the links to the papers' public attachments, by paper."""
     files = defaultdict(list)
-    rows = Attachment.objects.public().order_by("paper_id", "id").values_list("paper", "paper__slug", "name", "label")
+    rows = Attachment.objects.public().order_by("id").values_list("paper", "paper__slug", "name", "label")
     for paper, slug, name, label in where_in(rows, "paper", paper_ids):
         url = origin + reverse("attachment", args=[slug, name])
         files[paper].append(LabelledLink(f"PDF ({label})" if label else "PDF", url))

@@ -1,6 +1,7 @@
 """A filtered list of papers, with all that a page shows around it. Each part is worked out when it is asked for."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -82,9 +83,19 @@ class Listing:
     def paging(self) -> Paging:
         return Paging(self.url, self._params.get("page", ""), self.total - len(self._edited_ids), PAGE_SIZE)
 
-    @cached_property
+    @property
     def items(self) -> list[ListItem]:
-        return list(self.item_maker(self.filter.grouping).items(self._ids_on_page())) if self.total else []
+        return [item for item in self._all_items if item.id not in self._edited_ids]
+
+    @property
+    def edited_volumes(self) -> list[ListItem]:
+        """Return the volumes that an author edited, which stand apart after the first page of papers."""
+        return [replace(item, heading="") for item in self._all_items if item.id in self._edited_ids]
+
+    @cached_property
+    def _all_items(self) -> list[ListItem]:
+        ids = [*self._ids_on_page(), *(self._edited_ids if self.paging.is_first else ())] if self.total else []
+        return list(self.item_maker(self.filter.grouping).items(ids))
 
     def _ids_on_page(self) -> Iterable[int]:
         rows = self.paging.rows
@@ -94,11 +105,6 @@ class Listing:
         papers = self.filter.qs.exclude(pk__in=self._edited_ids) if self._edited_ids else self.filter.qs
         ids: Iterable[int] = papers.values_list("id", flat=True)[rows]
         return ids
-
-    @cached_property
-    def edited_volumes(self) -> list[ListItem]:
-        """Return the volumes that an author edited, which stand apart after the first page of papers."""
-        return list(self.item_maker("none").items(self._edited_ids)) if self.paging.is_first else []
 
     @cached_property
     def _edited_ids(self) -> list[int]:

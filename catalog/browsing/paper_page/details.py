@@ -23,6 +23,10 @@ from catalog.store.search import Query
 from .related import Mention, other_versions, related_papers
 
 MAX_WHOLE_BYLINE = 40
+# These are all that the page reads of the Paper itself. The rest comes as a Record.
+PAGE_FIELDS = (
+    "slug status is_hidden title_text year published_version venue__slug venue__name venue__short_name".split()
+)
 
 _LISTED_FIELDS = text_fields_except("container", "genre", "award", "doi", "arxiv", "pmid", "dblp_key")
 # A field that is not named here has the label that editors see, which is not translated.

@@ -53,7 +53,7 @@ class LoadedPaper(NamedTuple):
 
 
 class Shortening(NamedTuple):
-    """Which names of a long byline to load: the first ones, and later ones only of members and of these authors."""
+    """Less to load, for a list: no keywords, and past a byline's first names only members and these authors."""
 
     first: int
     authors: Collection[Author] = ()
@@ -80,6 +80,15 @@ class _PaperRow(NamedTuple):
     editor_order: str
     more_authors: bool
     more_editors: bool
+
+
+_PAPER_ROWS = Paper.objects.values_list(*_COPIED, *_PaperRow._fields)
+_LINK_ROWS = PaperLink.objects.order_by("paper_id", "position").values_list("paper_id", "kind", "url")
+_TOPIC_ROWS = Paper.topics.through.objects.values_list("paper_id", "topic__name", "topic__is_hidden")
+_NAME_ROWS = Authorship.objects.order_by("paper_id", "role", "position").values_list(
+    *("paper_id", "role", "position", "author__slug", "author__is_member", "author__replaces_printed_name"),
+    *(*NAME_PARTS, "equal_contribution", *_IDENTIFIERS),
+)
 
 
 def stored_records(ids: Collection[int]) -> dict[int, Record]:
@@ -124,8 +133,8 @@ def _load(
     """Yield the papers with these ids in any order. Without `public_extras`, everything private is included."""
     is_public = public_extras is not None
     bylines, counts = _bylines(ids, is_public, shortening)
-    links, keywords = _links(ids), _keywords(ids, is_public)
-    for values in where_in(Paper.objects.values_list(*_COPIED, *_PaperRow._fields), "id", ids):
+    links, keywords = _links(ids), _keywords([] if shortening else ids, is_public)
+    for values in where_in(_PAPER_ROWS, "id", ids):
         row = _PaperRow._make(values[len(_COPIED) :])
         authors, editors = bylines[row.id, "author"], bylines[row.id, "editor"]
         extras = sorted(row.extras.items())
@@ -156,17 +165,16 @@ def _slugs(people: list[Person]) -> tuple[str, ...]:
 
 def _links(ids: list[int]) -> dict[int, list[Link]]:
     links = defaultdict(list)
-    rows = PaperLink.objects.order_by("paper_id", "position").values_list("paper_id", "kind", "url")
-    for paper, kind, url in where_in(rows, "paper", ids):
+    for paper, kind, url in where_in(_LINK_ROWS, "paper", ids):
         links[paper].append(Link(LinkKind(kind), url))
     return links
 
 
 def _keywords(ids: list[int], is_public: bool) -> dict[int, list[str]]:
     keywords = defaultdict(list)
-    rows = Paper.topics.through.objects.filter(Q(topic__is_hidden=False) if is_public else Q())
-    for paper, name in where_in(rows.values_list("paper_id", "topic__name"), "paper", ids):
-        keywords[paper].append(name)
+    for paper, name, is_hidden in where_in(_TOPIC_ROWS, "paper", ids):
+        if not (is_hidden and is_public):
+            keywords[paper].append(name)
     return keywords
 
 
@@ -176,7 +184,7 @@ def _bylines(
     """Return the people by paper and role, and the full length of each byline that may have been shortened."""
     bylines: dict[tuple[int, str], list[Person]] = defaultdict(list)
     leading = Q(position__lt=shortening.first) if shortening else Q()
-    _add_people(bylines, Authorship.objects.filter(leading), ids, is_public)
+    _add_people(bylines, _NAME_ROWS.filter(leading), ids, is_public)
     if not shortening:
         return bylines, {}
     # Fifty papers with 3,000 authors each must not mean 150,000 rows.
@@ -184,18 +192,14 @@ def _bylines(
     if not long:
         return bylines, {}
     notable = Author.objects.filter(Q(is_member=True) | Q(pk__in=[author.pk for author in shortening.authors]))
-    _add_people(bylines, Authorship.objects.filter(~leading, author__in=notable), long, is_public)
+    _add_people(bylines, _NAME_ROWS.filter(~leading, author__in=notable), long, is_public)
     counts = Authorship.objects.filter(paper__in=long).values_list("paper_id", "role").annotate(Count("id"))
     return bylines, {(paper, role): count for paper, role, count in counts}
 
 
 def _add_people(
-    bylines: dict[tuple[int, str], list[Person]], authorships: QuerySet[Authorship], ids: list[int], is_public: bool
+    bylines: dict[tuple[int, str], list[Person]], rows: "QuerySet[Any, Any]", ids: list[int], is_public: bool
 ) -> None:
-    rows: QuerySet[Any, Any] = authorships.order_by("paper_id", "role", "position").values_list(
-        *("paper_id", "role", "position", "author__slug", "author__is_member", "author__replaces_printed_name"),
-        *(*NAME_PARTS, "equal_contribution", *_IDENTIFIERS),
-    )
     new_names: dict[str, dict[str, Any]] = {}
     for paper, role, position, slug, is_member, is_replaced, *parts in where_in(rows, "paper", ids):
         name = Name(*parts) if slug else Name(*parts[: -len(_IDENTIFIERS)])

@@ -4,7 +4,7 @@ from django.utils.cache import add_never_cache_headers
 from django.views.decorators.http import require_safe
 
 from catalog.browsing.lookups import by_slug, paper_with_doi, paper_with_key
-from catalog.browsing.paper_page.details import PaperDetails
+from catalog.browsing.paper_page.details import PAGE_FIELDS, PaperDetails
 from catalog.browsing.paper_page.metadata import Metadata
 from catalog.models import Paper, SiteSettings
 from catalog.views.shortcuts import is_editor, moved, origin, render_page
@@ -12,7 +12,7 @@ from catalog.views.shortcuts import is_editor, moved, origin, render_page
 
 @require_safe
 def paper(request: HttpRequest, slug: str) -> HttpResponse:
-    found = by_slug(Paper.objects.public().select_related("venue"), [slug]).get(slug)
+    found = by_slug(Paper.objects.public().select_related("venue").only(*PAGE_FIELDS), [slug]).get(slug)
     if found is None:
         return _hidden_paper(request, slug)
     if found.slug != slug:
