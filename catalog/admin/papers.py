@@ -77,7 +77,8 @@ class PaperAdmin(CatalogueAdmin[Paper]):
 
     @admin.display(description="authors")
     def byline(self, paper: Any) -> str:
-        return ", ".join(row.family for row in paper.first_names[:3]) + " et al." * (len(paper.first_names) > 3)
+        names = ", ".join(row.family for row in paper.first_names[:3])
+        return f"{names} et al." if len(paper.first_names) > 3 else names
 
     @admin.display(description="venue")
     def where(self, paper: Paper) -> str:
@@ -97,7 +98,7 @@ class PaperAdmin(CatalogueAdmin[Paper]):
         return format_html('<a href="{}">Where each field came from</a>. {}', link, note)
 
     def save_model(self, request: HttpRequest, obj: Paper, form: Any, change: bool) -> None:
-        """`save_related` writes the paper with its links and files, as one change."""
+        """Do nothing, since `save_related` writes the paper with its links and files, as one change."""
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         link_forms, attachments = formsets if formsets else (None, None)
@@ -116,7 +117,7 @@ class PaperAdmin(CatalogueAdmin[Paper]):
     def get_deleted_objects(
         self, objs: Any, request: HttpRequest
     ) -> tuple[list[Any], dict[Any, int], set[Any], list[Any]]:
-        """Only the papers: their rows of names and links are no news, and Undo brings them all back."""
+        """List only the papers. Their rows of names and links go without saying, and Undo brings them all back."""
         titles = [str(paper) for paper in objs]
         return titles[:100], {"papers": len(titles)}, set(), []
 

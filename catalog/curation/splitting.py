@@ -100,7 +100,7 @@ def _take_from_heir(heir: Author, merged: _MergedAway) -> None:
 
 
 def _drop_taken_identifiers(other: Author, author: Author) -> None:
-    """An editor may have given an identifier to someone else since the merge."""
+    """Clear the identifiers that an editor has given to someone else since the merge."""
     strangers = Author.objects.exclude(pk__in=[author.pk, other.pk or 0])
     for column in ("orcid", "dblp_pid"):
         value = getattr(other, column)

@@ -64,5 +64,5 @@ def _served(file: FieldFile, media_type: str, name: str) -> FileResponse:
 @require_safe
 @cache_control(public=True, max_age=600)
 def accent(request: HttpRequest, colour: str) -> HttpResponse:
-    """It ends with the group's own styles, which are a template so that they can live in the data folder."""
+    """Send the accent's stylesheet and then the group's own styles, which are a template in the data folder."""
     return HttpResponse(accent_stylesheet(colour) + render_to_string("pubshelf.css"), content_type="text/css")
