@@ -1,6 +1,6 @@
 """Each part is a function from a Bench to its figures. To add one, write it here and give it a row."""
 
-from . import commands, crowd, endpoints, site, yardsticks
+from . import commands, crowd, endpoints, review, site, yardsticks
 
 # In this order. The first fills the catalogue and always runs; the last adds to it.
 PARTS = {
@@ -15,5 +15,6 @@ PARTS = {
     "sparql": endpoints.sparql,
     "reports": endpoints.reports,
     "admin": site.admin,
+    "review": review.answers,
     "crowd": crowd.readers_during_import,
 }

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from django import forms
 from django.contrib import admin, messages
+from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect
@@ -51,6 +52,12 @@ def attempt(request: HttpRequest, change: Callable[[], ChangeSet]) -> bool:
 def ids_in(values: Iterable[str]) -> list[int]:
     """Return the values that can be primary keys as integers, and drop the rest."""
     return [int(value) for value in values if value.isascii() and value.isdigit() and len(value) < 18]
+
+
+def carried_selection(request: HttpRequest) -> list[tuple[str, str]]:
+    """Return the hidden fields with which an action's own page runs the action again on the same rows."""
+    names = ("action", "select_across", ACTION_CHECKBOX_NAME)
+    return [(name, value) for name in names for value in request.POST.getlist(name)]
 
 
 def last_change_set_id() -> int:

@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet
 
 from catalog.bibliography.names import Name
 from catalog.bibliography.wording import field_label, value_text
-from catalog.models import Author, Change, ChangeSet, Paper, Project, SiteSettings, Topic, Venue
+from catalog.models import Author, Category, Change, ChangeSet, Paper, Project, SiteSettings, Topic, Venue
 from catalog.store.author_index import NAME_PARTS
 from catalog.store.bulk import columns
 from catalog.store.snapshots import PARTS
@@ -19,7 +19,7 @@ _BOOKKEEPING = {
 _LABELS = {"title_text": "Title", "authorships": "Authors", "aliases": "Other names"}
 _FOREIGN_KEYS = {
     "venue_id": Venue, "parent_id": Venue, "published_version_id": Paper, "topic_id": Topic, "project_id": Project,
-    "author_id": Author,
+    "author_id": Author, "category_id": Category,
 }  # fmt: skip
 
 
@@ -32,7 +32,7 @@ class ChangedField(NamedTuple):
 def visible_changes(change_set: ChangeSet) -> QuerySet[Change]:
     """Return the changes worth showing: deletions, and those that have `changed_fields`."""
     is_visible = Q(pk__in=())
-    for model in (Paper, Author, Venue, Topic, Project, SiteSettings):
+    for model in (Paper, Author, Venue, Topic, Project, Category, SiteSettings):
         names = {field.attname for field in columns(model)}.union(PARTS.get(model, ())) - _BOOKKEEPING
         has_visible_change = Q(after__isnull=True) | Q(before__has_any_keys=sorted(names))
         is_visible |= Q(model=model._meta.model_name) & has_visible_change

@@ -21,7 +21,7 @@ from .base import admin_url, attempt, editor_of, ids_in
 from .changes import changed_fields, subject, visible_changes
 from .site import admin_site
 
-_NOUNS = ("paper", "author", "venue", "topic", "project")
+_NOUNS = ("paper", "author", "venue", "topic", "project", "category")
 
 
 class AboutFilter(admin.SimpleListFilter):

@@ -8,11 +8,10 @@ from typing import Any, Self
 from django import forms
 from django.core import signing
 from django.http import QueryDict
-from django.utils.translation import gettext_lazy as _
 
 from catalog.bibliography.record import Status
 from catalog.bibliography.record_json import fingerprint
-from catalog.importing.choices import NO_MEMBER, Action, Choices, Rules, Target
+from catalog.importing.choices import KEYWORDS, NO_MEMBER, PLAIN_CONDITIONS, Action, Choices, Meaning, Rules, Target
 from catalog.importing.report import Report
 from catalog.models import Author, ImportJob
 from catalog.models.papers import PAPER_TYPES, STATUSES
@@ -21,11 +20,13 @@ _SALT = "preview"
 _KEYWORD = "keyword:"
 _TARGETS = [
     ("", "Keep it private"),
+    (Target.BY_VALUE, "Sort its values one by one"),
     (Target.TOPICS, "Topics"),
     (Target.PROJECTS, "Projects"),
     (Target.MEMBERS, "Credited members"),
     (Target.MEMBERS_OR_PROJECTS, "Members where they fit, else projects"),
 ]
+_KEYWORD_TARGETS = [("", "Topics"), (Target.BY_VALUE, "Sort them one by one")]
 _ANSWERS = [("yes", "It is a later copy: use those rules"), ("no", "It is another list: do not")]
 
 
@@ -40,7 +41,9 @@ class Shown:
     @classmethod
     def of(cls, job: ImportJob, report: Report) -> Self:
         plan = fingerprint(json.dumps([job.planned_state, report.counts, report.choices], sort_keys=True))
-        return cls(plan, report.rules, Choices.from_json(job.choices).to_json())
+        tables = report.guidance.get("tables", [])
+        values = {table["field"]: {row["key"]: row["meaning"] for row in table["rows"]} for table in tables}
+        return cls(plan, report.rules | {"values": values}, Choices.from_json(job.choices).to_json())
 
     def signed(self) -> str:
         return signing.dumps(astuple(self), salt=_SALT, compress=True)
@@ -61,6 +64,7 @@ class ChoicesForm(forms.Form):
     )
     prefer = forms.BooleanField(label="Where another source says otherwise, these files are right", required=False)
     hide_gone = forms.BooleanField(label="Hide them all", required=False)
+    new_members = forms.MultipleChoiceField(required=False)
     gone_to_hide = forms.TypedMultipleChoiceField(required=False, coerce=int)
 
     def __init__(self, data: QueryDict | None, job: ImportJob, report: Report) -> None:
@@ -71,14 +75,21 @@ class ChoicesForm(forms.Form):
             self.shown = Shown.of(job, report)
         self.shown_choices = choices = Choices.from_json(self.shown.choices)
         rules = Rules.from_json(self.shown.rules).changed(choices.rules)
-        super().__init__(data, initial=asdict(choices) | asdict(rules))
+        super().__init__(data and _with_advice_taken(data), initial=asdict(choices) | asdict(rules))
         self._add_conditions(rules)
         self._set_choices("gone_to_hide", [(paper["paper"], "") for paper in report.gone])
-        for unused in report.unused_fields:
-            name = unused["name"]
+        slugs = [*choices.new_members, *(person["slug"] for person in report.guidance.get("people", []))]
+        self._set_choices("new_members", [(slug, "") for slug in slugs])
+        for name in (field["name"] for field in self._mappable):
             widget = forms.Select({"aria-label": f"Use {name} as"})
-            self.fields[f"map-{name}"] = forms.ChoiceField(choices=_TARGETS, required=False, widget=widget)
+            targets = _KEYWORD_TARGETS if name == KEYWORDS else _TARGETS
+            self.fields[f"map-{name}"] = forms.ChoiceField(choices=targets, required=False, widget=widget)
             self.initial[f"map-{name}"] = rules.mappings.get(name, "")
+        for table in report.guidance.get("tables", []):
+            for row in table["rows"]:
+                name = _value_field_name(table, row)
+                self.initial[name] = shown = rules.values.get(table["field"], {}).get(row["key"], row["meaning"])
+                self.fields[name] = forms.ChoiceField(label=row["label"], choices=_meanings(row, shown), required=False)
         for number, question in enumerate(report.questions):
             self.fields[f"copy-{number}"] = forms.ChoiceField(
                 choices=_ANSWERS, required=False, widget=forms.RadioSelect
@@ -89,9 +100,13 @@ class ChoicesForm(forms.Form):
         members = [(member.slug, str(member)) for member in Author.objects.filter(is_member=True).order_by("sort_name")]
         self._set_choices("member", [("", "Nobody"), *members])
         offered = {f"type:{row.get('type')}" for row in self.report.records} | {*rules.leave_out, *rules.hide}
-        conditions = [(f"type:{name}", label) for name, label in PAPER_TYPES.items() if f"type:{name}" in offered]
+        conditions: list[tuple[str, Any]] = [
+            (f"type:{name}", label) for name, label in PAPER_TYPES.items() if f"type:{name}" in offered
+        ]
         conditions += [(f"status:{name}", label) for name, label in STATUSES.items() if name != Status.PUBLISHED]
-        conditions += [(NO_MEMBER, _("No member among the authors"))] if members or NO_MEMBER in offered else []
+        has_members = members or self.shown_choices.new_members or NO_MEMBER in offered
+        plain = PLAIN_CONDITIONS.items()
+        conditions += [(name, words.capitalize()) for name, words in plain if has_members or name != NO_MEMBER]
         for name in ("leave_out", "hide"):
             self._set_choices(name, conditions)
             chosen = getattr(rules, name)
@@ -102,8 +117,19 @@ class ChoicesForm(forms.Form):
     def _set_choices(self, name: str, options: list[Any]) -> None:
         self.fields[name].choices = options  # type: ignore[attr-defined]
 
+    @property
+    def _mappable(self) -> list[dict[str, Any]]:
+        """Return the fields whose values a rule can use: the keywords, and those that Pubshelf does not know."""
+        keywords = {"name": KEYWORDS, "count": self.report.guidance.get("keywords"), "example": ""}
+        unknown = [field for field in self.report.unused_fields if field["name"] != KEYWORDS]
+        return [keywords, *unknown] if keywords["count"] else unknown
+
     def mappings(self) -> list[tuple[dict[str, Any], forms.BoundField]]:
-        return [(unused, self[f"map-{unused['name']}"]) for unused in self.report.unused_fields]
+        return [(field, self[f"map-{field['name']}"]) for field in self._mappable]
+
+    def value_tables(self) -> list[tuple[dict[str, Any], list[tuple[dict[str, Any], forms.BoundField]]]]:
+        tables = self.report.guidance.get("tables", [])
+        return [(table, [(row, self[_value_field_name(table, row)]) for row in table["rows"]]) for table in tables]
 
     def questions(self) -> list[tuple[dict[str, Any], forms.BoundField]]:
         return [(question, self[f"copy-{number}"]) for number, question in enumerate(self.report.questions)]
@@ -139,6 +165,15 @@ class ChoicesForm(forms.Form):
         for unused, field in self.mappings():
             if field.name in changes:
                 choices.rules.setdefault("mappings", {})[unused["name"]] = changes[field.name]
+        for table, rows in self.value_tables():
+            if changed := {row["key"]: changes[field.name] for row, field in rows if changes.get(field.name)}:
+                choices.rules.setdefault("values", {}).setdefault(table["field"], {}).update(changed)
+        if (
+            "new_members" in changes
+        ):  # Another page's ticks stay, and so do those of people whom this one does not list.
+            listed = {person["slug"] for person in self.report.guidance.get("people", [])}
+            unticked = listed.intersection(self.shown_choices.new_members).difference(changes["new_members"])
+            choices.new_members = sorted({*choices.new_members, *changes["new_members"]} - unticked)
         for question, field in self.questions():
             if changes.get(field.name):
                 choices.is_copy[question["file"]] = changes[field.name] == "yes"
@@ -153,3 +188,30 @@ class ChoicesForm(forms.Form):
         # Browsers omit unticked checkboxes, so a missing field counts as changed if the whole form was sent.
         sent = [name for name in self.changed_data if name in self.data or "shown" in self.data]
         return {name: self.cleaned_data[name] for name in sent if name not in self.errors}
+
+
+def _with_advice_taken(data: QueryDict) -> QueryDict:
+    """Return the form's data with a pressed `keep` or `sort` button turned into the rule that it stands for."""
+    data = data.copy()
+    if condition := data.get("keep"):
+        data.setlist("leave_out", [other for other in data.getlist("leave_out") if other != condition])
+    if name := data.get("sort"):
+        data[f"map-{name}"] = Target.BY_VALUE
+    return data
+
+
+def _value_field_name(table: dict[str, Any], row: dict[str, Any]) -> str:
+    """Return a form field's name that stays the same when the table changes, and that any value can have."""
+    return "value-" + fingerprint(f"{table['field']} {row['key']}")[:12]
+
+
+def _meanings(row: dict[str, Any], shown: str) -> dict[str, str]:
+    """Return the labels of what a value can stand for. The one that the page showed is always among them."""
+    members = {f"{Meaning.MEMBER}:{slug}": f"Member: {name}" for slug, name in row["people"]}
+    others = {
+        Meaning.PROJECT.value: "Project",
+        Meaning.TOPIC.value: "Topic",
+        Meaning.CATEGORY.value: f"Category: {row['category']}",
+        Meaning.NOTHING.value: "Nothing",
+    }
+    return {shown: "Member"} | members | others if shown not in members | others else members | others

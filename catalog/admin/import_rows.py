@@ -1,5 +1,7 @@
 """The rows of a preview: which are on the page, and what can be chosen for each."""
 
+import re
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
@@ -35,6 +37,7 @@ _LABELS_FOR_A_STORED_PAPER = {
     Action.LEAVE_OUT: "Leave out, but keep the paper",
     Action.INCLUDE: "Import",
 }
+_PARTICULARS = re.compile(r"“.*?”|\b\d[\d,]*|(?<=LaTeX: )[^.]*|(?<=same work as ).*")
 _URGENCY = [Outcome.FAILED, Outcome.UPDATED, Outcome.NEW, Outcome.SKIPPED, Outcome.REPEATED, Outcome.CONTAINER]
 
 
@@ -42,9 +45,12 @@ def listing(query: QueryDict, report: Report, choices: Choices) -> dict[str, Any
     """Return the template's context for the tabs, the search and one page of rows."""
     surprises = set(report.surprises)
     rows = [row | {"number": number, "is_surprise": number in surprises} for number, row in enumerate(report.records)]
-    tab = query.get("show", "") if query.get("show") in _TABS else "all"
+    kinds = Counter(kind for row in rows for kind in _kinds_of_note(row))
+    asked = query.get("show", "")
+    tab = asked if asked in _TABS or asked in kinds else "all"
+    is_shown = _TABS.get(tab) or (lambda row: tab in _kinds_of_note(row))
     words = fold_latin(query.get("q", "")).split()
-    shown = sorted((row for row in rows if _TABS[tab](row) and (not words or _has_words(row, words))), key=_urgency)
+    shown = sorted((row for row in rows if is_shown(row) and (not words or _has_words(row, words))), key=_urgency)
     page = Paginator(shown, ROWS_PER_PAGE).get_page(query.get("page"))
     for row in page:
         row["action"] = choices.actions.get(row["number"], "")
@@ -54,9 +60,17 @@ def listing(query: QueryDict, report: Report, choices: Choices) -> dict[str, Any
         "page": page,
         "tabs": tabs,
         "tab": tab,
+        "kinds_of_note": kinds.most_common(),
+        "note_count": kinds.total(),
         "q": query.get("q", ""),
         "is_browsing": "show" in query or bool(words),
     }
+
+
+def _kinds_of_note(row: ReportRow) -> set[str]:
+    """Return the first sentence of each of a row's messages, without what is particular to the row."""
+    general = (_PARTICULARS.sub("…", message) for message in row["messages"])
+    return {re.split(r"(?<=\.) |, but ", text)[0].removesuffix(".") for text in general}
 
 
 def _has_words(row: ReportRow, words: list[str]) -> bool:

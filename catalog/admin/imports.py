@@ -14,7 +14,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from catalog import tasks
-from catalog.formats.reading import InputFile
+from catalog.formats.reading import ImportTooLargeError, InputFile
 from catalog.importing import jobs
 from catalog.importing.choices import Choices
 from catalog.importing.inputs import store_inputs
@@ -31,8 +31,8 @@ from .site import admin_site
 
 State = ImportJob.State
 
-# Up to this size an import takes about a second, which is less than the wait for the worker.
-MAX_BYTES_IN_REQUEST = 150_000
+# Up to this size an import takes a few seconds, which is about the wait for the worker.
+MAX_BYTES_IN_REQUEST = 750_000
 
 
 def start_import(
@@ -118,6 +118,8 @@ def _answer(request: HttpRequest, job: ImportJob, report: Report) -> HttpRespons
         return redirect(here)
     if form.errors:
         return _show_report(request, job, report, form)
+    if ("add" in request.POST or request.FILES) and _add_files(request, job):
+        return _run_or_enqueue(job)
     if "retry" in request.POST and jobs.move(job, State.PLANNING, identifiers=failed_identifiers(report)):
         return _run_or_enqueue(job)
     if "apply" in request.POST:
@@ -128,6 +130,21 @@ def _answer(request: HttpRequest, job: ImportJob, report: Report) -> HttpRespons
     if Choices.from_json(job.choices) != Choices.from_json(report.choices) and jobs.move(job, State.PLANNING):
         return _run_or_enqueue(job, here)
     return redirect(here)
+
+
+def _add_files(request: HttpRequest, job: ImportJob) -> bool:
+    """Add the uploaded files to the import, and tell whether it gained any. Say why if it did not."""
+    names = set(job.files.values_list("name", flat=True))
+    files = [InputFile(upload.name or "file", upload.read()) for upload in request.FILES.getlist("files")]
+    for file in (file for file in files if file.name in names):
+        messages.warning(request, f"This import has a file called {file.name} already, so that one was not added.")
+    if not files:
+        messages.warning(request, "Choose the file first.")
+    try:
+        return bool(new := [file for file in files if file.name not in names]) and jobs.add_files(job, new)
+    except ImportTooLargeError as error:
+        messages.error(request, str(error))
+        return False
 
 
 def _next_query_string(request: HttpRequest) -> str:

@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 from django.contrib import admin, messages
-from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 
@@ -13,7 +12,8 @@ from catalog.curation import authors, papers
 from catalog.curation.review import KINDS
 from catalog.models import Author, ChangeSet, Paper, Project, Topic, User
 
-from .base import attempt, editor_of
+from .base import attempt, carried_selection, editor_of
+from .bulk_editing import edit_many
 from .imports import complete
 from .paper_form import TagChoiceForm
 from .site import admin_site
@@ -54,8 +54,7 @@ def _choice_action(name: str, title: str, model: type[Topic | Project | Author],
             for chosen in form.cleaned_data["chosen"]:
                 attempt(request, partial(act, _ids(ticked), chosen, editor_of(request)))
             return None
-        names = ("action", "select_across", ACTION_CHECKBOX_NAME)
-        carried = [(field, value) for field in names for value in request.POST.getlist(field)]
+        carried = carried_selection(request)
         return admin_site.render(request, "ask.html", title, form=form, carried=carried, count=ticked.count())
 
     action.__name__ = name
@@ -71,6 +70,7 @@ def _remove(ids: list[int], tag: Topic | Project, user: User) -> ChangeSet:
 
 
 ACTIONS = (
+    edit_many,
     hide,
     publish,
     _choice_action("add_topic", "Add a topic", Topic, _add),

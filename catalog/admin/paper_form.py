@@ -70,7 +70,7 @@ class PaperForm(VersionedForm[Paper]):
         help_text="Put * after an equal contributor, {braces} round an organisation, and “others” last for “et al.”",
     )
     editors = BylineField(required=False, widget=_byline_widget(2))
-    date = DateField(required=False, help_text="2024, 2024-05 or 2024-05-17")
+    date = DateField(required=False, widget=forms.TextInput({"placeholder": "2024, or 2024-05-17"}))
     typed_abstract = AbstractField(label="Abstract", required=False, widget=forms.Textarea({"rows": 6}))
     typed_extras = ExtrasField(
         label="Other fields",
@@ -170,6 +170,7 @@ class PaperForm(VersionedForm[Paper]):
             chosen_people=(authors if authors.byline else editors).chosen_people,
             venue=data["venue"] and data["venue"].pk,
             projects=[project.pk for project in data["projects"]],
+            category=data["category"] and data["category"].pk,
             credits=[member.pk for member in data["credits"]],
             published_version=data["published_version"] and data["published_version"].pk,
             refereed=data["refereed"],

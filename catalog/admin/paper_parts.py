@@ -21,7 +21,9 @@ MAX_PDF_BYTES = 50 * 1024 * 1024
 class PartOfPaper(admin.TabularInline[Any, Paper]):
     """An inline that anyone who may change the paper may edit."""
 
-    extra = 0
+    def get_extra(self, request: HttpRequest, obj: Paper | None = None, **kwargs: Any) -> int:
+        """Offer one empty row if the paper has none."""
+        return 0 if obj and self.model._default_manager.filter(paper=obj).exists() else 1
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return request.user.has_perm("catalog.change_paper")
@@ -144,6 +146,7 @@ class AttachmentFormSet(forms.BaseInlineFormSet[Attachment, Paper, Any]):
 
 class AttachmentInline(PartOfPaper):
     model = Attachment
+    verbose_name, verbose_name_plural = "PDF", "PDF"
     form = AttachmentForm
     formset = AttachmentFormSet
     fields = ("file", "name", "label", "embargo_until", "is_hidden", "version_shown")

@@ -25,43 +25,56 @@ from .site import admin_site
 
 __all__ = ["PaperAdmin", "paper_pages"]
 
-_WHERE = """container venue editors institution genre series volume number pages chapter edition version publisher
-    organization howpublished address published_version note""".split()
-_ABOUT = ["typed_abstract", "topics", "projects", "credits", "award", "selected", "refereed"]
-_IDENTIFIERS = ["doi", "arxiv", "pmid", "isbn", "issn", "citation_key"]
-_MORE = [*text_fields_except(*_WHERE, *_ABOUT, *_IDENTIFIERS), "typed_extras"]
+_WHERE = ["type", "date", "status", "container", "institution", "howpublished", "volume", "number", "pages", "doi"]
+_ABOUT = ["typed_abstract", "topics", "projects", "category", "credits", "award", "selected", "is_hidden"]
+_DETAILS = """venue editors genre series chapter edition version publisher organization address
+    published_version refereed note""".split()
+_IDENTIFIERS = ["arxiv", "pmid", "isbn", "issn", "citation_key"]
+_MORE = [*text_fields_except(*_WHERE, *_ABOUT, *_DETAILS, *_IDENTIFIERS), "typed_extras", "sources"]
+
+
+class CategoryFilter(admin.RelatedFieldListFilter):
+    """Django's filter, with a label for the papers that have no category."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.empty_value_display = "None"
+
+    def has_output(self) -> bool:
+        return bool(self.lookup_choices)
 
 
 @admin.register(Paper, site=admin_site)
 class PaperAdmin(CatalogueAdmin[Paper]):
     form = PaperForm
-    inlines = (LinkInline, AttachmentInline)
+    inlines = (AttachmentInline, LinkInline)
     autocomplete_fields = ("venue", "topics", "projects", "published_version")
     formfield_overrides = {models.TextField: {"widget": forms.TextInput({"class": "vLargeTextField"})}}
     readonly_fields = ("sources",)
     fieldsets: ClassVar[Any] = (
-        (None, {"fields": ("type", "typed_title", "authors", "date", "status", "is_hidden", "sources")}),
-        ("Where it appeared", {"fields": _WHERE}),
-        ("About it", {"fields": _ABOUT}),
-        ("Identifiers", {"fields": _IDENTIFIERS}),
-        ("More", {"classes": ["collapse"], "fields": _MORE}),
+        (None, {"fields": ("typed_title", "authors")}),
+        (None, {"classes": ["where"], "fields": _WHERE}),
+        ("Abstract, topics, projects and visibility", {"classes": ["collapse"], "fields": _ABOUT}),
+        ("Venue, editors, publisher and note", {"classes": ["collapse"], "fields": _DETAILS}),
+        ("Identifiers and citation key", {"classes": ["collapse"], "fields": _IDENTIFIERS}),
+        ("More, and where each field came from", {"classes": ["collapse"], "fields": _MORE}),
         (None, {"classes": ["hidden"], "fields": ("version_shown", "is_known_duplicate")}),
     )
 
     list_display = ("title_text", "byline", "where", "year", "type", "visibility")
-    list_filter = ("is_hidden", "type", "status", "selected", "projects", "year")
+    list_filter = ("is_hidden", "type", "status", "selected", ("category", CategoryFilter), "projects", "year")
     search_fields = ("title_text",)
     search_help_text = "As on the public site: words, “phrases”, author:, title:, venue: and year:"
     ordering = ("-sort_date", "title_key", "id")
     actions = (redirect_action("merge-papers", "Merge two papers"), *paper_actions.ACTIONS)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Paper]:
-        first_names = Authorship.objects.filter(position__lt=4).exclude(author=None).order_by("role", "position")
+        first_names = Authorship.objects.filter(position__lt=4).exclude(author=None).exclude(role="credited")
         return (
             super()
             .get_queryset(request)
             .select_related("venue")
-            .prefetch_related(Prefetch("authorships", first_names, "first_names"))
+            .prefetch_related(Prefetch("authorships", first_names.order_by("role", "position"), "first_names"))
         )
 
     def get_search_results(
@@ -84,7 +97,7 @@ class PaperAdmin(CatalogueAdmin[Paper]):
     def where(self, paper: Paper) -> str:
         return paper.venue.label if paper.venue else paper.institution or paper.publisher
 
-    @admin.display(description="", ordering="is_hidden")
+    @admin.display(description="hidden", ordering="is_hidden")
     def visibility(self, paper: Paper) -> str:
         return "Hidden" if paper.is_hidden else ""
 
@@ -101,7 +114,7 @@ class PaperAdmin(CatalogueAdmin[Paper]):
         """Do nothing, since `save_related` writes the paper with its links and files, as one change."""
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
-        link_forms, attachments = formsets if formsets else (None, None)
+        attachments, link_forms = formsets if formsets else (None, None)
         with writing(ChangeSet.Kind.EDIT, "", editor_of(request)) as writer:
             paper = edit_paper(writer, form.instance.pk, form.edit(link_forms.links() if link_forms else []))
             form.instance.pk = paper.pk

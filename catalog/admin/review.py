@@ -1,103 +1,118 @@
-"""The review page, on which an editor fixes or dismisses likely duplicates and other findings."""
+"""The review page, on which an editor works through likely duplicates and other findings."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
+import msgspec
 from django.contrib import messages
 from django.core.exceptions import ObjectDoesNotExist
-from django.db.models import Model
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
-from django.urls import reverse
 
-from catalog.bibliography.record import Record
 from catalog.curation.errors import RefusedError
 from catalog.curation.findings import Finding
-from catalog.curation.paper_merging import PaperMerge
-from catalog.curation.review import KINDS, FindingKind, link_as_versions, merge_order, version_order
-from catalog.models import Author, ChangeSet, Paper, Venue
-from catalog.store.reading.records import stored_records
+from catalog.curation.review import KINDS, Answered, FindingKind, link_as_versions
+from catalog.models import Change, ChangeSet, Paper
+from catalog.store.bulk import where_in
+from catalog.store.undoing import CannotUndoError, undo
 
-from .base import admin_url, announce, editor_of, has_changed_since_shown, ids_in, last_change_set_id
+from .base import admin_url, announce, editor_of, ids_in, last_change_set_id
+from .review_cards import cards_of
 from .site import admin_site
 
-IN_OVERVIEW, ON_OWN_PAGE = 5, 50
+IN_OVERVIEW, ON_OWN_PAGE = 5, 100
 
 _CHANGED = "That was changed or answered in the meantime, so nothing was done. Here is how it stands now."
 
-Summaries = dict[tuple[type[Model], int], dict[str, Any]]
+
+class Section(NamedTuple):
+    kind: FindingKind
+    cards: list[dict[str, Any]]
+    total: int
+    sure: int  # This counts only the cards that are shown.
 
 
 @admin_site.page("review/", "review", "change_paper")
 def review(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
-        _answer(request)
-        return redirect(request.get_full_path())
-    chosen = KINDS.get(request.GET.get("kind", ""))
-    shown = ON_OWN_PAGE if chosen else IN_OVERVIEW
-    found = {kind: kind.first(shown + 1) for kind in ([chosen] if chosen else KINDS.values())}
-    summaries = _summaries([finding for findings in found.values() for finding in findings])
-    sections = [
-        (kind, [_card(kind, finding, summaries) for finding in findings[:shown]], len(findings) > shown)
-        for kind, findings in found.items()
-        if findings
-    ]
-    context = {"sections": sections, "chosen": chosen, "kinds": KINDS.values(), "as_of": last_change_set_id()}
-    return admin_site.render(request, "review.html", "Review", **context)
+        return _answer(request)
+    as_of, chosen = last_change_set_id(), KINDS.get(request.GET.get("kind", ""))
+    # After an answer the page's script asks for its own tab alone, which spares the search for all other findings.
+    counted = [chosen] if chosen and "alone" in request.GET else KINDS.values()
+    found = {kind: kind.first(None) for kind in counted}
+    shown = [chosen] if chosen else [kind for kind in found if found[kind]]
+    return admin_site.render(
+        request,
+        "review.html",
+        "Review",
+        tabs=[(kind, len(findings)) for kind, findings in found.items()],
+        sections=[_section(kind, found[kind], ON_OWN_PAGE if chosen else IN_OVERVIEW) for kind in shown if found[kind]],
+        next_kind=next((kind for kind in found if found[kind]), None),
+        chosen=chosen,
+        as_of=as_of,
+    )
 
 
-def _answer(request: HttpRequest) -> None:
-    kind = KINDS.get(request.POST.get("kind", ""))
-    ids, papers = (ids_in(request.POST.get(name, "").split(",")) for name in ("ids", "papers"))
-    answer = kind and (kind.fix if "fix" in request.POST else kind.dismiss)
-    answer = link_as_versions if "link" in request.POST else answer
-    if not kind or not answer or not ids:
-        return
-    if has_changed_since_shown(request, kind.model, ids) or kind.is_dismissed(ids):
-        messages.warning(request, _CHANGED)
-        return
+def _section(kind: FindingKind, findings: list[Finding], limit: int) -> Section:
+    sure = set(kind.sure_among(findings))
+    first = sorted(findings, key=lambda finding: finding not in sure)[:limit]
+    return Section(kind, cards_of(kind, first, sure), len(findings), len(sure.intersection(first)))
+
+
+def _answer(request: HttpRequest) -> HttpResponse:
+    """Do what a button says. The page's script gets the outcome as JSON, and a plain form gets the page again."""
+    wants_json = request.get_preferred_type(["text/html", "application/json"]) == "application/json"
     try:
-        answer(ids, papers, editor_of(request))
-    except (ObjectDoesNotExist, IndexError):
-        messages.warning(request, _CHANGED)
-    except RefusedError as error:
-        messages.error(request, str(error))
+        change_set = _change(request)
+    except (RefusedError, CannotUndoError) as error:
+        if wants_json:
+            return JsonResponse({"refusal": str(error), "is_stale": str(error) == _CHANGED})
+        messages.warning(request, str(error))
     else:
-        announce(request, ChangeSet.objects.filter(user=editor_of(request)).latest("id"))
+        if wants_json:
+            return JsonResponse({"summary": change_set.summary, "id": change_set.pk, "url": admin_url(change_set)})
+        announce(request, change_set)
+    return redirect(request.get_full_path())
 
 
-def _card(kind: FindingKind, finding: Finding, summaries: Summaries) -> dict[str, Any]:
-    """Return the context for a finding's card. For a merge, it includes the result."""
-    card: dict[str, Any] = {"finding": finding, "summaries": [summaries[finding.model, id_] for id_ in finding.ids]}
-    if kind.merge_page:
-        keep, other = merge_order(finding.model, finding.ids)
-        card["merge_url"] = reverse(f"admin:{kind.merge_page}", query={"id": finding.ids})
-        card["result"] = {"name": keep}
-        if isinstance(keep, Paper) and isinstance(other, Paper):
-            card["result"] = _paper_summary(PaperMerge(keep, other).result())
-            card["later_version"] = version_order(finding.ids)[1]
-    return card
+def _change(request: HttpRequest) -> ChangeSet:
+    editor = editor_of(request)
+    for id_ in ids_in(request.POST.getlist("undo")) if editor.has_perm("catalog.change_changeset") else ():
+        return undo(id_, editor)
+    kind, answered = KINDS.get(request.POST.get("kind", "")), _answered(request)
+    if not kind or not answered or _is_stale(request, kind, answered):
+        raise RefusedError(_CHANGED)
+    try:
+        if "link" in request.POST:
+            return link_as_versions(answered[0].ids, editor)
+        return kind.settle(answered, editor, accept="fix" in request.POST)
+    except (ObjectDoesNotExist, IndexError):
+        raise RefusedError(_CHANGED) from None
 
 
-def _paper_summary(record: Record) -> dict[str, Any]:
-    names = record.creators.names
-    byline = ", ".join(map(str, names[:12])) + (" et al." if len(names) > 12 else "")
-    where = (record.container or record.institution, record.volume, record.pages, record.year, record.doi)
-    details = ("Hidden" if record.hidden else "", record.type, *where)
-    return {"name": record.title, "lines": [byline, " · ".join(str(detail) for detail in details if detail)]}
+def _answered(request: HttpRequest) -> list[Answered]:
+    """Return the findings that the request is about: several as their cards gave them, or one with what was typed."""
+    if several := request.POST.getlist("answered"):
+        try:
+            return [msgspec.json.decode(text, type=Answered) for text in several]
+        except msgspec.DecodeError:
+            return []
+    ids, papers = (ids_in(request.POST.get(name, "").split(",")) for name in ("ids", "papers"))
+    typed = {id_: request.POST.get(f"value-{id_}", request.POST.get("value", "")) for id_ in ids}
+    return [Answered(ids, papers, typed)] if ids else []
 
 
-def _summaries(findings: list[Finding]) -> Summaries:
-    """Return a name, a URL and a few lines of detail for each object in the findings, by model and id."""
-
-    def ids_of(model: type[Model]) -> set[int]:
-        return {id_ for finding in findings if finding.model is model for id_ in finding.ids}
-
-    summaries: Summaries = {}
-    for id_, record in stored_records(ids_of(Paper)).items():
-        summaries[Paper, id_] = _paper_summary(record) | {"url": admin_url(Paper(pk=id_))}
-    for obj in (*Author.objects.filter(pk__in=ids_of(Author)), *Venue.objects.filter(pk__in=ids_of(Venue))):
-        papers = obj.papers if isinstance(obj, Venue) else Paper.objects.filter(authorships__author=obj)
-        latest = papers.order_by("-sort_date").values_list("title_text", flat=True).first()
-        lines = [f"{obj.paper_count} listed, such as “{latest}”" if latest else "No papers"]
-        summaries[type(obj), obj.pk] = {"name": obj, "url": admin_url(obj), "lines": lines}
-    return summaries
+def _is_stale(request: HttpRequest, kind: FindingKind, answered: list[Answered]) -> bool:
+    """Tell whether any of these findings is no longer what its card showed."""
+    ids = [id_ for each in answered for id_ in each.ids]
+    if any(kind.is_dismissed(each.ids) for each in answered):
+        return True
+    if kind.gap:  # Only the missing value matters, and other cards may have changed the papers otherwise.
+        values = list(where_in(Paper.objects.values_list(kind.gap, flat=True), "id", ids))
+        return len(values) < len(ids) or any(values)
+    as_of = min(ids_in(request.POST.getlist("as_of")), default=last_change_set_id())
+    changes = Change.objects.filter(model=kind.model._meta.model_name, change_set__gt=as_of)
+    # Confirming one spelling marks its author as curated, which says nothing about that author's other cards.
+    return any(
+        before.keys() - {"is_curated"}
+        for before in where_in(changes.values_list("before", flat=True), "object_id", ids)
+    )

@@ -1,17 +1,20 @@
-"""The page for the site's settings: its name, look and links, and which unknown fields are public."""
+"""The pages for setting up the site: its name, look and links, which unknown fields are public, and publishing."""
 
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
 
 from catalog.models import ChangeSet, Paper, SiteSettings
 from catalog.models.site import ALWAYS_PUBLIC_FIELDS
 from catalog.store.writing import writing
 
 from .base import announce, editor_of
+from .checklist import STEPS, tick_off
 from .site import admin_site
 from .uploads import PictureField
 from .versioned import VersionedForm
@@ -53,3 +56,16 @@ def edit_settings(request: HttpRequest) -> HttpResponse:
             writer.save(form.instance)
     announce(request, writer.change_set)
     return redirect(request.path)
+
+
+@admin_site.page("publish/", "publish", "change_sitesettings")
+def publish(request: HttpRequest) -> HttpResponse:
+    return admin_site.render(request, "publish.html", "Publish", base_url=settings.BASE_URL)
+
+
+@admin_site.page("checklist/", "tick-off", "change_paper")
+@require_POST
+def tick_off_step(request: HttpRequest) -> HttpResponse:
+    for step in (step for step in STEPS if step.name == request.POST.get("step")):
+        tick_off(step, editor_of(request))
+    return redirect("admin:index")

@@ -14,13 +14,15 @@ from django.urls import URLPattern, URLResolver, path, reverse
 from catalog.curation.papers import example_papers
 from catalog.following.inbox import refill_if_stale
 from catalog.importing.jobs import mark_interrupted
-from catalog.models import Author, ChangeSet, ImportJob, Paper
+from catalog.models import ChangeSet, ImportJob
 from catalog.store.locks import exclusively
 
+from .base import editor_of
+from .checklist import checklist
 from .import_forms import UploadForm
 from .once import View, once
 
-_ORDER = ("paper", "author", "venue", "topic", "project", "importjob", "changeset")
+_ORDER = ("paper", "author", "venue", "topic", "project", "category", "importjob", "changeset")
 
 
 class PubshelfAdminSite(AdminSite):
@@ -77,12 +79,10 @@ class PubshelfAdminSite(AdminSite):
         mark_interrupted()
         with exclusively("inbox"):
             refill_if_stale()
-        has_examples = bool(examples := example_papers())
         context = {
             "form": UploadForm(),
-            "has_examples": has_examples,
-            "needs_members": Paper.objects.count() > len(examples)
-            and not Author.objects.filter(is_member=True).exists(),
+            "has_examples": bool(example_papers()),
+            "checklist": checklist(editor_of(request)),
             "open_jobs": ImportJob.objects.exclude(state=ImportJob.State.APPLIED).defer("report").order_by("-id")[:5],
             "recent": ChangeSet.objects.select_related("user").defer("created").order_by("-id")[:6],
         }

@@ -8,7 +8,7 @@ from django.http import HttpRequest
 from catalog.bibliography.folding import tidy
 from catalog.bibliography.keywords import keyword_key
 from catalog.curation import tags
-from catalog.models import Project, Topic
+from catalog.models import Category, Project, Topic
 from catalog.store.topics import known_topics
 
 from .base import CatalogueAdmin, attempt, editor_of, redirect_action
@@ -26,52 +26,69 @@ class TopicForm(VersionedForm[Topic]):
         return name
 
 
+@admin.display(description="hidden", ordering="is_hidden")
+def visibility(tag: Topic | Project) -> str:
+    return "Hidden" if tag.is_hidden else ""
+
+
+@admin.action(description="Hide for good", permissions=["change"])
+def hide(model_admin: Any, request: HttpRequest, ticked: QuerySet[Any]) -> None:
+    attempt(request, lambda: tags.hide_tags(list(ticked), editor_of(request)))
+
+
 @admin.register(Topic, site=admin_site)
 class TopicAdmin(CatalogueAdmin[Topic]):
     form = TopicForm
     fields = ("name", "is_hidden", "version_shown")
-    list_display = ("name", "paper_count", "visibility")
+    list_display = ("name", "paper_count", visibility)
     list_filter = ("is_hidden",)
     search_fields = ("name", "aliases__label")
     ordering = ("-paper_count", "name")
-    actions = (redirect_action("merge-topics", "Merge topics"), "hide")
+    actions = (redirect_action("merge-topics", "Merge topics"), hide)
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False  # The next import would bring a deleted topic back, whereas a hidden one stays hidden.
 
-    @admin.display(description="", ordering="is_hidden")
-    def visibility(self, topic: Topic) -> str:
-        return "Hidden" if topic.is_hidden else ""
-
     def save_model(self, request: HttpRequest, obj: Topic, form: Any, change: bool) -> None:
         tags.save_topic(obj, editor_of(request))
 
-    @admin.action(description="Hide for good", permissions=["change"])
-    def hide(self, request: HttpRequest, ticked: QuerySet[Topic]) -> None:
-        attempt(request, lambda: tags.hide_topics(list(ticked), editor_of(request)))
 
+class GroupingAdmin(CatalogueAdmin[Any]):
+    """The admin of projects or categories, which editors make and may delete."""
 
-add_merge_page(Topic, tags.merge_topics)
-
-
-@admin.register(Project, site=admin_site)
-class ProjectAdmin(CatalogueAdmin[Project]):
-    form = VersionedForm[Project]
-    fields = ("name", "funder", "grant_number", "homepage", "version_shown")
-    list_display = ("name", "funder", "grant_number", "paper_count")
-    search_fields = ("name", "funder", "grant_number")
     ordering = ("name",)
 
     def get_deleted_objects(
         self, objs: Any, request: HttpRequest
     ) -> tuple[list[Any], dict[Any, int], set[Any], list[Any]]:
-        return [f"{project} (its papers stay)" for project in objs], {"projects": len(objs)}, set(), []
+        return [f"{obj} (its papers stay)" for obj in objs], {self.opts.verbose_name_plural: len(objs)}, set(), []
 
-    def save_model(self, request: HttpRequest, obj: Project, form: Any, change: bool) -> None:
-        tags.save_project(obj, editor_of(request))
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        tags.save_grouping(obj, editor_of(request))
 
-    def delete_model(self, request: HttpRequest, obj: Project) -> None:
-        tags.delete_projects([obj], editor_of(request))
+    def delete_model(self, request: HttpRequest, obj: Any) -> None:
+        tags.delete_groupings([obj], editor_of(request))
 
-    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Project]) -> None:
-        tags.delete_projects(list(queryset), editor_of(request))
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
+        tags.delete_groupings(list(queryset), editor_of(request))
+
+
+@admin.register(Project, site=admin_site)
+class ProjectAdmin(GroupingAdmin):
+    form = VersionedForm[Project]
+    fields = ("name", "funder", "grant_number", "homepage", "is_hidden", "version_shown")
+    list_display = ("name", "funder", "grant_number", "paper_count", visibility)
+    list_filter = ("is_hidden",)
+    search_fields = ("name", "funder", "grant_number", "aliases__label")
+    actions = (redirect_action("merge-projects", "Merge projects"), hide)
+
+
+@admin.register(Category, site=admin_site)
+class CategoryAdmin(GroupingAdmin):
+    form = VersionedForm[Category]
+    fields = ("name", "version_shown")
+    list_display = ("name", "paper_count")
+
+
+add_merge_page(Topic, tags.merge_tags)
+add_merge_page(Project, tags.merge_tags)

@@ -10,9 +10,9 @@ from django.db.models.functions import Lower
 from catalog.bibliography.folding import slug_of, tidy
 from catalog.bibliography.identifiers import find_doi
 from catalog.bibliography.record import PART_TYPES
-from catalog.models import Alias, Author, Paper, Project, Topic, Venue
+from catalog.models import Alias, Author, Category, Paper, Project, Topic, Venue
 
-WithSlug = TypeVar("WithSlug", Author, Paper, Project, Topic, Venue)
+WithSlug = TypeVar("WithSlug", Author, Category, Paper, Project, Topic, Venue)
 
 MAX_NAME_WORDS = 6
 
@@ -28,7 +28,7 @@ def by_slug(objects: QuerySet[WithSlug], slugs: Collection[str]) -> dict[str, Wi
 
 
 def name_matches(model: type[Model], text: str) -> Q:
-    """Return the condition that an author's, venue's, topic's or project's name has each word, whatever its accents."""
+    """Return the condition that an object's name has each of these words, whatever its accents."""
     condition = Q()
     for word in tidy(text[:200]).replace(",", " ").split()[:MAX_NAME_WORDS]:
         if model is Author:

@@ -23,7 +23,7 @@ from .aliases import add_alias
 from .errors import RefusedError
 
 # What an editor can set beside the Record's fields, and what imports then leave alone.
-RELATIONS = ("venue", "projects", "credits", "published_version")
+RELATIONS = ("venue", "projects", "category", "credits", "published_version")
 
 
 @dataclass(slots=True)
@@ -34,6 +34,7 @@ class PaperEdit:
     chosen_people: dict[int, int] = field(default_factory=dict)
     venue: int | None = None  # None lets the container title decide.
     projects: Collection[int] = ()
+    category: int | None = None
     credits: Collection[int] = ()
     published_version: int | None = None
     refereed: bool | None = None
@@ -46,6 +47,7 @@ def current_edit(paper: Paper) -> PaperEdit:
         stored_records([paper.pk])[paper.pk],
         venue=paper.venue_id,
         projects=set(paper.projects.values_list("id", flat=True)),
+        category=paper.category_id,
         credits=set(filter(None, credited.values_list("author_id", flat=True))),
         published_version=paper.published_version_id,
         refereed=paper.refereed,
@@ -77,6 +79,7 @@ def edit_paper(writer: Writer, paper_id: int | None, edit: PaperEdit) -> Paper:
     if origins.get("venue") == MANUAL:
         paper.venue_id = edit.venue
     paper.published_version_id, paper.refereed = edit.published_version, edit.refereed
+    paper.category_id = edit.category
     paper.save()
     paper.projects.set(edit.projects)
     paper.authorships.filter(role=Authorship.Role.CREDITED).exclude(author__in=edit.credits).delete()

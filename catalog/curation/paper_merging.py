@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from catalog.bibliography.names import Byline
-from catalog.bibliography.record import PaperType, Record, Status
+from catalog.bibliography.record import PaperType, Record, Status, text_fields_except
 from catalog.importing.merging import FIELDS, merge
 from catalog.models import Alias, Authorship, ChangeSet, Paper, User
 from catalog.store.dismissals import inherit_dismissals
@@ -19,8 +19,10 @@ from catalog.store.writing import Writer, writing
 from .aliases import add_alias, fill_gaps, inherit_aliases
 
 _ADDITIVE = ("links", "keywords", "extras", "selected")
-# A public paper takes these from a hidden one only if an editor says so. The rest is what any citation shows.
-_PRIVATE = ("abstract", "note", "award", "howpublished", *_ADDITIVE)
+_IN_ANY_CITATION = """container venue_abbreviation series volume number pages chapter edition version publisher
+    institution organization address genre language doi arxiv pmid dblp_key isbn issn""".split()
+# A public paper takes these from a hidden one only if an editor says so.
+_PRIVATE = ("abstract", *text_fields_except(*_IN_ANY_CITATION), *_ADDITIVE)
 # These describe one form of a work, so a conference paper does not take them from its extended abstract or report.
 _OF_THE_TYPE = ("genre", "howpublished", "institution", "number", "note", "container", "series", "volume", "pages")
 # From the least to the most formal. Every other type stands above these.
@@ -143,6 +145,7 @@ def _hand_over(writer: Writer, other: Paper, keep: Paper, *, has_its_container: 
         fill_gaps(keep, other, "venue_id")
     if other.published_version_id != keep.pk:
         fill_gaps(keep, other, "published_version_id")
+    fill_gaps(keep, other, "category_id")
     if keep.refereed is None:
         keep.refereed = other.refereed
     keep.save()

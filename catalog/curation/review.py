@@ -1,31 +1,39 @@
 """The kinds of finding, most useful first, each with its fix and its lasting dismissal."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from django.db.models import Model
 
 from catalog.models import Author, ChangeSet, Paper, User, Venue
 from catalog.store import dismissals
 from catalog.store.reading.records import stored_records
-from catalog.store.writing import writing
+from catalog.store.writing import as_one_change, writing
 
-from . import authors, findings, paper_merging, papers, venues
+from . import authors, certainty, findings, gaps, paper_merging, papers, venues
 from .findings import Finding
 from .splitting import split_author
 
 M = TypeVar("M", bound=Model)
 
-# An answer takes the ids of a finding's objects, the ids of its papers, and the editor.
-Answer = Callable[[list[int], list[int], User | None], object]
+# An action takes the ids of a finding's objects, the ids of its papers, and the editor.
+Action = Callable[[list[int], list[int], User | None], object]
 
 BEST_FIRST: dict[type[Model], Callable[[Any], list[Any]]] = {
     Paper: paper_merging.best_first,
     Author: authors.best_first,
     Venue: venues.best_first,
 }
+
+
+class Answered(NamedTuple):
+    """A finding as an editor's answer names it."""
+
+    ids: list[int]
+    papers: list[int]
+    values: Mapping[int, str]  # For a gap: what the editor typed, by paper id.
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,10 +45,21 @@ class FindingKind:
     model: type[Model]  # The model of the objects that a finding is about.
     find: Callable[[], Iterator[Finding]]
     fix_label: str = ""
-    fix: Answer | None = None
+    fix: Action | None = None
     dismiss_label: str = "Leave it"
-    reject: Answer | None = None  # This runs instead of a dismissal, where saying no changes the catalogue.
+    reject: Action | None = None  # This runs instead of a dismissal, where saying no changes the catalogue.
     merge_page: str = ""  # For a fix that merges: the admin's page on which to choose what stays.
+    gap: str = ""  # For papers that lack a value: the field's name. Its fix is to type the value.
+    sure_among: Callable[[Sequence[Finding]], list[Finding]] = lambda findings: []
+
+    @property
+    def button_to_leave(self) -> str:
+        """Return the answer that leaves the catalogue as it is: `dismiss`, or `fix` where saying no changes it."""
+        return "fix" if self.reject else "dismiss"
+
+    @property
+    def _subject(self) -> str:
+        return self.title[0].lower() + self.title[1:]
 
     def first(self, count: int | None) -> list[Finding]:
         answered = dismissals.dismissed(self.name)
@@ -54,8 +73,30 @@ class FindingKind:
         if self.reject:
             self.reject(ids, paper_ids, user)
             return
-        with writing(ChangeSet.Kind.EDIT, f"Dismissed a finding: {self.title.lower()}", user) as writer:
-            dismissals.dismiss(writer, self.name, dismissals.subject_of(*ids))
+        with writing(ChangeSet.Kind.EDIT, f"Dismissed a finding: {self._subject}", user) as writer:
+            for subject in [[id_] for id_ in ids] if self.gap else [ids]:
+                dismissals.dismiss(writer, self.name, dismissals.subject_of(*subject))
+
+    def settle(self, answered: Sequence[Answered], user: User | None, *, accept: bool) -> ChangeSet:
+        """Fix or dismiss some findings as one change, which one undo takes back."""
+        kind = ChangeSet.Kind.EDIT
+        if self.merge_page if accept else self.reject:
+            kind = ChangeSet.Kind.MERGE if accept else ChangeSet.Kind.SPLIT
+        with as_one_change(kind, user) as writer:
+            if accept and self.gap:
+                gaps.fill(self.gap, {id_: text for each in answered for id_, text in each.values.items()}, user)
+                return writer.change_set
+            act = self.fix if accept and self.fix else self.dismiss
+            for each in answered:
+                if self.gap == "doi" and len(each.ids) > 1 and any(map(str.strip, each.values.values())):
+                    gaps.fill(
+                        self.gap, each.values, user
+                    )  # "They have none" means those beside which nothing is typed.
+                act(each.ids, each.papers, user)
+            if len(answered) > 1:
+                verb = "Accepted" if accept else "Dismissed"
+                writer.change_set.summary = f"{verb} {len(answered):,} findings: {self._subject}"
+        return writer.change_set
 
 
 def _paper(id_: int) -> Paper:
@@ -85,9 +126,9 @@ def version_order(ids: Sequence[int]) -> tuple[Paper, Paper]:
     return earlier, later
 
 
-def link_as_versions(ids: list[int], _: list[int], user: User | None) -> None:
+def link_as_versions(ids: list[int], user: User | None) -> ChangeSet:
     earlier, later = version_order(ids)
-    papers.link_versions([(earlier.pk, later.pk)], user)
+    return papers.link_versions([(earlier.pk, later.pk)], user)
 
 
 def _merge_authors(ids: list[int], _: list[int], user: User | None) -> None:
@@ -112,6 +153,7 @@ KINDS = {
             lambda ids, _, user: paper_merging.merge_papers(*merge_order(Paper, ids), user),
             "Different papers",
             merge_page="merge-papers",
+            sure_among=certainty.sure_papers,
         ),
         FindingKind(
             dismissals.DUPLICATE_AUTHORS,
@@ -122,6 +164,7 @@ KINDS = {
             _merge_authors,
             "Different people",
             merge_page="merge-authors",
+            sure_among=certainty.sure_authors,
         ),
         FindingKind(
             dismissals.PREPRINTS,
@@ -131,6 +174,7 @@ KINDS = {
             "Link them",
             lambda ids, _, user: papers.link_versions([(_paper(ids[0]).pk, _paper(ids[1]).pk)], user),
             "Different works",
+            sure_among=certainty.sure_preprints,
         ),
         FindingKind(
             dismissals.DUPLICATE_VENUES,
@@ -159,8 +203,27 @@ KINDS = {
             lambda ids, paper_ids, user: authors.confirm_links(_author(ids[0]), paper_ids, user),
             "Someone else",
             lambda ids, paper_ids, user: split_author(_author(ids[0]), paper_ids, user),
+            sure_among=certainty.sure_links,
         ),
-        FindingKind(dismissals.MISSING_YEAR, "No year", Paper, findings.missing_years, dismiss_label="It has none"),
-        FindingKind(dismissals.MISSING_DOI, "No DOI", Paper, findings.missing_dois, dismiss_label="It has none"),
+        FindingKind(
+            dismissals.MISSING_YEAR,
+            "No year",
+            Paper,
+            gaps.missing_years,
+            "Save",
+            dismiss_label="It has none",
+            gap="year",
+            sure_among=certainty.sure_gaps,
+        ),
+        FindingKind(
+            dismissals.MISSING_DOI,
+            "No DOI",
+            Paper,
+            gaps.missing_dois,
+            "Save",
+            dismiss_label="It has none",
+            gap="doi",
+            sure_among=certainty.sure_gaps,
+        ),
     )
 }

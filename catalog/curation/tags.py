@@ -1,17 +1,20 @@
-"""Corrections to topics and projects."""
+"""Corrections to topics, projects and categories."""
 
 from collections.abc import Sequence
+from typing import TypeVar
 
 from catalog.bibliography.keywords import keyword_key
 from catalog.bibliography.wording import counted
-from catalog.models import Alias, ChangeSet, Paper, Project, Topic, User
+from catalog.models import Alias, Category, ChangeSet, Paper, Project, Topic, User
 from catalog.store.bulk import insert
 from catalog.store.derived import papers_of
 from catalog.store.naming import free_slug
 from catalog.store.writing import writing
 
-from .aliases import add_alias, inherit_aliases
+from .aliases import add_alias, fill_gaps, inherit_aliases
 from .errors import RefusedError
+
+Tag = TypeVar("Tag", Topic, Project)
 
 
 def save_topic(topic: Topic, user: User | None) -> None:
@@ -23,40 +26,60 @@ def save_topic(topic: Topic, user: User | None) -> None:
         add_alias(topic, Alias.Kind.NAME, keyword_key(topic.name), topic.name)
 
 
-def hide_topics(topics: Sequence[Topic], user: User | None) -> ChangeSet:
-    topics = [topic for topic in topics if not topic.is_hidden]
-    if not topics:
-        raise RefusedError("Nothing was changed: every ticked topic is hidden already.")
-    with writing(ChangeSet.Kind.EDIT, f"Hid {counted(topics, 'topic')}", user) as writer:
-        for topic in topics:
-            topic.is_hidden = topic.is_curated = True
-            writer.save(topic)
+def hide_tags(tags: Sequence[Tag], user: User | None) -> ChangeSet:
+    """Hide topics or projects. Their papers keep them, so that imports do not make them anew."""
+    noun = str(tags[0]._meta.verbose_name)
+    tags = [tag for tag in tags if not tag.is_hidden]
+    if not tags:
+        raise RefusedError(f"Nothing was changed: every ticked {noun} is hidden already.")
+    with writing(ChangeSet.Kind.EDIT, f"Hid {counted(tags, noun)}", user) as writer:
+        for tag in tags:
+            tag.is_hidden = True
+            _mark_curated(tag)
+            writer.save(tag)
     return writer.change_set
 
 
-def merge_topics(keep: Topic, others: Sequence[Topic], user: User | None) -> ChangeSet:
+def merge_tags(keep: Tag, others: Sequence[Tag], user: User | None) -> ChangeSet:
+    """Merge topics or projects into one, which answers to all their names and slugs from then on."""
+    model = type(keep)
+    ids: list[int] = [other.pk for other in others]
     with writing(ChangeSet.Kind.MERGE, f"Merged {', '.join(map(str, others))} into {keep}", user) as writer:
-        ids = [other.pk for other in others]
-        papers = papers_of(Topic, ids)
-        writer.watch(Topic, [keep.pk, *ids])
+        papers = papers_of(model, ids)
+        writer.watch(model, [keep.pk, *ids])
         writer.watch(Paper, papers)
-        new = papers - papers_of(Topic, [keep.pk])
-        insert(Paper.topics.through, ({"paper_id": paper, "topic_id": keep.pk} for paper in new))
+        column = f"{model._meta.model_name}_id"
+        new = papers - papers_of(model, [keep.pk])
+        insert(keep.papers.through, ({"paper_id": paper, column: keep.pk} for paper in new))
         for other in others:
             inherit_aliases(keep, other)
-        keep.is_curated = True
+            if isinstance(other, Project):
+                fill_gaps(keep, other, "funder", "grant_number", "homepage")
+                for label in (other.name, other.slug, other.grant_number):
+                    add_alias(keep, Alias.Kind.NAME, keyword_key(label), label)
+        _mark_curated(keep)
         keep.save()
-        writer.delete(Topic, ids)
+        writer.delete(model, ids)
     return writer.change_set
 
 
-def save_project(project: Project, user: User | None) -> None:
-    with writing(ChangeSet.Kind.EDIT, f"Edited the project {project}", user) as writer:
-        project.slug = project.slug or free_slug(Project, project.name)
-        writer.save(project)
+def _mark_curated(tag: Topic | Project) -> None:
+    """Keep a topic even when it has no papers. A project always stays."""
+    if isinstance(tag, Topic):
+        tag.is_curated = True
 
 
-def delete_projects(projects: Sequence[Project], user: User | None) -> None:
-    with writing(ChangeSet.Kind.DELETION, f"Deleted the project {', '.join(map(str, projects))}", user) as writer:
-        writer.watch(Paper, papers_of(Project, [project.pk for project in projects]))
-        writer.delete(Project, [project.pk for project in projects])
+def save_grouping(grouping: Project | Category, user: User | None) -> None:
+    """Save a new or edited project or category."""
+    with writing(ChangeSet.Kind.EDIT, f"Edited the {grouping._meta.verbose_name} {grouping}", user) as writer:
+        grouping.slug = grouping.slug or free_slug(type(grouping), grouping.name)
+        writer.save(grouping)
+
+
+def delete_groupings(groupings: Sequence[Project | Category], user: User | None) -> None:
+    """Delete projects or categories. Their papers stay."""
+    model, ids = type(groupings[0]), [grouping.pk for grouping in groupings]
+    summary = f"Deleted the {model._meta.verbose_name} {', '.join(map(str, groupings))}"
+    with writing(ChangeSet.Kind.DELETION, summary, user) as writer:
+        writer.watch(Paper, papers_of(model, ids))
+        writer.delete(model, ids)

@@ -103,7 +103,7 @@ def reject(offers: Sequence[Offer], user: User | None) -> ChangeSet:
         writer.created(Tombstone, (tombstone.pk for tombstone in tombstones))
         changes = [proposal for proposal in proposals if proposal.paper.id]
         subjects = {
-            REJECTED_RECORD: {entry_fingerprint(row) for change in changes for row in change.rows if row.is_received},
+            REJECTED_RECORD: {entry_fingerprint(row) for change in changes for row in change.rows if row.must_be_saved},
             REJECTED_VALUE: {value for change in changes for value in change.values},
         }
         dismissals = Dismissal.objects.bulk_create(

@@ -112,7 +112,7 @@ def _record_earlier_values(subscription: Subscription, earlier: list[SourceRecor
     if not replaced:
         return
     rows = plan_import([excerpt(subscription, earlier, replaced)]).rows
-    if silent := {entry_fingerprint(row) for row in rows if row.outcome == Outcome.UNCHANGED and row.is_received}:
+    if silent := {entry_fingerprint(row) for row in rows if row.outcome == Outcome.UNCHANGED and row.must_be_saved}:
         import_now(Inputs(answers=[excerpt(subscription, earlier, silent)]))
 
 

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from catalog.bibliography.keywords import keyword_key
-from catalog.models import Container, Paper, Project, Received, Tombstone
+from catalog.models import Author, Category, Container, Paper, Project, Received, Tombstone
 from catalog.store.bulk import chunks, insert_values, where_in
 from catalog.store.dismissals import DUPLICATE_PAPERS, dismiss, subject_of
-from catalog.store.naming import create_named
+from catalog.store.naming import create_named, free_slug
 from catalog.store.projects_and_credits import add_credits, add_projects
 from catalog.store.saving import save_papers
 from catalog.store.writing import Writer
@@ -16,19 +16,21 @@ from .choices import Action, Rules
 from .leaving_out import left_out_to_remember
 from .matching import PlannedPaper
 from .plan import Outcome, Plan, PlanRow
-from .tagging import project_ids
+from .tagging import category_ids, category_key, project_ids
 
 
 def apply_plan(writer: Writer, plan: Plan) -> None:
     """Write a plan to the catalogue. Afterwards each of its papers has an id."""
+    _save_members(writer, plan)
     source_ids = _save_sources(writer, plan)
     _replace_temporary_ids(plan.papers, source_ids)
     writer.delete(Tombstone, plan.tombstones_to_remove)
     save_papers(writer, plan.papers)
-    _save_received(writer, [row for row in plan.rows if row.is_received], source_ids)
+    _save_received(writer, [row for row in plan.rows if row.must_be_saved], source_ids)
     _save_containers(writer, [row for row in plan.rows if row.outcome == Outcome.CONTAINER and row.record])
     _save_relations(plan.papers)
     _save_tags(writer, plan.papers)
+    _save_categories(writer, [paper for paper in plan.papers if paper.new_category])
     for row in plan.rows:
         if row.action == Action.DIFFERENT and row.candidate and row.paper and row.paper is not row.candidate:
             dismiss(writer, DUPLICATE_PAPERS, subject_of(_id(row.paper), _id(row.candidate)))
@@ -39,10 +41,26 @@ def _id(paper: PlannedPaper | None) -> int:
     return paper.saved_id
 
 
+def _save_members(writer: Writer, plan: Plan) -> None:
+    """Save the new members before the papers, so that names with only initials can be linked to them."""
+    saved_ids = {}
+    for person in plan.members.new:
+        planned_id = person.pk
+        if planned_id < 0:
+            person.pk, person.slug = None, free_slug(Author, str(person))
+        person.is_member = person.is_curated = True
+        writer.save(person)
+        saved_ids[planned_id] = person.pk
+    for paper in plan.papers if saved_ids else ():
+        paper.new_credits = {saved_ids.get(member, member) for member in paper.new_credits}
+
+
 def _save_sources(writer: Writer, plan: Plan) -> dict[int | str, int]:
     """Save the sources with their rules, and map the id that each has in the plan to its id in the database."""
     for planned in plan.sources:
         planned.rules.left_out = left_out_to_remember(planned, plan.rows)
+        for name, table in planned.sorted_values.items():
+            planned.rules.values.setdefault(name, {}).update({key: value.as_rule for key, value in table.items()})
         # The next pasted text or look-up is unrelated to this one, so only what was left out is remembered.
         rules = planned.rules if planned.is_whole else Rules(left_out=planned.rules.left_out)
         if planned.source.pk is None or planned.source.rules != rules.to_json():
@@ -116,3 +134,11 @@ def _save_tags(writer: Writer, papers: Sequence[PlannedPaper]) -> None:
         ids |= zip(new, create_named(writer, Project, new.values()), strict=True)
         add_projects(writer, [(id_, ids[key]) for key, paper_ids in papers_by_project.items() for id_ in paper_ids])
     add_credits(writer, [(_id(paper), member) for paper in papers for member in paper.new_credits])
+
+
+def _save_categories(writer: Writer, papers: Sequence[PlannedPaper]) -> None:
+    ids = category_ids() if papers else {}
+    new = {key: paper.new_category for paper in papers if (key := category_key(paper.new_category)) not in ids}
+    ids |= zip(new, create_named(writer, Category, new.values()), strict=True)
+    for paper in papers:
+        Paper.objects.filter(pk=paper.saved_id).update(category=ids[category_key(paper.new_category)])

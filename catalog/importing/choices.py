@@ -15,6 +15,17 @@ class Target(StrEnum):
     PROJECTS = "projects"
     MEMBERS = "members"
     MEMBERS_OR_PROJECTS = "members-or-projects"
+    BY_VALUE = "by-value"  # Each value has its own Meaning. This also serves for the keywords.
+
+
+class Meaning(StrEnum):
+    """What one value of a field stands for. A member is stored as `member:<slug>`."""
+
+    MEMBER = "member"
+    PROJECT = "project"
+    TOPIC = "topic"
+    CATEGORY = "category"
+    NOTHING = "nothing"
 
 
 class Action(StrEnum):
@@ -27,19 +38,30 @@ class Action(StrEnum):
     DIFFERENT = "different"
 
 
+KEYWORDS = "keywords"  # In `Rules.mappings`, this stands for a record's keywords, and not for an unknown field.
+
 NO_MEMBER = "no-member"
+NO_AUTHOR = "no-author"
+OTHERS_VOLUME = "others-volume"
+# The conditions that take no value, each with the records that it means.
+PLAIN_CONDITIONS = {
+    NO_MEMBER: "papers without a member",
+    NO_AUTHOR: "web links and notes without an author",
+    OTHERS_VOLUME: "volumes that no member edited",
+}
 
 
 @dataclass(slots=True)
 class Rules:
     """The rules that apply to all the records of a source. They are remembered for its next import.
 
-    A condition is `type:…`, `status:…`, `keyword:…` or NO_MEMBER.
+    A condition is `type:…`, `status:…`, `keyword:…` or one of PLAIN_CONDITIONS.
     """
 
     leave_out: list[str] = field(default_factory=list)
     hide: list[str] = field(default_factory=list)
     mappings: dict[str, str] = field(default_factory=dict)  # A field's name -> a Target.
+    values: dict[str, dict[str, str]] = field(default_factory=dict)  # By field and keyword key: a Meaning.
     topic: str = ""
     project: str = ""
     member: str = ""  # An author's slug, which goes on leading to them after a merge or a renaming.
@@ -55,9 +77,11 @@ class Rules:
         return cls(**{name: value for name, value in data.items() if name != "v"})
 
     def changed(self, changes: dict[str, Any]) -> Self:
-        """Return these rules with some set anew. Mappings are set one by one, and an empty target removes one."""
+        """Return these rules with some changed. Mappings and values change one by one. An empty target removes one."""
         mappings = {name: target for name, target in (self.mappings | changes.get("mappings", {})).items() if target}
-        return replace(replace(self, **changes), mappings=mappings)
+        values = {name: self.values.get(name, {}) | changes.get("values", {}).get(name, {}) for name in mappings}
+        values = {name: meanings for name, meanings in values.items() if meanings}
+        return replace(replace(self, **changes), mappings=mappings, values=values)
 
 
 @dataclass(slots=True)
@@ -66,6 +90,7 @@ class Choices:
 
     rules: dict[str, Any] = field(default_factory=dict)  # The changed rules. Each source keeps its other ones.
     actions: dict[int, Action] = field(default_factory=dict)  # By the record's number in the import, from 0.
+    new_members: list[str] = field(default_factory=list)  # By the slugs that `members.People` gives.
     prefer: bool = False  # These files win where another source says otherwise.
     hide_gone: bool = False  # Hide all the papers that their source has dropped.
     gone_to_hide: list[int] = field(default_factory=list)  # Hide only the dropped papers with these ids.

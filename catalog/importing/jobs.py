@@ -1,6 +1,6 @@
 """Imports with a preview. A job is planned, waits for the editor, and is applied."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -8,12 +8,13 @@ from typing import Any
 from django.db import OperationalError, transaction
 from django.db.models import QuerySet
 
-from catalog.formats.reading import ImportTooLargeError
+from catalog.formats.reading import ImportTooLargeError, InputFile, refuse_oversize
 from catalog.models import ImportFile, ImportJob
 from catalog.store.locks import TakenError
 
 from .choices import Action, Choices
-from .inputs import store_inputs, stored_inputs
+from .guidance import guidance_for
+from .inputs import Inputs, store_inputs, stored_inputs
 from .lookups import keep_to_listed_papers, looked_up, retry_failures
 from .plan import Outcome, Plan
 from .report import Report, report_of
@@ -42,6 +43,29 @@ def move(job: ImportJob, state: State, **values: Any) -> bool:
     return bool(ImportJob.objects.filter(pk=job.pk, state__in=ready).update(**values))
 
 
+def add_files(job: ImportJob, files: Sequence[InputFile]) -> bool:
+    """Add files to a waiting job and set it to be planned again. Tell whether that worked, as `move` does."""
+    stored = list(job.files.all())
+    refuse_oversize(sum(each.file.size for each in stored) + sum(len(file.data) for file in files))
+    with transaction.atomic():
+        if not move(job, State.PLANNING):
+            return False
+        # Files are read before the answers of services, so the choices on those rows move down with them.
+        if answers := {each.name for each in stored if each.holds_readings}:
+            first = sum(row["file"] not in answers for row in Report.from_json(job.report).records)
+            added = sum(len(batch.readings) for batch in Inputs(files, (), job.format, job.encoding).read())
+            choose(job, partial(_with_rows_inserted, first=first, count=added))
+        store_inputs(job, files)
+    return True
+
+
+def _with_rows_inserted(choices: Choices, first: int, count: int) -> Choices:
+    choices.actions = {
+        number + count if number >= first else number: action for number, action in choices.actions.items()
+    }
+    return choices
+
+
 class _NeedsPreviewError(Exception):
     """A plan does something that the editor has not seen."""
 
@@ -61,6 +85,7 @@ def work_on(job_id: int) -> None:
         try:
             run_import(job, stored_inputs(job), Choices.from_json(job.choices), progress, partial(_check_seen, job))
         except _NeedsPreviewError as preview:
+            preview.report.guidance = guidance_for(preview.plan)
             job.state, job.report, job.planned_state = State.PREVIEW, preview.report.to_json(), preview.plan.state
             job.save(update_fields=["state", "report", "planned_state", "message"])
 
@@ -89,7 +114,8 @@ def _check_seen(job: ImportJob, plan: Plan) -> None:
 def _surprising_rows(shown: Report, report: Report, is_stale: bool) -> list[int]:
     """Return the numbers of the rows that differ from the preview by more than the editor explicitly chose."""
     before, now = Choices.from_json(shown.choices), Choices.from_json(report.choices)
-    # An editor can foresee what "Put every paper in the project" adds to a row, but not what a field's mapping adds.
+    # An editor can foresee what "Put every paper in the project" or one value's meaning adds to a row, but not
+    # what a whole field's mapping adds.
     foreseen = set() if is_stale or before.rules.get("mappings") != now.rules.get("mappings") else {"gains"}
     if len(shown.records) != len(report.records):
         return list(range(len(report.records)))

@@ -69,5 +69,5 @@ def verdicts_on(papers: Iterable[Sequence[PlanRow]]) -> dict[int, Verdict]:
 
 
 def _left_out(rows: Sequence[PlanRow], chosen: Sequence[PlanRow], reason: str) -> dict[int, Verdict]:
-    with_twin = Verdict(f"Left out, since it describes the same work as {chosen[0].place}.")
+    with_twin = Verdict(f"Left out, since it describes the same work as {chosen[0].position}.")
     return {row.number: with_twin for row in rows} | {row.number: Verdict(reason) for row in chosen}

@@ -25,6 +25,7 @@ class PlannedPaper(PaperUpdate):
     possible_duplicate: "PlannedPaper | None" = None
     new_projects: set[str] = field(default_factory=set)
     new_credits: set[int] = field(default_factory=set)
+    new_category: str = ""
 
 
 class _IndexKeys(Struct):

@@ -5,10 +5,11 @@ from enum import StrEnum
 
 from catalog.bibliography.record import Record
 from catalog.formats.contract import Reading
-from catalog.models import Source
+from catalog.models import Author, Source
 
-from .choices import Action, Rules
+from .choices import Action, Meaning, Rules
 from .matching import PlannedPaper
+from .members import Members, People
 
 
 class Outcome(StrEnum):
@@ -44,6 +45,24 @@ class Resemblance:
     is_plain: bool  # The two files are mostly the same list, so the new one is plainly a copy.
 
 
+@dataclass(slots=True)
+class SortedValue:
+    """One value of a field that is sorted by value, and what it stands for."""
+
+    label: str
+    count: int
+    category_name: str  # This is the category's name if the value stands for one.
+    tagged: list[Record] = field(default_factory=list)
+    meaning: Meaning = Meaning.NOTHING
+    member: Author | None = None
+    is_guess: bool = False
+
+    @property
+    def as_rule(self) -> str:
+        """Return the meaning as `Rules.values` holds it."""
+        return f"{self.meaning}:{self.member.slug}" if self.member else self.meaning.value
+
+
 @dataclass(slots=True, eq=False)
 class PlannedSource:
     """A Source of this import, saved or new, with the rules that apply to its records."""
@@ -57,6 +76,7 @@ class PlannedSource:
     member: int | None = None  # The id of the member who is credited with all its papers.
     resembles: Resemblance | None = None  # The closest earlier file, if this file's name is new.
     earlier_copies: set[int] = field(default_factory=set)  # The sources that were this list under other names.
+    sorted_values: dict[str, dict[str, SortedValue]] = field(default_factory=dict)  # By field and keyword key.
 
 
 @dataclass(slots=True, eq=False)
@@ -76,17 +96,17 @@ class PlanRow:
     candidate: PlannedPaper | None = None  # A similar paper that it may duplicate.
     twin: "PlanRow | None" = None  # The row that it repeats.
     left_out_as: str = ""  # The entry of `Rules.left_out` that matches it.
-    is_left_out: bool = False  # It is left out individually and not by a condition, which the source remembers.
+    is_left_out: bool = False  # An editor left out this very record, and its source will remember that.
     is_asked_for: bool = False  # An editor wants its work listed, whatever would keep it out.
     visibility: str = ""  # A sentence on what visitors will see of its paper, where the outcome does not tell.
     is_known: bool = False  # An earlier import stored an identical record, which settles its paper.
     held: list[str] = field(default_factory=list)  # The fields that it may not change, since they were edited by hand.
-    is_received: bool = False  # Its record is to be saved as a Received.
+    must_be_saved: bool = False  # Its record is to be saved as a Received.
     supersedes: int | None = None  # The id of the Received that it replaces.
 
     @property
-    def place(self) -> str:
-        """The record's position in words, as in “smith2020 in papers.bib, line 7”."""
+    def position(self) -> str:
+        """Return the record's position in words, as in “smith2020 in papers.bib, line 7”."""
         key, line = self.reading.key, self.reading.line
         return f"{key or 'the record'} in {self.source.source.name}" + (f", line {line}" if line else "")
 
@@ -98,6 +118,8 @@ class Plan:
     state: str  # The `Catalogue.state` at the time of planning.
     sources: list[PlannedSource]
     rows: list[PlanRow]
+    members: Members
+    people: People
     papers: list[PlannedPaper] = field(default_factory=list)  # The papers that are new or change in any way.
     gone: list[PlannedPaper] = field(default_factory=list)  # The public papers that no source lists any more.
     effects: list[str] = field(default_factory=list)  # Sentences on how the public list changes.

@@ -1,6 +1,6 @@
 """Planning an import: deciding what each record does to the catalogue, without writing anything.
 
-Each record becomes a PlanRow. `_Planner.place` matches the row to a paper, and skips it, creates a paper from it or
+Each record becomes a PlanRow. `_Planner.position` matches the row to a paper, and skips it, creates a paper from it or
 merges it into its match. `_Planner.finish` then settles what depends on all the rows. A *work* is the publication that
 records describe. A `Received` is a record as an earlier import stored it, and a *fingerprint* is a record's hash.
 """
@@ -25,11 +25,13 @@ from .corrections import Corrections
 from .existing import ExistingPapers, received_by_fingerprint
 from .leaving_out import Verdict, find_left_out, verdicts_on
 from .matching import PlannedPaper
+from .members import Members, People
 from .merging import kept_though_dropped, merge, origins_of
 from .plan import Batch, Outcome, Plan, PlanRow
-from .rules import Members, condition_met
+from .rules import condition_met
+from .sorting_values import sort_values
 from .sources import credited_member, plan_sources, recognise_renamed
-from .tagging import Tagger
+from .tagging import Tagger, has_new_tags
 from .visibility import Visibility, gone_papers
 
 Progress = Callable[[str, float], None]  # A stage's name, and how much of the whole is done.
@@ -62,9 +64,12 @@ def _match_rows(
         for number, (batch, reading) in enumerate(readings)
     ]
     notes = [f"{batch.name}: {note}" for batch in batches for note in batch.notes]
-    plan = Plan(state, list(sources.values()), rows, notes=notes)
     _prepare_records(rows)
     seen, members = received_by_fingerprint(rows), Members()
+    people = People(row.record for row in rows if row.record)
+    plan = Plan(state, list(sources.values()), rows, members, people, notes=notes)
+    for person in filter(None, map(people.with_slug, choices.new_members)):
+        members.enrol(person)
     rows_of_source = defaultdict(list)
     for row in rows:
         row.is_known = row.fingerprint in seen
@@ -72,6 +77,8 @@ def _match_rows(
     for source in plan.sources:
         if note := recognise_renamed(source, rows_of_source[source], seen, choices, members):
             plan.notes.append(note)
+        records = {row.fingerprint: row.record for row in rows_of_source[source] if row.record}
+        sort_values(source, list(records.values()), choices, people, members)
         source.member = credited_member(source, members)
         find_left_out(source, rows_of_source[source])
     planner = _Planner(plan, choices, ExistingPapers(rows, plan.sources, seen), members)
@@ -157,7 +164,7 @@ class _Planner:
         """Complete the plan: link preprints, set outcomes, find papers that sources dropped, and add the notes."""
         self._link_versions()
         for paper, row in self.first_rows.items():
-            is_updated = paper.record != paper.stored or paper.new_projects or paper.new_credits
+            is_updated = paper.record != paper.stored or has_new_tags(paper)
             row.outcome = Outcome.NEW if paper.id is None else Outcome.UPDATED if is_updated else Outcome.UNCHANGED
         self.plan.gone = gone_papers(self.plan, self.existing)
         for paper in self.plan.gone:
@@ -309,7 +316,7 @@ class _Planner:
     def _mark_received(self, row: PlanRow, paper: PlannedPaper) -> None:
         """Have the row's record saved as a Received: once for each source, and always for a new paper's first row."""
         creates_paper = paper.id is None and paper not in self.changed
-        row.is_received = creates_paper or (row.source.id, row.fingerprint) not in self.received
+        row.must_be_saved = creates_paper or (row.source.id, row.fingerprint) not in self.received
         self.received.add((row.source.id, row.fingerprint))
         if paper.id is None:
             self.changed[paper] = None

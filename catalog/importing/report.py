@@ -6,15 +6,16 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Self
 
 from catalog.bibliography.record import Record
-from catalog.bibliography.wording import field_label, value_text
+from catalog.bibliography.wording import counted, field_label, value_text
 from catalog.models.site import ALWAYS_PUBLIC_FIELDS
 from catalog.store.updates import MANUAL
 
-from .choices import Rules
+from .choices import KEYWORDS, Rules
 from .matching import PlannedPaper
+from .members import Members
 from .merging import FIELDS, overruled
 from .plan import Outcome, Plan, PlannedSource, PlanRow
-from .rules import Members, describe_rules, field_values
+from .rules import describe_rules, field_values
 
 VERSION = 1
 MAX_SHOWN_CHARS = 2000
@@ -34,6 +35,7 @@ class Report:
     questions: list[dict[str, Any]] = field(default_factory=list)  # Whether a file is a copy of one that has rules.
     choices: dict[str, Any] = field(default_factory=dict)  # The choices that the preview was planned with.
     surprises: list[int] = field(default_factory=list)  # The rows that kept Apply from going through.
+    guidance: dict[str, Any] = field(default_factory=dict)  # Only a preview has this: see `guidance.guidance_for`.
     id: int | None = None
 
     def to_json(self) -> dict[str, Any]:
@@ -50,10 +52,10 @@ class Report:
 
     @property
     def summary(self) -> str:
-        counted = [f"{self.counts[outcome]:,} {outcome}" for outcome in Outcome if self.counts[outcome]]
+        parts = [f"{self.counts[outcome]:,} {outcome}" for outcome in Outcome if self.counts[outcome]]
         if self.hidden_gone:
-            counted.append(f"{self.hidden_gone:,} gone and hidden")
-        return ", ".join(counted) or "no records"
+            parts.append(f"{self.hidden_gone:,} gone and hidden")
+        return ", ".join(parts) or "no records"
 
     @property
     def hidden_gone(self) -> int:
@@ -65,13 +67,13 @@ class Report:
 
 
 def report_of(plan: Plan) -> Report:
-    counts, members = Counter(row.outcome for row in plan.rows), Members()
+    counts, members = Counter(row.outcome for row in plan.rows), plan.members
     names = {member.pk: str(member) for member in members.all}
     shared_rules, notes_on_rules = _shared_rules(plan, members)
     return Report(
         counts={outcome.value: counts[outcome] for outcome in Outcome},
         records=[_row_data(row, names) for row in plan.rows],
-        notes=plan.notes + notes_on_rules,
+        notes=plan.notes + notes_on_rules + _notes_on_members(plan),
         effects=plan.effects,
         unused_fields=_unused_fields(plan),
         gone=[_brief(paper.record, paper) for paper in plan.gone],
@@ -80,12 +82,17 @@ def report_of(plan: Plan) -> Report:
     )
 
 
+def _notes_on_members(plan: Plan) -> list[str]:
+    names = sorted(plan.members.new, key=lambda person: person.sort_name)
+    return [f"{counted(names, 'new member')}: {', '.join(map(str, names))}."] if names else []
+
+
 def _shared_rules(plan: Plan, members: Members) -> tuple[Rules, list[str]]:
     """Return the rules that one form can show for all the sources, and a note for each source that has more."""
     own = {}
     for source in (source for source in plan.sources if source.fingerprints):
         member = members.with_slug(source.rules.member)
-        own[source.source.name] = replace(source.rules, left_out=[], member=member.slug if member else "")
+        own[source.source.name] = replace(source.rules, left_out=[], values={}, member=member.slug if member else "")
     first, *others = [asdict(rules) for rules in own.values()] or [{}]
     shared = Rules(**{name: value for name, value in first.items() if all(other[name] == value for other in others)})
     differing = {name: describe_rules(rules, members) for name, rules in own.items() if rules != shared}
@@ -116,7 +123,7 @@ def _row_data(row: PlanRow, members: dict[int, str]) -> dict[str, Any]:
         return data | {"text": reading.text[:MAX_SHOWN_CHARS].replace("\0", "")}
     optional = {
         "is_known": row.is_known,
-        "twin": row.twin and row.twin.place,
+        "twin": row.twin and row.twin.position,
         "visibility": row.visibility,
         "candidate": row.candidate and _brief(row.candidate.record, row.candidate),
     }
@@ -129,7 +136,11 @@ def _row_data(row: PlanRow, members: dict[int, str]) -> dict[str, Any]:
 def _row_changes(row: PlanRow, record: Record, paper: PlannedPaper, members: dict[int, str]) -> dict[str, Any]:
     """Return what the row changes or adds, and where the paper will not be as the record says."""
     result: dict[str, Any] = {}
-    tags = [("Projects", paper.new_projects), ("Credited members", [members[id_] for id_ in paper.new_credits])]
+    tags = [
+        ("Projects", paper.new_projects),
+        ("Credited members", [members[id_] for id_ in paper.new_credits]),
+        ("Category", [paper.new_category] if paper.new_category else []),
+    ]
     gains = [[label, "", ", ".join(sorted(names))] for label, names in tags if names]
     if paper.stored and row.outcome == Outcome.UPDATED:
         result["changes"] = _differences(paper.stored, paper.record, (*FIELDS, "hidden")) + gains
@@ -137,6 +148,8 @@ def _row_changes(row: PlanRow, record: Record, paper: PlannedPaper, members: dic
         result["gains"] = [f"{label}: {names}" for label, _, names in gains]
     if paper.record is not record:
         lost = list(dict.fromkeys([*row.held, *overruled(paper.record, record)]))
+        if KEYWORDS in row.source.sorted_values:  # The paper lacks some of them on purpose.
+            lost = [name for name in lost if name != "keywords"]
         by_hand = [name for name in lost if paper.origins.get(name) == MANUAL]
         result["held"] = _differences(paper.record, record, by_hand)
         result["overruled"] = _differences(paper.record, record, [name for name in lost if name not in by_hand])

@@ -1,59 +1,18 @@
 """Applying an editor's Rules to one record."""
 
 import re
-from collections import defaultdict
 from dataclasses import dataclass, field
 from urllib.parse import urljoin
 
-from catalog.bibliography.folding import folded_words
 from catalog.bibliography.keywords import MAX_KEYWORD_CHARS, keyword_key
 from catalog.bibliography.latex_reading import LatexReader
 from catalog.bibliography.links import LINK_FIELDS, Link, clean_web_url
-from catalog.bibliography.names import Byline
-from catalog.bibliography.record import Record
+from catalog.bibliography.record import VOLUME_TYPES, PaperType, Record
 from catalog.bibliography.wording import counted
-from catalog.models import Alias, Author, AuthorAlias
-from catalog.store.other_names import other_names
 
-from .choices import NO_MEMBER, Rules, Target
-from .plan import PlannedSource
-
-
-class Members:
-    """The group's members, indexed so that a byline, a slug or a tag in a file can be matched to them."""
-
-    def __init__(self) -> None:
-        self.all = list(Author.objects.filter(is_member=True))
-        spellings = AuthorAlias.objects.filter(owner__is_member=True, kind=Alias.Kind.NAME)
-        self._spellings = set(spellings.values_list("value", flat=True))
-        self._by_family = defaultdict(list)
-        self._by_tag = defaultdict(set)
-        for _, name in other_names(is_member=True):
-            self._by_family[name.family_key].append(name)
-        for member in self.all:
-            name = member.name
-            self._by_family[name.family_key].append(name)
-            given, family = "".join(name.given_words[:1]), "".join(folded_words(name.full_family))
-            # Groups tag people as alice, marsland, amarsland or in full.
-            in_full = "".join(folded_words(str(name)))
-            for tag in (given, family, given[:1] + family, given + family, family + given, in_full):
-                self._by_tag[tag].add(member.pk)
-
-    def are_among(self, byline: Byline) -> bool:
-        return any(
-            name.key in self._spellings or any(map(name.could_be, self._by_family.get(name.family_key, ())))
-            for name in byline
-        )
-
-    def with_slug(self, slug: str) -> Author | None:
-        """Return the member who has this slug, or had it before a merge or a renaming."""
-        earlier = AuthorAlias.objects.filter(kind=Alias.Kind.SLUG, value=slug).values_list("owner_id", flat=True)
-        return next((member for member in self.all if slug and (member.slug == slug or member.pk in earlier)), None)
-
-    def tagged(self, tag: str) -> int | None:
-        """Return the id of the member whom a tag such as `amarsland` means, or None unless there is exactly one."""
-        found = self._by_tag.get("".join(folded_words(tag)), ())
-        return next(iter(found)) if len(found) == 1 else None
+from .choices import KEYWORDS, NO_AUTHOR, NO_MEMBER, OTHERS_VOLUME, PLAIN_CONDITIONS, Meaning, Rules, Target
+from .members import Members
+from .plan import PlannedSource, SortedValue
 
 
 def condition_met(conditions: list[str], record: Record, members: Members) -> str:
@@ -62,6 +21,11 @@ def condition_met(conditions: list[str], record: Record, members: Members) -> st
         name, _, value = condition.partition(":")
         if condition == NO_MEMBER and not members.are_among(record.creators):
             return "no member is among its authors"
+        if condition == NO_AUTHOR and record.type == PaperType.MISC and not (record.authors or record.editors):
+            return "it has no author"
+        is_volume = record.type in VOLUME_TYPES and not record.authors
+        if condition == OTHERS_VOLUME and is_volume and not members.are_among(record.editors):
+            return "it is a volume that no member edited"
         if name in ("type", "status") and getattr(record, name) == value:
             return f"its {name} is {value}"
         if name == "keyword" and keyword_key(value) in map(keyword_key, record.keywords):
@@ -73,11 +37,14 @@ def describe_rules(rules: Rules, members: Members) -> str:
     """Return the rules in words, as in “leave out type misc; put every paper in the project Fog”."""
     member = members.with_slug(rules.member)
     parts = [
-        f"{verb} {'papers without a member' if condition == NO_MEMBER else condition.replace(':', ' ', 1)}"
+        f"{verb} {PLAIN_CONDITIONS.get(condition) or condition.replace(':', ' ', 1)}"
         for verb, conditions in (("leave out", rules.leave_out), ("hide", rules.hide))
         for condition in conditions
     ]
-    parts += [f"use {name} as {target.replace('-', ' ')}" for name, target in rules.mappings.items()]
+    parts += [
+        f"sort the values of {name}" if target == Target.BY_VALUE else f"use {name} as {target.replace('-', ' ')}"
+        for name, target in rules.mappings.items()
+    ]
     for value, words in (
         (rules.left_out, f"leave out {counted(rules.left_out, 'single record')}"),
         (rules.topic, f"give every paper the topic {rules.topic}"),
@@ -98,6 +65,8 @@ class Additions:
     projects: list[str] = field(default_factory=list)
     members: list[int] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
+    category: str = ""
+    dropped_keywords: list[str] = field(default_factory=list)  # They stand for something else than a topic.
     unknown_members: list[str] = field(default_factory=list)
 
 
@@ -108,11 +77,12 @@ def additions(source: PlannedSource, record: Record, members: Members) -> Additi
         projects=[rules.project] if rules.project else [],
         members=[source.member] if source.member else [],
     )
+    _add_sorted_values(added, source, record)
     for name, target in rules.mappings.items():
-        for value in field_values(record, name):
+        for value in field_values(record, name) if target != Target.BY_VALUE else ():
             member = members.tagged(value) if target in (Target.MEMBERS, Target.MEMBERS_OR_PROJECTS) else None
             if member:
-                added.members.append(member)
+                added.members.append(member.pk)
             elif target == Target.MEMBERS:
                 added.unknown_members.append(value)
             else:
@@ -125,8 +95,30 @@ def additions(source: PlannedSource, record: Record, members: Members) -> Additi
     return added
 
 
+def _add_sorted_values(added: Additions, source: PlannedSource, record: Record) -> None:
+    categories: list[SortedValue] = []
+    for name, table in source.sorted_values.items():
+        for text in field_values(record, name):
+            if (value := table.get(keyword_key(text))) is None:
+                continue
+            if name == KEYWORDS and value.meaning != Meaning.TOPIC:
+                added.dropped_keywords.append(text)
+            if value.member:
+                added.members.append(value.member.pk)
+            elif value.meaning == Meaning.PROJECT:
+                added.projects.append(value.label)
+            elif value.meaning == Meaning.TOPIC:
+                added.topics.append(value.label)
+            elif value.meaning == Meaning.CATEGORY:
+                categories.append(value)
+    if categories:  # The rarest says most, as "workshop" does beside "conference".
+        added.category = min(categories, key=lambda value: value.count).category_name
+
+
 def field_values(record: Record, name: str) -> list[str]:
-    """Return the items of an extra field that holds a list, such as `pubs = {alice, project-x}`."""
+    """Return the keywords, or the items of an extra field that holds a list, such as `pubs = {alice, project-x}`."""
+    if name == KEYWORDS:
+        return list(record.keywords)
     text = ",".join(record.extras.get(field_name, "") for field_name in (name, f"other-{name}"))
     values = LatexReader().plain(text[:10_000]) if len(text) > 1 and text.count("{") < 50 else text
     return [value.strip()[:MAX_KEYWORD_CHARS] for value in re.split(r"[,;]", values) if re.search(r"\w", value)]

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Sequence
 from catalog.models import Received, Source, Subscription
 
 from .choices import Choices, Rules
+from .members import Members
 from .plan import Batch, PlannedSource, PlanRow, Resemblance
-from .rules import Members, condition_met, describe_rules
+from .rules import condition_met, describe_rules
 
 PLAIN_COPY_SHARE = 0.6  # Of the longer of two files.
 

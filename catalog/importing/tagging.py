@@ -3,9 +3,12 @@
 from collections import Counter, defaultdict
 from functools import cached_property
 
+from msgspec.structs import replace
+
+from catalog.bibliography.folding import slug_of
 from catalog.bibliography.keywords import keyword_key
 from catalog.bibliography.record import Record
-from catalog.models import Authorship, Paper, Project
+from catalog.models import Alias, Authorship, Category, Paper, Project, ProjectAlias
 from catalog.store.bulk import where_in
 from catalog.store.topics import current_names, known_topics
 from catalog.store.updates import MANUAL
@@ -13,15 +16,31 @@ from catalog.store.updates import MANUAL
 from .choices import Target
 from .existing import ExistingPapers
 from .matching import PlannedPaper
+from .members import Members
 from .merging import merge
 from .plan import Plan, PlanRow
-from .rules import Members, additions
+from .rules import additions
 
 
 def project_ids() -> dict[str, int]:
-    """Return the projects' ids by the keyword key of each one's name, slug and grant number."""
+    """Return the projects' ids by the keyword key of each one's name, slug and grant number, now or before a merge."""
+    earlier = dict(ProjectAlias.objects.filter(kind=Alias.Kind.NAME).values_list("value", "owner"))
     rows = Project.objects.order_by("-id").values_list("id", "grant_number", "slug", "name")
-    return {keyword_key(label): id_ for id_, *labels in rows for label in labels if label}
+    return earlier | {keyword_key(label): id_ for id_, *labels in rows for label in labels if label}
+
+
+def category_ids() -> dict[str, int]:
+    """Return the categories' ids by `category_key`. The slug keeps a renamed one known under its first name."""
+    rows = Category.objects.order_by("-id").values_list("id", "slug", "name")
+    return {category_key(label): id_ for id_, *labels in rows for label in labels}
+
+
+def category_key(name: str) -> str:
+    return slug_of(name) or name
+
+
+def has_new_tags(paper: PlannedPaper) -> bool:
+    return bool(paper.new_projects or paper.new_credits or paper.new_category)
 
 
 class Tagger:
@@ -38,10 +57,12 @@ class Tagger:
         self._added = {
             row: additions(row.source, row.record, members) for row in plan.rows if row.record and row.source in adding
         }
-        self._topics = known_topics(topic for added in self._added.values() for topic in added.topics)
+        self._topics = known_topics(
+            word for added in self._added.values() for word in (*added.topics, *added.dropped_keywords)
+        )
 
     def tag(self, row: PlanRow, paper: PlannedPaper) -> bool:
-        """Add the row's topics, links, projects and credits to its paper, and tell whether the paper gains any."""
+        """Add the row's tags, links and credits to its paper, and tell whether the paper changes."""
         if row not in self._added:
             return False
         added, before = self._added[row], paper.record
@@ -50,6 +71,12 @@ class Tagger:
         offered = Record(title=before.title, status=before.status, keywords=topics, links=tuple(added.links))
         merged = merge(before, paper.origins, offered, None, row.source.id)
         paper.record, paper.origins = merged.record, merged.origins
+        if added.dropped_keywords and paper.origins.get("keywords") != MANUAL:
+            dropped = set(map(keyword_key, current_names(added.dropped_keywords, self._topics)))
+            kept = tuple(word for word in paper.record.keywords if keyword_key(word) not in dropped)
+            paper.record = paper.record if kept == paper.record.keywords else replace(paper.record, keywords=kept)
+        if added.category and paper.origins.get("category") != MANUAL and paper.id not in self._with_category:
+            paper.new_category = paper.new_category or added.category
         if paper.origins.get("projects") != MANUAL:
             present = self._related_ids["project_id"][paper.id]
             paper.new_projects |= {
@@ -57,14 +84,14 @@ class Tagger:
             }
         if paper.origins.get("credits") != MANUAL:
             paper.new_credits |= set(added.members) - self._related_ids["author_id"][paper.id]
-        return bool(paper.record is not before or paper.new_projects or paper.new_credits)
+        return paper.record is not before or has_new_tags(paper)
 
     def notes(self) -> list[str]:
         notes = []
         if listed := _most_common(self._unknown_members):
             notes.append(f"These values name no single member, so nobody was credited for them: {listed}.")
-        if listed := _most_common(self._new_projects()):
-            targets = {target for source in self._plan.sources for target in source.rules.mappings.values()}
+        targets = {target for source in self._plan.sources for target in source.rules.mappings.values()}
+        if Target.BY_VALUE not in targets and (listed := _most_common(self._new_projects())):  # Its table lists them.
             is_mixed = Target.MEMBERS_OR_PROJECTS in targets
             hint = " A value is taken for a person only if that person is already a member." if is_mixed else ""
             notes.append(f"New projects: {listed}.{hint}")
@@ -82,8 +109,12 @@ class Tagger:
         return project_ids()
 
     @cached_property
+    def _with_category(self) -> set[int]:
+        return set(Paper.objects.exclude(category=None).values_list("id", flat=True))
+
+    @cached_property
     def _related_ids(self) -> dict[str, dict[int | None, set[int]]]:
-        """The ids of the projects and authors that each existing paper has now, by column and then by paper id."""
+        """Return the ids of the projects and authors that each existing paper has now, by column and paper id."""
         ids: dict[str, dict[int | None, set[int]]] = {"project_id": defaultdict(set), "author_id": defaultdict(set)}
         for column, rows in (("project_id", Paper.projects.through.objects), ("author_id", Authorship.objects)):
             for paper, other in where_in(rows.values_list("paper_id", column), "paper", self._existing.by_id):

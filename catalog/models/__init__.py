@@ -1,4 +1,4 @@
-from .aliases import Alias, AuthorAlias, PaperAlias, TopicAlias, VenueAlias
+from .aliases import Alias, AuthorAlias, PaperAlias, ProjectAlias, TopicAlias, VenueAlias
 from .following import Offer, Subscription
 from .history import Change, ChangeSet
 from .imports import ImportFile, ImportJob
@@ -6,7 +6,7 @@ from .papers import Attachment, Authorship, Paper, PaperLink, PaperQuerySet
 from .people import Author
 from .provenance import Container, Dismissal, Received, Source, Tombstone
 from .site import Catalogue, SiteSettings
-from .tags import Project, Topic
+from .tags import Category, Project, Topic
 from .users import Submission, User
 from .venues import Venue
 
@@ -17,6 +17,7 @@ __all__ = [
     "AuthorAlias",
     "Authorship",
     "Catalogue",
+    "Category",
     "Change",
     "ChangeSet",
     "Container",
@@ -29,6 +30,7 @@ __all__ = [
     "PaperLink",
     "PaperQuerySet",
     "Project",
+    "ProjectAlias",
     "Received",
     "SiteSettings",
     "Source",

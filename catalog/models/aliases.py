@@ -43,3 +43,7 @@ class VenueAlias(Alias):
 
 class TopicAlias(Alias):
     owner = models.ForeignKey("catalog.Topic", models.CASCADE, related_name="aliases", db_index=False)
+
+
+class ProjectAlias(Alias):
+    owner = models.ForeignKey("catalog.Project", models.CASCADE, related_name="aliases", db_index=False)

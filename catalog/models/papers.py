@@ -12,7 +12,7 @@ from catalog.bibliography.record import PaperType, Status
 from catalog.bibliography.richtext import RichText
 
 from .people import Author, NameParts
-from .tags import Project, Topic
+from .tags import Category, Project, Topic
 from .venues import Venue
 
 # In the order in which a list grouped by type shows them.
@@ -134,6 +134,7 @@ class Paper(models.Model):
     refereed = models.BooleanField(null=True, blank=True, help_text="If unknown, it follows from type and venue.")
     topics = models.ManyToManyField(Topic, blank=True, related_name="papers")
     projects = models.ManyToManyField(Project, blank=True, related_name="papers")
+    category = models.ForeignKey(Category, models.SET_NULL, null=True, blank=True, related_name="papers")
     published_version = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="preprints")
     possible_duplicate = models.ForeignKey("self", models.SET_NULL, null=True, editable=False, related_name="+")
 

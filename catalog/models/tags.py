@@ -1,4 +1,4 @@
-"""The two ways to group papers across venues and people."""
+"""The ways to group papers across venues and people: by subject, by project, and by the group's own kinds of work."""
 
 from django.db import models
 
@@ -12,7 +12,12 @@ class TopicQuerySet(models.QuerySet["Topic"]):
 
 class ProjectQuerySet(models.QuerySet["Project"]):
     def public(self) -> "ProjectQuerySet":
-        """Return the projects that visitors may know, which is all of them."""
+        return self.filter(is_hidden=False)
+
+
+class CategoryQuerySet(models.QuerySet["Category"]):
+    def public(self) -> "CategoryQuerySet":
+        """Return the categories that visitors may know, which is all of them."""
         return self.all()
 
 
@@ -36,10 +41,28 @@ class Project(models.Model):
     funder = models.CharField(max_length=200, blank=True)
     grant_number = models.CharField(max_length=100, blank=True)
     homepage = models.URLField("home page", blank=True)
+    is_hidden = models.BooleanField("hidden", default=False, help_text="For good: imports do not bring it back.")
 
     paper_count = models.PositiveIntegerField("papers", default=0, editable=False)  # Kept by the store.
 
     objects = ProjectQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Category(models.Model):
+    """A kind of work in the group's own terms, such as "Workshop paper" or "Poster". A paper has at most one."""
+
+    slug = models.SlugField(max_length=100, unique=True)
+    name = models.CharField(max_length=200)
+
+    paper_count = models.PositiveIntegerField("papers", default=0, editable=False)  # Kept by the store.
+
+    objects = CategoryQuerySet.as_manager()
+
+    class Meta:
+        verbose_name_plural = "categories"
 
     def __str__(self) -> str:
         return self.name

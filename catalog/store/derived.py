@@ -7,7 +7,7 @@ from django.db.models import Count, Exists, Model, OuterRef, Q, QuerySet, Subque
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from catalog.models import Author, Authorship, Change, Paper, Project, Topic, Venue
+from catalog.models import Author, Authorship, Category, Change, Paper, Project, Topic, Venue
 
 from . import search
 from .bulk import selections, where_in
@@ -20,6 +20,7 @@ IdsByModel = dict[type[Model], set[int]]
 _LINK_TABLES: dict[type[Model], tuple[type[Model], str, str]] = {
     Author: (Authorship, "author_id", "paper_id"),
     Venue: (Paper, "venue_id", "id"),
+    Category: (Paper, "category_id", "id"),
     Topic: (Paper.topics.through, "topic_id", "paper_id"),
     Project: (Paper.projects.through, "project_id", "paper_id"),
 }
@@ -30,8 +31,11 @@ _SEARCHED = {"family", "given", "particle", "former_name", "replaces_printed_nam
 
 
 def related_objects(papers: Collection[State]) -> IdsByModel:
-    """Return the ids of the authors, venues, topics and projects that these snapshots of papers refer to."""
-    objects: IdsByModel = {Venue: {state["venue_id"] for state in papers}}
+    """Return the ids of the authors, venues, tags and categories that these snapshots of papers refer to."""
+    objects: IdsByModel = {
+        Venue: {state["venue_id"] for state in papers},
+        Category: {state["category_id"] for state in papers},
+    }
     for model, part in _PARTS.items():
         _, column, _ = _LINK_TABLES[model]
         objects[model] = {row[column] for state in papers for row in state[part]}
@@ -45,7 +49,7 @@ def papers_of(model: type[Model], ids: Iterable[int]) -> set[int]:
 
 
 def unused(model: type[Model], ids: Collection[int]) -> set[int]:
-    if model is Project or not ids:  # Only editors make projects, so an empty one is intended.
+    if model in (Project, Category) or not ids:  # Only editors make these, so an empty one is intended.
         return set()
     rows = model._base_manager.filter(~Exists(_links_to_papers(model)), is_curated=False)
     rows = rows.filter(workshops=None) if model is Venue else rows

@@ -39,6 +39,7 @@ PARTS: dict[type[Model], dict[str, Part]] = {
     models.Author: {"aliases": Part(models.AuthorAlias, "owner_id")},
     models.Venue: {"aliases": Part(models.VenueAlias, "owner_id")},
     models.Topic: {"aliases": Part(models.TopicAlias, "owner_id")},
+    models.Project: {"aliases": Part(models.ProjectAlias, "owner_id")},
 }
 
 # The store works these out afresh after every write.

@@ -10,7 +10,20 @@ from django.db.models import ForeignKey, Model, Q
 
 from catalog.bibliography.record_json import record_from_json
 from catalog.bibliography.sameness import title_key
-from catalog.models import Author, Change, ChangeSet, ImportJob, Paper, Project, Source, Tombstone, Topic, User, Venue
+from catalog.models import (
+    Author,
+    Category,
+    Change,
+    ChangeSet,
+    ImportJob,
+    Paper,
+    Project,
+    Source,
+    Tombstone,
+    Topic,
+    User,
+    Venue,
+)
 
 from .bulk import ColumnValues, chunks, columns, insert, where_in
 from .snapshots import PARTS, State, row_key
@@ -19,7 +32,7 @@ from .writing import Writer, writing
 Kind = ChangeSet.Kind
 
 # Many papers share these, so one that is still in use outlives the change set that made it.
-_SHARED = (Author, Venue, Topic, Project, Source)
+_SHARED = (Author, Venue, Topic, Project, Category, Source)
 # Columns that only make sense together, and what `Paper.origins` calls them.
 _TOGETHER = {
     "title": {"title", "title_text", "title_key"},
@@ -271,9 +284,9 @@ class _Undoing:
             model._base_manager.bulk_create((model(**row) for row in rows), batch_size=200)
             self.written += [(model, row) for row in rows]
             for field, part in parts.items():
-                self._insert(
-                    part.model, [row | {part.owner: id_} for id_, state in states.items() for row in state[field]]
-                )
+                # A snapshot from an earlier release lacks the parts that came later.
+                rows = [row | {part.owner: id_} for id_, state in states.items() for row in state.get(field, ())]
+                self._insert(part.model, rows)
 
     def _insert(self, model: type[Model], rows: list[ColumnValues]) -> None:
         insert(model, rows)

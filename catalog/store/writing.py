@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 from django.db import transaction
 from django.db.models import F, Model
@@ -93,9 +94,27 @@ def _name(model: type[Model]) -> str:
     return model.__name__.lower()
 
 
+_shared_writer: ContextVar[Writer | None] = ContextVar("shared_writer", default=None)
+
+
+@contextmanager
+def as_one_change(kind: ChangeSet.Kind, user: User | None = None) -> Iterator[Writer]:
+    """Gather every `writing()` in the block into one change set. The block must set its summary last."""
+    with writing(kind, "", user) as writer:
+        token = _shared_writer.set(writer)
+        try:
+            yield writer
+        finally:
+            _shared_writer.reset(token)
+
+
 @contextmanager
 def writing(kind: ChangeSet.Kind, summary: str, user: User | None = None) -> Iterator[Writer]:
     """Run the block as one transaction that records a change set and refreshes the counts, index and revision."""
+    if shared := _shared_writer.get():
+        with transaction.atomic():
+            yield shared
+        return
     with large_cache(), transaction.atomic():
         # The lock on this row makes PostgreSQL's writers take turns, as SQLite's always do.
         Catalogue.objects.select_for_update().get_or_create(pk=1)

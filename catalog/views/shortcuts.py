@@ -49,5 +49,5 @@ def render_page(
     is_plain = not request.GET.keys() - {"page"} and (paging is None or paging.page is not None)
     canonical = paging.url_of(paging.page.number) if is_plain and paging and paging.page else path
     site = origin(request)
-    context |= {"origin": site, "canonical": site + canonical, "paging": paging}
+    context |= {"origin": site, "canonical": site + canonical, "paging": paging, "is_editor": is_editor(request)}
     return render(request, template, context | {"is_narrowed": bool(paging and not is_plain)})

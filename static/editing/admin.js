@@ -75,7 +75,9 @@ for (const form of document.querySelectorAll("[data-saves-choices]")) {
   };
   let saving = Promise.resolve();
   form.addEventListener("change", (event) => {
+    if (event.target.type === "file") return saving.then(() => form.requestSubmit(form.elements.add));
     if (event.target.type === "search") return;
+    event.target.closest(".guess")?.classList.remove("guess");
     saving = saving.then(save).catch(() => (status.textContent = "Your latest choice is not saved yet."));
   });
 }

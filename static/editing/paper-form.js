@@ -164,10 +164,16 @@ for (const textarea of document.querySelectorAll("[data-byline]")) {
 }
 document.querySelectorAll("[data-fields-by-type]").forEach(showFieldsOfType);
 
-// On a narrow screen the rows of links and files have no table head, so each cell names its column.
+// A new PDF's name, label and embargo are asked for only once it has been chosen.
+document.addEventListener("change", ({ target }) => target.type === "file" && target.closest("tr")?.classList.add("has-file"));
+
+// The rows of links and files have no table head, so each cell names its column.
 for (const table of document.querySelectorAll(".tabular table")) {
   const heads = Array.from(table.tHead.rows[0].cells, (cell) => cell.textContent.trim());
   for (const row of table.querySelectorAll(".form-row")) {
-    for (const cell of row.querySelectorAll("td:has(input, select)")) cell.dataset.label = heads[cell.cellIndex];
+    for (const cell of row.querySelectorAll("td:has(input, select)")) {
+      cell.dataset.label = heads[cell.cellIndex];
+      cell.querySelector("input, select").ariaLabel = heads[cell.cellIndex];
+    }
   }
 }

@@ -226,7 +226,7 @@ def test_the_inbox_names_failed_sources_and_the_home_page_counts_afresh(server, 
     sync()
     imported = add_bibtex(entry())
     assert "1 paper to accept or reject" in Tab(editor_client, "/admin/").text
-    assert 'class="count">2<' in Tab(editor_client, f"/admin/history/{imported.id}/undo/").send().text
+    assert 'class="badge">2<' in Tab(editor_client, f"/admin/history/{imported.id}/undo/").send().text
 
 
 def test_a_mistaken_merge_can_be_split_paper_by_paper(add_bibtex, editor_client):

@@ -89,11 +89,9 @@ def test_a_pdf_outlasts_a_mistake_on_a_phone(tab, live_server):
     tab.set_viewport_size({"width": 375, "height": 700})
     tab.goto(f"{live_server.url}/admin/catalog/paper/add/")
     tab.locator("[name=typed_title]").fill("Fog Horns")
-    tab.get_by_text("Add another Link").click()
     link = tab.locator("[name=links-0-url]")
     link.fill("example.org")
     assert link.bounding_box()["width"] > 250
-    tab.get_by_text("Add another Attachment").click()
     pdf = {"name": "draft.pdf", "mimeType": "application/pdf", "buffer": b"%PDF-1.7"}
     tab.locator("[name=attachments-0-file]").set_input_files(pdf)
     press(tab, "Save")

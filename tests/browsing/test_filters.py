@@ -3,7 +3,7 @@ from django.http import QueryDict
 
 from catalog.browsing.filters.filterset import BadFilterError, valid_filter
 from catalog.curation.authors import credit, merge_authors
-from catalog.curation.tags import hide_topics, merge_topics
+from catalog.curation.tags import hide_tags, merge_tags
 from catalog.models import Paper, Topic
 from tests.shelf import LISTED, author, paper
 
@@ -85,14 +85,14 @@ def test_a_full_export_may_name_what_is_only_on_hidden_papers():
 
 
 def test_a_hidden_topic_is_unknown():
-    hide_topics([Topic.objects.get(name="wind")], None)
+    hide_tags([Topic.objects.get(name="wind")], None)
     with pytest.raises(BadFilterError):
         keys("topic=wind")
 
 
 def test_earlier_slugs_still_work():
     merge_authors(author("Quillon"), [author("Grünewald")], None)
-    merge_topics(Topic.objects.get(name="wind"), [Topic.objects.get(name="control")], None)
+    merge_tags(Topic.objects.get(name="wind"), [Topic.objects.get(name="control")], None)
     assert keys("author=tobit-grunewald") == ["knots", "kites"]
     assert keys("topic=control") == ["kites", "sails", "ropes"]
 

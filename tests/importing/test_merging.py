@@ -6,7 +6,7 @@ from catalog.bibliography.richtext import RichText
 from catalog.curation.authors import save_author
 from catalog.curation.editing import hand_back
 from catalog.curation.papers import delete_papers
-from catalog.curation.tags import hide_topics
+from catalog.curation.tags import hide_tags
 from catalog.formats import bibtex
 from catalog.formats.contract import Document
 from catalog.formats.table import WRITABLE
@@ -171,7 +171,7 @@ def test_the_export_changes_nothing_where_two_files_shared_a_key(add_bibtex):
 
 def test_the_export_changes_nothing_under_a_known_name_though_it_masks_names_and_topics(add_bibtex):
     add_bibtex(entry(keywords="wind, sea"))
-    hide_topics([Topic.objects.get(name="sea")], None)
+    hide_tags([Topic.objects.get(name="sea")], None)
     author = Author.objects.get()
     author.given, author.replaces_printed_name = "Noor", True
     save_author(author, None)

@@ -58,7 +58,11 @@ def during_membership(authors: Collection[Author]) -> Q:
 
 
 def authorships_during_membership(chosen: Collection[Author]) -> Q:
-    """Return the condition on an Authorship that its paper is `during_membership` of its author and the chosen ones."""
+    """Return the condition on an Authorship that its paper would be `during_membership` with its author chosen too.
+
+    That holds if the author wrote it as a member, or one of the chosen members did. If neither the author nor anyone
+    chosen is a member, any member will do.
+    """
     members = [author for author in chosen if author.is_member]
     own = Q(pk__in=written_as_member(Author.objects.filter(is_member=True)))
     by_others = Q(paper__in=Paper.objects.filter(during_membership(members)))

@@ -99,7 +99,7 @@ class PaperFilter(django_filters.FilterSet):  # type: ignore[misc]
         return {name: each.condition_for(self.values) for name, each in FILTERS.items() if name in self.values}
 
     def without(self, *names: str) -> QuerySet[Paper]:
-        """Return the papers that pass every filter but these, in no order."""
+        """Return the papers that pass every filter but these, in no order. With no names, every filter applies."""
         papers: QuerySet[Paper] = self.queryset.none() if self.errors else self.queryset
         return papers.filter(*(condition for name, condition in self.conditions.items() if name not in names))
 

@@ -8,7 +8,7 @@ from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from catalog.models import Author, Paper, Project, Topic, Venue
+from catalog.models import Author, Category, Paper, Project, Topic, Venue
 from catalog.models.papers import IS_REFEREED, PAPER_TYPES, STATUSES
 from catalog.store import search
 
@@ -31,12 +31,12 @@ class Parameter:
     label: StrOrPromise
     help_text: str = ""  # This is shown in the API's documentation.
     column: str = ""  # The path from Paper to the value.
-    # The default is that the column has one of the values. A parameter with neither only changes how a list is shown.
+    # The default is that the column has one of the values. Without a column and a condition, it filters nothing.
     condition: Callable[[Values], Q] | None = None
 
     # A value is one of the choices, or the slug of an object of the model, or else whatever `parse` takes.
     choices: Mapping[str, StrOrPromise] = field(default_factory=dict)
-    model: type[Author | Venue | Topic | Project] | None = None
+    model: type[Author | Venue | Topic | Project | Category] | None = None
     visible: Q = field(default_factory=Q)  # The other objects of the model are never counted or named.
     parse: Callable[[str], object] = str
     pattern: str = ""  # The API accepts only values that match.
@@ -83,6 +83,7 @@ _TABLE = (
         condition=lambda values: any_of(map(conditions.not_after, values["to"])),
     ),
     Parameter("type", _("Type"), column="type", choices=PAPER_TYPES),
+    Parameter("category", _("Category"), "A category's slug.", column="category", model=Category),
     Parameter(
         "author", _("Author"), "An author's slug.", column="authorships__author", model=Author, condition=_by_authors
     ),
@@ -93,7 +94,7 @@ _TABLE = (
         condition=lambda values: conditions.on_topics(values["topic"]),
     ),
     Parameter(
-        "project", _("Project"), "A project's slug.", column="projects", model=Project,
+        "project", _("Project"), "A project's slug.", column="projects", model=Project, visible=Q(is_hidden=False),
         condition=lambda values: conditions.of_projects(values["project"]),
     ),
     Parameter("status", _("Status"), column="status", choices=STATUSES),

@@ -17,7 +17,7 @@ _PLAIN = {name: facet for name, facet in FACETS.items() if not facet.model}
 
 
 class Counts:
-    """The counts of a filtered list. A facet is counted `ignoring` its own filter, since its values add up."""
+    """The counts of a filtered list. A facet is counted `ignoring` its own filter, since a second value widens it."""
 
     def __init__(self, paper_filter: PaperFilter) -> None:
         self._filter = paper_filter

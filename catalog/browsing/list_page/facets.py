@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
 from django.db.models import Q
 from django.utils.translation import gettext as _
@@ -80,7 +81,7 @@ class FacetMaker:
         return choices
 
     def _of_plain_values(self, parameter: Parameter) -> Facet:
-        """Return a facet with all its values, of which all but the first few and the chosen ones are folded."""
+        """Return a facet with its commonest values, of which all but the first few and the chosen ones are folded."""
         chosen = self._filter.values.get(parameter.name, [])
         counts = dict.fromkeys(chosen, 0) | self._counts.of_plain_facet(parameter.name)
         if parameter.name == "status" and not chosen and set(counts) <= {Status.PUBLISHED}:
@@ -89,6 +90,7 @@ class FacetMaker:
             values = sorted(counts, key=lambda year: -(year or 0))
         else:
             values = sorted(counts, key=lambda value: (-counts[value], as_parameter(value)))
+        values = list(dict.fromkeys([*values[:LONG_LIST], *chosen]))
         shown = values if len(values) <= SHORT_LIST + 2 else [*values[:SHORT_LIST], *chosen]
         return Facet(
             parameter.name,
@@ -135,4 +137,4 @@ class FacetMaker:
         name, text = parameter.name, as_parameter(value)
         is_chosen, is_member = text in self._url.params.get(name, ()), getattr(value, "is_member", False)
         url = str(self._url.toggling(name, text))
-        return Choice(f"{name}-{text}", parameter.label_of(value), url, is_chosen, papers, is_member)
+        return Choice(f"{name}-{quote(text)}", parameter.label_of(value), url, is_chosen, papers, is_member)

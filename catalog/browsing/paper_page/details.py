@@ -25,7 +25,7 @@ from .related import Mention, other_versions, related_papers
 MAX_WHOLE_BYLINE = 40
 # These are all that the page reads of the Paper itself. The rest comes as a Record.
 PAGE_FIELDS = (
-    "slug status is_hidden title_text year published_version venue__slug venue__name venue__short_name".split()
+    "slug status is_hidden title_text year category published_version venue__slug venue__name venue__short_name".split()
 )
 
 _LISTED_FIELDS = text_fields_except("container", "genre", "award", "doi", "arxiv", "pmid", "dblp_key")
@@ -118,7 +118,7 @@ class PaperDetails:
 
     @cached_property
     def projects(self) -> list[Project]:
-        return list(self.paper.projects.order_by("name"))
+        return list(self.paper.projects.public().order_by("name"))
 
     @cached_property
     def versions(self) -> list[Mention]:
@@ -137,6 +137,7 @@ class PaperDetails:
         record = self.record
         facts = [
             Fact(_("Type"), self.kind),
+            Fact(_("Category"), str(self.paper.category or "")),
             Fact(_("Journal") if record.type == PaperType.ARTICLE else _("Published in"), record.container),
             Fact(_("Editors"), "" if self.names and not record.authors else str(record.editors)),
             Fact(_("Date"), self.date),

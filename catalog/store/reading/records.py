@@ -97,7 +97,7 @@ def stored_records(ids: Collection[int]) -> dict[int, Record]:
 
 
 def public_records(papers: QuerySet[Paper]) -> Iterator[Record]:
-    """Yield Records in the query's order, without private fields or hidden topics, and with replaced names replaced."""
+    """Yield Records in the query's order, without private fields, hidden topics or the names that authors gave up."""
     return (paper.record for paper in public_papers(papers.values_list("id", flat=True), SiteSettings.current()))
 
 
@@ -130,7 +130,7 @@ def _with_container(paper: LoadedPaper) -> LoadedPaper:
 def _load(
     ids: list[int], public_extras: frozenset[str] | None, shortening: Shortening | None = None
 ) -> Iterator[LoadedPaper]:
-    """Yield the papers with these ids in any order. Without `public_extras`, everything private is included."""
+    """Yield the papers with these ids in any order. If `public_extras` is None, nothing private is held back."""
     is_public = public_extras is not None
     bylines, counts = _bylines(ids, is_public, shortening)
     links, keywords = _links(ids), _keywords([] if shortening else ids, is_public)

@@ -4,7 +4,7 @@ import pytest
 
 from catalog.curation.authors import merge_authors, save_author
 from catalog.curation.papers import delete_papers, set_hidden
-from catalog.curation.tags import hide_topics
+from catalog.curation.tags import hide_tags
 from catalog.models import Paper, Topic
 from catalog.store import search
 from catalog.store.search import finding
@@ -136,7 +136,7 @@ def test_the_index_follows_edits_merges_and_undo():
 
 
 def test_a_hidden_topic_finds_nothing():
-    hide_topics([Topic.objects.get(name="control")], None)
+    hide_tags([Topic.objects.get(name="control")], None)
     assert found("control") == set()
 
 
