@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 from django import forms
 from msgspec.structs import replace
 
+from catalog.bibliography.byline_parsing import parse_byline
 from catalog.bibliography.dates import PartialDate, is_ambiguous, parse_date
 from catalog.bibliography.folding import tidy
 from catalog.bibliography.latex_reading import LatexReader
 from catalog.bibliography.latex_writing import as_latex
 from catalog.bibliography.limits import MAX_VALUE_CHARS, BadValueError
-from catalog.bibliography.name_parsing import parse_byline
 from catalog.bibliography.names import Byline, Name
 from catalog.bibliography.richtext import RichText
 from catalog.formats.draft import field_name

@@ -37,6 +37,7 @@ FIELDS_BY_TYPE = {
     PaperType.PROCEEDINGS: "venue editors series volume publisher organization address isbn",
     PaperType.PHDTHESIS: _THESIS,
     PaperType.MASTERSTHESIS: _THESIS,
+    PaperType.THESIS: _THESIS,
     PaperType.TECHREPORT: "institution genre number address published_version",
     PaperType.SOFTWARE: "version publisher howpublished",
     PaperType.DATASET: "version publisher howpublished",

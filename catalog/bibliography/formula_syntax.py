@@ -8,7 +8,8 @@ _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|'+\^?|\S")
 _FONTS = {f"\\math{font}" for font in "rm it bf sf tt cal bb frak scr".split()} | {"\\operatorname"}
 _TEXTS = {f"\\text{font}" for font in ("", "rm", "it", "bf", "sf", "tt", "sc")} | {"\\mbox", "\\emph"}
 _ONE_ARGUMENT = (
-    "sqrt bar overline hat widehat tilde widetilde dot vec underline boldsymbol bm mathop mathrel mathbin mathord"
+    "sqrt bar overline hat widehat tilde widetilde dot vec underline boldsymbol bm mathop mathrel mathbin mathord "
+    "ddot check acute grave breve"
 )
 _ARGUMENTS = (
     dict.fromkeys([*_FONTS, *_TEXTS, *(f"\\{name}" for name in _ONE_ARGUMENT.split())], 1)

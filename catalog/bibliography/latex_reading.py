@@ -5,14 +5,19 @@ import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from . import latex_quantities
 from .folding import tidy, without_controls
+from .formula_reading import IF_IN_MATHS, formula_markup
+from .leftovers import mended
 from .limits import MAX_NESTING, MAX_VALUE_CHARS, BadValueError
-from .maths import formula_as_text, is_formula
 from .richtext import RichText, always_protected, decode_entities, escape
-from .symbols import ACCENTS, symbol
+from .symbols import ACCENTS, MATHSCINET_ACCENTS, rare_symbol, symbol
 
 MAX_EXPANSIONS = 10_000
+# This prints nothing. Pubshelf's export puts it after text that only looks like markup, so that it reads back as text.
+AS_WRITTEN = r"\relax{}"
 
+_ACCENTS = ACCENTS | MATHSCINET_ACCENTS
 _STYLES = {
     "emph": "i", "textit": "i", "textsl": "i", "mkbibemph": "i", "mkbibitalic": "i", "textbf": "b", "mkbibbold": "b",
     "textsc": "sc", "texttt": "code", "textsubscript": "sub", "textsuperscript": "sup", "mkbibsuperscript": "sup",
@@ -31,7 +36,7 @@ _DROPS_ARGUMENT = set("vphantom hphantom phantom hspace vspace noopsort label in
 _VERBATIM = {"url", "nolinkurl", "path", "doi"}
 _LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”", "`": "‘", "~": " ", "/~": "/~"}
 
-_NEEDS_READING = re.compile(r"[\\{}$~`<&'-](?:(?<![-'])|(?<=-)-|(?<=')')")
+_NEEDS_READING = re.compile(r"[\\{}$~`<&'\[-](?:(?<![-'\[])|(?<=-)-|(?<=')'|(?<=\[)[Ss]u[bp] )")
 _RANGE = re.compile(r"[0-9]+--[0-9]+")
 _TOKEN = re.compile(r"\\([A-Za-z]+)\*?[ \t]*\n?[ \t]*|\\(.?)|([{}$])|([^\\{}$]+)", re.DOTALL)
 _ARGUMENT = re.compile(r"\s*(\{|\\[A-Za-z]+\s*|\\.|[^}])", re.DOTALL)
@@ -41,14 +46,10 @@ _DOLLAR_MATH = re.compile(r"(\$?)((?:[^$\\]|\\.){1,2000})\$\1", re.DOTALL)
 _BRACKET_MATH = re.compile(r"((?:[^\\]|\\[^()\[\]]){0,2000}+)\\[)\]]")
 _LIGATURE = re.compile("|".join(_LIGATURES))
 _DIMENSION = re.compile(r"\s*-?[\d.]+\s*(?:em|ex|pt|mm|cm|mu)\s*")
-_SCRIPT = re.compile(r"(?:\{\})?([_^])(?:(\w|[*+-])|\{(?:\\(?:mbox|text|mathrm|textrm|rm)\b\s*)?\{?([\w .,*+-]+)\}?\})")
-_LESS, _GREATER = r"(?:<|\{\\textless\})", r"(?:>|\{\\textgreater\})"
-_HTML_PAIR = re.compile(rf"{_LESS}(i|em|b|sub|inf|sup|scp){_GREATER}([^<>]{{0,500}}?){_LESS}/\1{_GREATER}")
-_HTML_COMMANDS = {"i": "emph", "em": "emph", "b": "textbf", "sub": "textsubscript", "inf": "textsubscript",
-                  "sup": "textsuperscript", "scp": "textsc"}  # fmt: skip
-_ESCAPED_FORMULA = re.compile(r"\{\\textdollar\}(\S.{0,1000}?)(?<!\s)\{\\textdollar\}")
-_DBLP_ESCAPES = {r"{\textbackslash}": "\\", r"{\^{}}": "^", r"{\_}": "_", r"\{": "{", r"\}": "}"}
-_ESCAPED_ENTITY = re.compile(r"(?:\{\\&\}|\\&)(amp|lt|gt|quot);")
+# Google Scholar writes the braces that protect a word's case as `$\{$`, and drops the space before them. Braces round
+# a list or within an escaped formula are real.
+_SCHOLAR_BRACES = re.compile(r"\\\$.{1,300}?\\\$|([:,]?)\$\\\{\$((?=[^$]{0,80}[A-Z])[^$,|]{1,80})\$\\\}\$")
+_MENDELEY_BACKSLASH = re.compile(r"\\backslash(?=[A-Za-z])")
 
 # These markers exist only during parsing. They cannot clash with the input, whose control characters are removed.
 _GROUP_START, _GROUP_END, _PROTECTED = "\x01", "\x02", "\x03"
@@ -77,13 +78,13 @@ class LatexReader:
         """Return a title as one line of rich text, marking the words whose case the braces protect."""
         if not _NEEDS_READING.search(tex) and "\n" not in tex:
             return RichText(escape(tidy(tex)))
-        markup = _without_groups(self._markup(tex, protect=True))
+        markup = self._markup(tex, protect=True)
         if _PROTECTED in markup:
             markup = _PROTECTED_WORD.sub(_with_keep_tag, markup)
         return RichText.normalised(markup).on_one_line()
 
     def rich(self, tex: str) -> RichText:
-        return RichText.normalised(_without_groups(self._markup(tex))) if tex else RichText()
+        return RichText.normalised(self._markup(tex)) if tex else RichText()
 
     def plain(self, tex: str) -> str:
         if not _NEEDS_READING.search(tex):
@@ -100,30 +101,31 @@ class LatexReader:
         """Return the value as plain text. It is cached, since names, journals and places often repeat."""
         if (text := self._texts.get((tex, with_groups))) is None:
             noted = len(self.unknown)
-            markup = self._markup(tex)
-            text = RichText(markup if with_groups else _without_groups(markup)).as_plain()
+            text = RichText(self._markup(tex, with_groups=with_groups)).as_plain()
             text = tidy(text.translate(_AS_BRACES) if with_groups else text)
             if len(self.unknown) == noted:  # A cached value would not report its unknown commands again.
                 self._texts[tex, with_groups] = text
         return text
 
-    def _markup(self, tex: str, *, protect: bool = False) -> str:
+    def _markup(self, tex: str, *, protect: bool = False, with_groups: bool = False) -> str:
         tex = without_controls(tex)
         if not _NEEDS_READING.search(tex):
             return escape(tex)
-        if "/" in tex:  # Crossref and Mendeley leave HTML in their BibTeX.
-            tex = _HTML_PAIR.sub(lambda match: f"\\{_HTML_COMMANDS[match[1]]}{{{match[2]}}}", tex)
-        if "{\\textdollar}" in tex:
-            tex = _ESCAPED_FORMULA.sub(_unescaped_formula, tex)
-        if ";" in tex:
-            tex = _ESCAPED_ENTITY.sub(r"&\1;", tex)
-        return _Parser(self, protect).read(tex, 0, in_braces=False)
+        if "$\\{$" in tex:
+            tex = _SCHOLAR_BRACES.sub(_as_protecting_braces, tex)
+        if "\\backslash" in tex:
+            tex = _MENDELEY_BACKSLASH.sub(r"\\backslash ", tex)
+        markup = _Parser(self, protect).read(tex, 0, in_braces=False)
+        markup = markup if with_groups else _without_groups(markup)
+        return markup if AS_WRITTEN in tex else mended(markup)
 
 
-def _unescaped_formula(found: re.Match[str]) -> str:
-    """Restore a formula that dblp escaped because the title came to it as plain text. Prices stay as they are."""
-    tex = re.sub("|".join(map(re.escape, _DBLP_ESCAPES)), lambda escaped: _DBLP_ESCAPES[escaped[0]], found[1])
-    return f"${tex}$" if tex != found[1] or (len(tex) == 1 and tex.isalpha()) else found[0]
+def _as_protecting_braces(found: re.Match[str]) -> str:
+    punctuation, words = found.groups()
+    if words is None:
+        return found[0]
+    has_lost_space = punctuation or found.string.endswith(r"$\}$", 0, found.start())
+    return f"{punctuation}{' ' if has_lost_space else ''}{{{words}}}"
 
 
 def _without_groups(markup: str) -> str:
@@ -203,7 +205,11 @@ class _Parser:
             body, position = self._expand(self.reader.macros[name], tex, position)
             spacing = " " if position == token.end() and token[0][-1].isspace() else ""
             return self.read(body, depth, in_braces=in_braces) + spacing, position
-        if name in ACCENTS:
+        if name == "ifmmode" and (choice := IF_IN_MATHS.match(tex, token.start())):
+            return self.read(choice[2], depth, in_braces=in_braces), choice.end()
+        if name in latex_quantities.NAMES and (quantity := latex_quantities.quantity_at(tex, token.start())):
+            return self.read(quantity[0], depth, in_braces=in_braces), quantity[1]
+        if name in _ACCENTS:
             inner, position = next_argument(tex, position)
             base = RichText(_without_groups(_Parser(self.reader, False).read(inner, depth, in_braces=False)))
             return self._text(_accented(base.as_plain().strip(), name), in_braces), position
@@ -223,8 +229,12 @@ class _Parser:
         if name in ("kern", "raise", "lower", "hskip") and (dimension := _DIMENSION.match(tex, position)):
             return "", dimension.end()
         if name.isalpha() and name != "par" and symbol(name) is None:
+            has_argument = tex.startswith("{", position) and not tex.startswith("{}", position)
+            has_argument = has_argument and not token[0][-1].isspace()
+            if not has_argument and (sign := rare_symbol(name)):
+                return self._text(sign, in_braces), position
             self.reader.unknown.append(name)
-            if tex.startswith("{", position) and not tex.startswith("{}", position) and not token[0][-1].isspace():
+            if has_argument:
                 inner, position = next_argument(tex, position)
                 return self.read(inner, depth, in_braces=in_braces), position
         return self._word(name, token, in_braces), position
@@ -257,28 +267,20 @@ class _Parser:
         return ("$", position) if is_price else (self._formula(formula[2]), formula.end())
 
     def _formula(self, tex: str) -> str:
-        """Return a formula's markup: <math>, unless it is only a sign, number, subscript or superscript, or invalid."""
-        tex = tidy(tex.replace("\\ensuremath", ""))  # NASA ADS writes it inside math too.
+        """Return a formula's markup, with the preamble's commands expanded."""
         for name in set(re.findall(r"\\([A-Za-z]+)", tex)) & self.reader.macros.keys():
             if not (macro := self.reader.macros[name]).arguments and len(macro.body) < 200:
                 tex = f" {macro.body} ".join(re.split(rf"\\{name}(?![A-Za-z])", tex)).strip()
-        if script := _SCRIPT.fullmatch(tex):
-            tag = "sub" if script[1] == "_" else "sup"
-            return f"<{tag}>{script[2] or script[3]}</{tag}>"
-        text = formula_as_text(tex)
-        if re.fullmatch(r"\\[A-Za-z]+|[^A-Za-z\\_^{}]*|\^\{?\\circ\}?", tex) and is_formula(tex):
-            return escape(text)
-        if is_formula(tex):
-            return f"<math>{escape(tex)}</math>"
-        self.reader.unknown += [name for name in re.findall(r"\\([A-Za-z]+)", tex) if not is_formula(f"\\{name}")]
-        return escape(text)
+        markup, unknown = formula_markup(tex)
+        self.reader.unknown += unknown
+        return markup
 
 
 def _accented(base: str, accent: str) -> str:
     if not base:
         return accent if not accent.isalpha() else ""
     letter = {"ı": "i", "ȷ": "j"}.get(base[0], base[0])
-    return unicodedata.normalize("NFC", letter + ACCENTS[accent]) + base[1:]
+    return unicodedata.normalize("NFC", letter + _ACCENTS[accent]) + base[1:]
 
 
 def unescape_verbatim(text: str) -> str:

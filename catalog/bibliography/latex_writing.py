@@ -6,9 +6,10 @@ from functools import lru_cache
 
 from pylatexenc.latexencode import get_builtin_uni2latex_dict
 
-from .latex_reading import LatexReader
+from .latex_reading import AS_WRITTEN, LatexReader
+from .leftovers import mended
 from .maths import formula_as_text, is_formula
-from .richtext import RichText, always_protected
+from .richtext import RichText, always_protected, escape
 from .symbols import ACCENTS, PLAIN_MATHS
 
 # BibTeX counts `\{` as a brace, so braces are written as named commands.
@@ -27,8 +28,8 @@ _ACCENT_COMMANDS = {mark: command for command, mark in ACCENTS.items() if comman
 _SPECIAL = re.compile(r"\n\n|[\n&%$#_\\{}~^`<>|]")
 _AS_IT_IS = re.compile(r"(?:[A-Za-z0-9 .,:;()/]++|-(?!-))*+")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
-# Neighbours that TeX, or a reader of HTML entities, would fuse into one sign.
-_FUSING = re.compile(r"(?<=[-–—])(?=[-–—])|(?<=['”])(?=['”])|(?<=[“‘!?])(?=[“‘])|(?<=&)(?=(?:amp|lt|gt|quot);)")
+# Neighbours that TeX would fuse into one sign.
+_FUSING = re.compile(r"(?<=[-–—])(?=[-–—])|(?<=['”])(?=['”])|(?<=[“‘!?])(?=[“‘])")
 _WORD_WITH_CAPITAL = re.compile(
     r"((?<![^\W_])(?!(?:[a-z]+|[A-Z][a-z]+)(?![^\W_]))(?:[B-Z][A-Z]*&[B-Z][A-Z]*(?![^\W_])|[^\W_]+))"
 )
@@ -36,6 +37,16 @@ _WORD_WITH_CAPITAL = re.compile(
 
 def text_as_latex(text: str, *, unicode: bool = False) -> str:
     """Escape text for LaTeX. Without `unicode`, use a character's TeX spelling if it has one, as 8-bit BibTeX needs."""
+    if _AS_IT_IS.fullmatch(text):
+        return text
+    return _escaped(text, unicode) + _ending(escape(text))
+
+
+def _ending(markup: str) -> str:
+    return "" if mended(markup) == markup else AS_WRITTEN
+
+
+def _escaped(text: str, unicode: bool) -> str:
     if _AS_IT_IS.fullmatch(text):
         return text
     text = _FUSING.sub("{}", _SPECIAL.sub(lambda match: _SPECIALS[match[0]], text))
@@ -55,18 +66,19 @@ def as_latex(rich: RichText, *, unicode: bool = False, protect_case: bool = Fals
         pieces, plain = [], ""
         for index, part in enumerate(parts):
             if index % 2 and always_protected(part):
-                pieces += [text_as_latex(plain, unicode=unicode), f"{{{text_as_latex(part, unicode=unicode)}}}"]
+                pieces += [_escaped(plain, unicode), f"{{{_escaped(part, unicode)}}}"]
                 plain = ""
             else:
                 plain += part
-        return "".join(pieces) + text_as_latex(plain, unicode=unicode)
+        return "".join(pieces) + _escaped(plain, unicode)
 
     def formula(tex: str) -> str:
         if not is_formula(tex):
             return text_as_latex(formula_as_text(tex), unicode=unicode)
         return f"{{${tex}$}}" if protect_case else f"${tex}$"
 
-    return rich.render(words, formula, _TAGS | {"keep": ("{", "}")} if protect_case else _TAGS)
+    tex = rich.render(words, formula, _TAGS | {"keep": ("{", "}")} if protect_case else _TAGS)
+    return tex + _ending(rich.markup.replace("<keep>", "").replace("</keep>", ""))
 
 
 @lru_cache(maxsize=4096)

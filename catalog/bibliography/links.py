@@ -1,6 +1,7 @@
 """Links from a paper to other places."""
 
 import re
+from collections.abc import Sequence
 from enum import StrEnum
 from urllib.parse import quote
 
@@ -44,10 +45,24 @@ class Link(Struct, frozen=True):
     kind: LinkKind
     url: str
 
+    def as_shown_by_url(self) -> "Link":
+        """Return the link, as one to a PDF if it is given as a web page but its address names a PDF."""
+        return Link(LinkKind.PDF, self.url) if self.kind == LinkKind.WEB and _names_pdf(self.url) else self
+
+
+def _names_pdf(url: str) -> bool:
+    return re.split("[?#]", url, maxsplit=1)[0].lower().endswith(".pdf")
+
+
+def web_addresses(links: Sequence[Link]) -> list[str]:
+    """Return the URLs for a format's general URL field: the web pages, or else a PDF that its address shows as one."""
+    pages = [link.url for link in links if link.kind == LinkKind.WEB]
+    return pages or [link.url for link in links if link.kind == LinkKind.PDF and _names_pdf(link.url)][:1]
+
 
 def clean_web_url(text: str) -> str:
     """Return the text as an http or https URL that is safe in HTML, RDF and BibTeX, or else an empty string."""
-    text = text.strip()
+    text = text.strip().rstrip(";,")  # These only part it from the next one.
     if text.startswith("www."):
         text = f"https://{text}"
     scheme = re.match(r"https?://(?=\w)", text, re.IGNORECASE)

@@ -13,7 +13,10 @@ _FUNCTIONS = "log ln lg exp sin cos tan sinh cosh tanh min max lim sup inf det d
 _LAYOUT = """mathrm mathit mathbf mathsf mathtt mathcal mathbb mathfrak mathscr boldsymbol bm operatorname text textrm
     textit textbf textsf texttt textsc emph mbox rm it bf sf tt cal left right big Big bigg Bigg textstyle displaystyle
     scriptstyle frac tfrac dfrac binom underline mathop mathrel mathbin mathord stackrel overset limits""".split()
-_OVER = {"bar": "=", "overline": "=", "hat": "^", "widehat": "^", "tilde": "~", "widetilde": "~", "dot": "."}
+_OVER = {
+    "bar": "=", "overline": "=", "hat": "^", "widehat": "^", "tilde": "~", "widetilde": "~", "dot": ".", "ddot": '"',
+    "check": "v", "acute": "'", "grave": "`", "breve": "u",
+}  # fmt: skip
 _MARKS = {command: ACCENTS[accent] for command, accent in _OVER.items()} | {"vec": "\u20d7", "not": "\u0338"}
 _WORDS = {name: f" {name} " for name in _FUNCTIONS} | dict.fromkeys(_LAYOUT, "") | {"sqrt": "√", "|": "‖"}
 
@@ -40,9 +43,13 @@ def is_formula(tex: str) -> bool:
         and not re.search(r"[%#&$\\]|\^\^|[_^]\s*(?:[_^}]|$)", _COMMAND.sub("x", tex))
         and balanced(bare)
         and balanced(tex)
-        and all(name in _WORDS or name in _MARKS or symbol(name) is not None for name in _COMMAND.findall(tex))
+        and all(map(is_known_command, _COMMAND.findall(tex)))
         and is_well_formed(tex)
     )
+
+
+def is_known_command(name: str) -> bool:
+    return name in _WORDS or name in _MARKS or symbol(name) is not None
 
 
 def balanced(text: str) -> bool:

@@ -5,6 +5,7 @@ import re
 from .folding import tidy
 
 _PLAIN = re.compile(r"([0-9]+)(?:[-–]([0-9]+))?")
+_NUMBERED_RANGE = re.compile(r"(?P<label>[A-Za-z]*|\d+:)(?P<first>[0-9]{1,9})–(?P=label)(?P<last>[0-9]{1,9})")
 _DASH = re.compile(r" ?(?:[-‐‑]{2,}|[–—−‒]+) ?| [-‐‑] ")
 
 
@@ -28,6 +29,12 @@ def _range(text: str) -> str:
         whole = ends[0][: -len(ends[1])] + ends[1]  # MEDLINE writes 1234-9 for 1234-1239.
         ends[1] = whole if whole > ends[0] else ends[1]
     return "–".join(ends)
+
+
+def run_backwards(pages: str) -> bool:
+    """Tell whether a range ends before it starts, as `210–201` and `S24–S18` do."""
+    ranges = map(_NUMBERED_RANGE.fullmatch, pages.split(", "))
+    return any(found and int(found["last"]) < int(found["first"]) for found in ranges)
 
 
 def page_ends(pages: str) -> tuple[str, str]:

@@ -8,7 +8,7 @@ from msgspec.structs import fields
 
 from .dates import PartialDate
 from .identifiers import parse_dblp_key
-from .links import Link, LinkKind
+from .links import Link, LinkKind, web_addresses
 from .names import Byline
 from .richtext import RichText
 
@@ -23,6 +23,7 @@ class PaperType(StrEnum):
     PROCEEDINGS = "proceedings"
     PHDTHESIS = "phdthesis"
     MASTERSTHESIS = "mastersthesis"
+    THESIS = "thesis"  # Its degree is not stated.
     TECHREPORT = "techreport"
     SOFTWARE = "software"
     DATASET = "dataset"
@@ -35,10 +36,11 @@ class PaperType(StrEnum):
 
 PART_TYPES = frozenset({PaperType.INPROCEEDINGS, PaperType.INCOLLECTION, PaperType.INBOOK})
 VOLUME_TYPES = frozenset({PaperType.BOOK, PaperType.PROCEEDINGS})
-THESIS_TYPES = frozenset({PaperType.PHDTHESIS, PaperType.MASTERSTHESIS})
+THESIS_TYPES = frozenset({PaperType.PHDTHESIS, PaperType.MASTERSTHESIS, PaperType.THESIS})
 
 
 class Status(StrEnum):
+    UNPUBLISHED = "unpublished"
     SUBMITTED = "submitted"
     ACCEPTED = "accepted"
     PUBLISHED = "published"
@@ -116,6 +118,8 @@ class Record(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return self.dblp_key or parse_dblp_key(self.key)
 
     def url(self, kind: LinkKind = LinkKind.WEB) -> str:
+        if kind == LinkKind.WEB:
+            return next(iter(web_addresses(self.links)), "")
         return next((link.url for link in self.links if link.kind == kind), "")
 
 

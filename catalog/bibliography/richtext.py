@@ -8,6 +8,7 @@ from typing import Self
 
 from msgspec import Struct
 
+from . import mathml
 from .folding import tidy
 from .limits import MAX_NESTING, BadValueError
 from .maths import formula_as_mathml, formula_as_text, is_formula
@@ -23,12 +24,13 @@ _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
 _POWER = re.compile(r"(?<=\d)<sup>([-−]?[0-9]+)</sup>")
 _SUPERSCRIPTS = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|(\w{2,31}));")
-_FOREIGN_TAG = re.compile(r"<(/?)(?:jats:|mml:)?([A-Za-z][\w-]{0,30})((?:\s[^<>]{0,300})?/?)>")
+_FOREIGN_TAG = re.compile(r"<(/?)(?i:jats:|mml:)?([A-Za-z][\w-]{0,30})((?:\s[^<>]{0,300})?/?)>")
 _FOREIGN_NAMES = {
     "i": "i", "em": "i", "italic": "i", "b": "b", "strong": "b", "bold": "b", "sc": "sc", "scp": "sc", "sub": "sub",
     "inf": "sub", "sup": "sup", "code": "code", "tt": "code", "monospace": "code", "keep": "keep",
     **dict.fromkeys(["p", "sec", "title", "div", "li", "list-item"], "paragraph"),
-    **dict.fromkeys(["span", "a", "u", "ul", "ol", "list", "ext-link", "underline", "inline-formula", "math"], ""),
+    **dict.fromkeys(["span", "a", "u", "ul", "ol", "list", "ext-link", "underline", "math", "alternatives"], ""),
+    **dict.fromkeys(["inline-formula", "formula", "tex", "tex-math", *mathml.ELEMENTS], ""),
 }  # fmt: skip
 
 _HTML = {tag: (f"<{tag}>", f"</{tag}>") for tag in ("i", "b", "code", "sub", "sup")}
@@ -42,7 +44,7 @@ def escape(text: str) -> str:
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
-def _unescape(markup: str) -> str:
+def unescape(markup: str) -> str:
     return markup.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&") if "&" in markup else markup
 
 
@@ -98,32 +100,8 @@ class RichText(Struct, frozen=True):
 
     @classmethod
     def from_html(cls, text: str) -> Self:
-        """Parse text that may hold HTML, JATS or CSL tags and entities. `vector<int>` and `a < b` stay text."""
-        if "<" not in text:
-            return cls.from_plain(decode_entities(text))
-        pieces: list[str] = []
-        opened: list[tuple[re.Match[str], int]] = []  # Each open tag, and its index in `pieces`.
-        position = 0
-        for tag in _FOREIGN_TAG.finditer(text):
-            pieces.append(escape(decode_entities(text[position : tag.start()])))
-            position = tag.end()
-            is_closing, name, attributes = bool(tag[1]), tag[2].lower(), tag[3]
-            if name == "br":
-                pieces.append(" ")
-            elif name not in _FOREIGN_NAMES and not re.match("</?(?:jats|mml):", tag[0]):
-                pieces.append(escape(tag[0]))
-            elif not is_closing and not attributes.endswith("/"):
-                opened.append((tag, len(pieces)))
-                pieces.append(escape(tag[0]))  # It counts as text until its closing tag shows it to be markup.
-                if len(opened) > MAX_NESTING:
-                    raise BadValueError(f"Its markup is nested more than {MAX_NESTING} deep.")
-            elif is_closing and opened and opened[-1][0][2].lower() == name:
-                start, index = opened.pop()
-                pieces[index:] = [_wrapped(start, pieces[index + 1 :])]
-            elif is_closing:
-                pieces.append(escape(tag[0]))
-        pieces.append(escape(decode_entities(text[position:])))
-        return cls.normalised("".join(pieces))
+        """Parse text that may hold HTML, JATS, MathML or CSL tags. `vector<int>` and `a < b` stay text."""
+        return cls.normalised(markup_from_html(text))
 
     def on_one_line(self) -> Self:
         return type(self)(self.markup.replace("\n\n", " ")) if "\n" in self.markup else self
@@ -141,13 +119,13 @@ class RichText(Struct, frozen=True):
     def render(self, text: Callable[[str], str], formula: Callable[[str], str], tags: TagPairs) -> str:
         """Render the markup, passing text to `text` and TeX to `formula`, and replacing tags by their `tags` pair."""
         if "<" not in self.markup:
-            return text(_unescape(self.markup))
+            return text(unescape(self.markup))
         pieces = []
         for tex, closing, tag, words in _TOKEN.findall(self.markup):
             if tag:
                 pieces.append(tags[tag][bool(closing)] if tag in tags else "")
             else:
-                pieces.append(formula(_unescape(tex)) if tex else text(_unescape(words)))
+                pieces.append(formula(unescape(tex)) if tex else text(unescape(words)))
         return "".join(pieces)
 
     def runs(self) -> Iterator[Run]:
@@ -159,12 +137,12 @@ class RichText(Struct, frozen=True):
             elif tag:
                 opened.append(tag)
             else:
-                yield Run(_unescape(tex or words), frozenset([*opened, "math"] if tex else opened))
+                yield Run(unescape(tex or words), frozenset([*opened, "math"] if tex else opened))
 
     def as_plain(self) -> str:
         unmarked = self.markup.replace("<keep>", "").replace("</keep>", "") if "<" in self.markup else self.markup
         if "<" not in unmarked:
-            return _unescape(unmarked)
+            return unescape(unmarked)
         if "<sup>" in self.markup:  # 10<sup>5</sup> is not 105.
             raised = _POWER.sub(lambda match: match[1].translate(_SUPERSCRIPTS), self.markup)
             return type(self)(raised).render(str, formula_as_text, {})
@@ -179,32 +157,50 @@ class RichText(Struct, frozen=True):
         return self.render(str, formula_as_text, _CSL_WITH_CASE if protect_case else _CSL)
 
 
+def markup_from_html(text: str) -> str:
+    """Return the markup of text with foreign tags and entities, not yet normalised."""
+    if "<" not in text:
+        return escape(decode_entities(text))
+    pieces: list[str] = []
+    opened: list[tuple[re.Match[str], int]] = []  # Each open tag, and its index in `pieces`.
+    position = 0
+    for tag in _FOREIGN_TAG.finditer(text):
+        pieces.append(escape(decode_entities(text[position : tag.start()])))
+        position = tag.end()
+        is_closing, name, attributes = bool(tag[1]), tag[2].lower(), tag[3]
+        if name == "br":
+            pieces.append(" ")
+        elif name not in _FOREIGN_NAMES and not re.match("</?(?:jats|mml):", tag[0], re.IGNORECASE):
+            pieces.append(escape(tag[0]))
+        elif not is_closing and attributes.endswith("/"):
+            pieces.append(mathml.element_as_markup(name, []) if name in mathml.ELEMENTS else "")
+        elif not is_closing:
+            opened.append((tag, len(pieces)))
+            pieces.append(escape(tag[0]))  # It counts as text until its closing tag shows it to be markup.
+            if len(opened) > MAX_NESTING:
+                raise BadValueError(f"Its markup is nested more than {MAX_NESTING} deep.")
+        elif opened and opened[-1][0][2].lower() == name:
+            start, index = opened.pop()
+            pieces[index:] = [_wrapped(start, pieces[index + 1 :])]
+        else:
+            pieces.append(escape(tag[0]))
+    pieces.append(escape(decode_entities(text[position:])))
+    return "".join(pieces)
+
+
 def _wrapped(start: re.Match[str], children: list[str]) -> str:
     name, attributes, inner = start[2].lower(), start[3], "".join(children)
-    if start[0].startswith("<mml:") and (text := _mathml_as_text(name, [child for child in children if child.strip()])):
-        return text
+    if name in mathml.ELEMENTS or (name == "math" and len(children) > 1):
+        return mathml.element_as_markup(name, children)
+    if name == "alternatives":  # JATS gives one formula as TeX, as MathML and as a picture.
+        return next((child for child in children if child.strip()), "")
     tag = _FOREIGN_NAMES.get(name, "")
     if name == "span":
         tag = "keep" if "nocase" in attributes else "sc" if "small-caps" in attributes else ""
-    if start[0] == "<math>" and "<" not in inner and is_formula(tidy(_unescape(inner))):
+    if start[0] == "<math>" and is_formula(tidy(unescape(inner))):
         return f"<math>{tidy(inner)}</math>"
-    if name == "tex-math":
-        tex = tidy(_unescape(inner)).strip("$ ")
-        return f"<math>{escape(tex)}</math>" if "<" not in inner and is_formula(tex) else inner
+    if name in ("tex", "tex-math") and "$" not in inner and "<" not in inner:
+        return f"<math>{tidy(inner)}</math>" if is_formula(tidy(unescape(inner))) else inner
     if tag == "paragraph":
         return f"\n\n{inner}\n\n"
     return f"<{tag}>{inner}</{tag}>" if tag else inner
-
-
-def _mathml_as_text(name: str, parts: list[str]) -> str:
-    """Return markup for a MathML element that would lose its meaning with its tags, or else an empty string."""
-    match name, parts:
-        case "msqrt", _:
-            return f"√{''.join(parts)}"
-        case "mfrac", [above, below]:
-            return f"{above}/{below}"
-        case "msub" | "msup", [base, script]:
-            return f"{base}<{name[1:]}>{script}</{name[1:]}>"
-        case "msubsup", [base, below, above]:
-            return f"{base}<sub>{below}</sub><sup>{above}</sup>"
-    return ""

@@ -9,6 +9,7 @@ _PHRASES = {
     Status.ACCEPTED: r"in[ -]?press|in print|to appear|forthcoming|accepted(?: for publication)?|to be published"
     r"|im druck|à paraître",
     Status.SUBMITTED: r"submitted(?: for publication)?|under (?:review|submission|revision)|in review|in submission",
+    Status.UNPUBLISHED: r"(?:manuscript )?in ?prep(?:aration)?(?! (?:of|for)\b)|^unpublished(?: manuscript)?(?=\.?$)",
 }
 _PATTERNS = {status: re.compile(rf"\b(?:{phrase})\b", re.IGNORECASE) for status, phrase in _PHRASES.items()}
 _HINT = re.compile(r"retr|pr[ei]|appea|forth|accep|publ|druck|paraî|submi|revi")  # This is a quick first test.

@@ -1,5 +1,6 @@
-"""The text that single TeX commands stand for, looked up in pylatexenc once per command."""
+"""The text that single TeX commands stand for, looked up in the tables of pylatexenc and latex2mathml."""
 
+import unicodedata
 from functools import lru_cache
 
 from pylatexenc.latex2text import get_default_latex_context_db
@@ -21,11 +22,21 @@ _OVERRIDES = {
     "copyright": "©", "space": " ", "quad": " ", "qquad": " ", "newline": " ", "nobreakspace": " ",
     "thinspace": " ", "newblock": " ", "addspace": " ", "adddot": ".", "addcomma": ",", "surd": "√", "colon": ":",
     "guillemetleft": "«", "guillemetright": "»", "epsilon": "ϵ", "varepsilon": "ε", "mu": "μ", "textmu": "µ",
-    "le": "≤", "ge": "≥", "ne": "≠", "neq": "≠", "degree": "°", "cdot": "⋅", "prime": "′",
+    "le": "≤", "ge": "≥", "ne": "≠", "neq": "≠", "degree": "°", "cdot": "⋅", "prime": "′", "textperiodcentered": "·",
     "&": "&", "%": "%", "$": "$", "#": "#", "_": "_", "{": "{", "}": "}", " ": " ", "\n": " ", "\\": " ",
     ",": " ", ";": " ", ":": " ", "!": "", "-": "", "/": "", "@": "",
     **dict.fromkeys(["relax", "protect", "allowbreak", "xspace", "cyrchar", "unskip", "ignorespaces", "nobreak"], ""),
     **dict.fromkeys(["linebreak", "noindent", "small", "footnotesize", "scriptsize", "large", "Large"], ""),
+}  # fmt: skip
+
+
+# MathSciNet defines these in a @preamble, if at all, and then by shifting boxes about.
+MATHSCINET_ACCENTS = {"polhk": "\u0328", "soft": "\u030c", "ocirc": "\u030a", "lfhook": "\u0326", "uarc": "\u0306"}
+MATHSCINET_SIGNS = {"cprime": "'", "cdprime": '"', "cydot": "·", "Dbar": "Đ", "dbar": "đ"}
+# Crossref and NASA ADS write these, and neither library has them.
+_RARE_SIGNS = MATHSCINET_SIGNS | {
+    "mathplus": "+", "mathsemicolon": ";", "mathquotedbl": '"', "textquotesinglbase": "‚", "textdegreecelsius": "°C",
+    "micron": "μm", "arcsec": "″", "arcmin": "′", "arcdeg": "°", "sun": "⊙", "earth": "⊕", "la": "≲", "ga": "≳",
 }  # fmt: skip
 
 
@@ -37,6 +48,28 @@ def symbol(command: str) -> str | None:
     spec = _text_commands().get_macro_spec(command)
     text = spec.simplify_repl if spec else None
     return text if isinstance(text, str) and 0 < len(text.strip()) <= 2 and "%" not in text else None
+
+
+@lru_cache(maxsize=4096)
+def rare_symbol(command: str) -> str | None:
+    """Return the text of a command that only a package defines, such as `\\upkappa`, or None.
+
+    Unlike those of `symbol`, these commands are only read, and never written to a TeX file.
+    """
+    if command in _RARE_SIGNS:
+        return _RARE_SIGNS[command]
+    from latex2mathml.symbols_parser import convert_symbol  # It takes a while to load, and few files need it.
+
+    code = convert_symbol(f"\\{command}")
+    if code is None or unicodedata.category(sign := chr(int(code, 16))).startswith("M"):  # An accent is no sign.
+        return None
+    return unicodedata.normalize("NFKC", sign) if sign.isalpha() else sign  # A letter has many mathematical forms.
+
+
+@lru_cache(maxsize=4096)
+def plain_command(sign: str) -> str:
+    """Return the command that gives this sign in a formula without any package, or else an empty string."""
+    return next((f"\\{name}" for name in sorted(PLAIN_MATHS) if symbol(name) == sign), "")
 
 
 _text_commands = lru_cache(maxsize=1)(get_default_latex_context_db)

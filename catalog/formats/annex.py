@@ -10,9 +10,11 @@ from collections.abc import Callable, Iterable, Mapping
 
 from msgspec.structs import asdict, replace
 
+from catalog.bibliography.byline_parsing import parse_byline
 from catalog.bibliography.dates import parse_date
 from catalog.bibliography.folding import folded_words, tidy
 from catalog.bibliography.identifiers import parse_orcid
+from catalog.bibliography.leftovers import from_exporter
 from catalog.bibliography.limits import MAX_NAME_CHARS
 from catalog.bibliography.links import LinkKind
 from catalog.bibliography.names import Byline, Name, Order
@@ -129,10 +131,8 @@ def _apply_value(draft: Draft, head: str, tail: str, value: str) -> bool:
         case "title" | "abstract":
             exact = RichText.from_html(value)
             shown = _without_spacing(getattr(draft, head).as_plain())
-            if shown in (
-                _without_spacing(exact.as_plain()),
-                _without_spacing(RichText.from_html(exact.as_plain()).as_plain()),
-            ):
+            unedited = (exact, from_exporter(exact.as_plain()), from_exporter(exact.as_csl()))
+            if shown in (_without_spacing(text.as_plain()) for text in unedited):
                 setattr(draft, head, exact.on_one_line() if head == "title" else exact)
         case "keywords" if isinstance(keywords := parse_json_value(value), list):
             if set(folded_words(" ".join(draft.keywords))) == set(folded_words(" ".join(map(str, keywords)))):
@@ -174,7 +174,7 @@ def _restore_names(names: list[Name], position: str, data: object) -> None:
             names[:] = exact
     elif (name := _name_from(data)) and re.fullmatch(r"[1-9][0-9]{0,5}", position) and int(position) <= len(names):
         read = names[int(position) - 1]
-        if _letters([name]) == _letters([read]) or name.key == read.key:
+        if _letters([read]) in (_letters([name]), _letters(parse_byline(name.inverted))) or name.key == read.key:
             names[int(position) - 1] = name
 
 

@@ -12,13 +12,13 @@ from catalog.bibliography.keywords import MAX_KEYWORD_CHARS, topics_among
 from catalog.bibliography.limits import MAX_VALUE_CHARS, BadValueError
 from catalog.bibliography.links import Link, LinkKind, web_urls_in
 from catalog.bibliography.names import Byline
-from catalog.bibliography.pages import normalise_pages
+from catalog.bibliography.pages import normalise_pages, run_backwards
 from catalog.bibliography.record import VOLUME_TYPES, PaperType, Record, Status
 from catalog.bibliography.richtext import RichText
-from catalog.bibliography.servers import preprint_server
 from catalog.bibliography.statuses import status_named, status_opening
 
 from .contract import Reading, failure
+from .type_rules import server_of, type_shown
 
 _IDENTIFIERS: dict[str, tuple[Callable[[str], str], str]] = {
     "doi": (identifiers.find_doi, "a DOI"),
@@ -30,7 +30,6 @@ _NAMED_IDENTIFIERS = {"doi": identifiers.doi_in_text, "arxiv": identifiers.find_
 _MAX_MESSAGES = 100
 _LINK_ORDER = list(LinkKind)
 _IDENTIFIER_NAME = re.compile("doi|arxiv|pmid|pubmed")
-_UNPLACED_TYPES = (PaperType.ARTICLE, PaperType.MISC, PaperType.UNPUBLISHED, PaperType.PREPRINT)
 _NO_DATE = re.compile(r"n\.? ?d\.?|s\.? ?d\.?|undated|unknown|n/?a|0+|[-?/]+", re.IGNORECASE)
 
 
@@ -57,6 +56,7 @@ class Draft(Struct):
     hidden: bool = False
     crossref: str = ""
     has_added_full_stop: bool = False  # dblp, like PubMed, ends every title with a full stop.
+    has_fixed_type: bool = False  # The record says that its type stands, whatever its other values show.
     is_container: bool = False
     is_settled: bool = False
     values: dict[str, str] = field(default_factory=dict)
@@ -145,7 +145,7 @@ class Draft(Struct):
             _append(self.extras, field_name(name), "; ", value)
 
     def settle(self) -> None:
-        """Work out, once, what depends on all the values: identifiers, type, title and status. Later changes stand."""
+        """Work out, once, what depends on all the values: identifiers, type, title, status and links."""
         if self.is_settled:
             return
         self.is_settled = True
@@ -159,6 +159,9 @@ class Draft(Struct):
         if self.type in VOLUME_TYPES and self.values.get("container") == self.title.as_plain():
             del self.values["container"]
         self._settle_status()
+        self.links = [link.as_shown_by_url() for link in self.links]
+        if run_backwards(pages := self.values.get("pages", "")):
+            self.note(f"Its pages, {pages}, run backwards. They were kept as they are.")
 
     def record(self) -> Record:
         self.settle()
@@ -202,17 +205,9 @@ class Draft(Struct):
                 self.find_identifiers_in(text)
 
     def _settle_type(self) -> None:
-        if self.type not in _UNPLACED_TYPES:
-            return
-        container, doi = self.values.get("container", ""), self.values.get("doi", "")
-        if container:
-            server = preprint_server(container)
-        else:
-            server = preprint_server(self.values.get("howpublished") or self.values.get("publisher", ""))
-            if "arxiv" in self.values and (not doi or identifiers.find_arxiv_id(doi)):
-                server = "arXiv"
-        if server:
-            self.type = PaperType.PREPRINT
+        if not self.has_fixed_type:
+            self.type = type_shown(self.type, {**self.extras, **self.values} if self.extras else self.values)
+        if self.type == PaperType.PREPRINT and (server := server_of(self.values)):
             self.values.setdefault("container", server)
 
     def _settle_status(self) -> None:
@@ -224,7 +219,7 @@ class Draft(Struct):
                 status = status or said
                 if status_named(text) == status:
                     del self.values[name]
-        self.status = status
+        self.status = status or (Status.UNPUBLISHED if self.type == PaperType.UNPUBLISHED else None)
 
 
 def _append(texts: dict[str, str], name: str, separator: str, value: str) -> None:

@@ -8,9 +8,9 @@ from functools import partial
 from catalog.bibliography.folding import tidy
 from catalog.bibliography.identifiers import find_doi, parse_dblp_key
 from catalog.bibliography.keywords import split_keywords
-from catalog.bibliography.links import LinkKind
+from catalog.bibliography.leftovers import from_exporter
+from catalog.bibliography.links import LinkKind, web_addresses
 from catalog.bibliography.record import PART_TYPES, VOLUME_TYPES, PaperType, Record
-from catalog.bibliography.richtext import RichText
 
 from .annex import annex_after, annex_lines, apply_annex, split_annex
 from .contract import Document, Reading, UnreadableFileError, within_record_limit
@@ -29,7 +29,7 @@ from .fields import (
     set_standard_numbers,
     set_year_and_date,
 )
-from .type_names import thesis_type, type_in, type_named
+from .type_names import type_in, type_named
 
 _TAG = r"[A-Z0-9@&!#$()*+<=>?\[\]^~/]"
 _TAGGED_LINE = re.compile(rf"[ \t]*%({_TAG}|[a-z])(?:[ \t\xa0]+(.*)|$)")
@@ -46,6 +46,7 @@ _TYPE_NAMES = {
     PaperType.BOOK: "Book",
     PaperType.INCOLLECTION: "Book Section",
     PaperType.PROCEEDINGS: "Conference Proceedings",
+    PaperType.THESIS: "Thesis",
     PaperType.PHDTHESIS: "Thesis",
     PaperType.TECHREPORT: "Report",
     PaperType.SOFTWARE: "Computer Program",
@@ -162,10 +163,10 @@ def _fill(fields: Fields, draft: Draft) -> None:
     draft.type = _type(type_name, fields, draft)
     if draft.type == PaperType.BOOK:
         mend_book_roles(fields, "A", "E", "Y", is_edited=type_name.lower() == "edited book")
-    draft.title = RichText.from_html(fields.take_one("T"))
-    draft.abstract = RichText.from_html("\n\n".join(fields.take("X")))
-    draft.authors = listed_names(fields.take_lines("A"))
-    draft.editors = listed_names(fields.take_lines("E"))
+    draft.title = from_exporter(fields.take_one("T"))
+    draft.abstract = from_exporter("\n\n".join(fields.take("X")))
+    draft.authors = listed_names(fields.take_lines("A"), draft.note)
+    draft.editors = listed_names(fields.take_lines("E"), draft.note)
     set_year_and_date(draft, fields.take_one("D"), fields.take_one("8"))
     if draft.type in VOLUME_TYPES:
         fields.move(draft, {"series": "S B"})
@@ -176,6 +177,8 @@ def _fill(fields: Fields, draft: Draft) -> None:
     if draft.type == PaperType.ARTICLE:  # It has no edition. EndNote puts the day of its going online there.
         draft.keep("epub-date", fields.take_one("7"))
     fields.move(draft, _TEXT_TAGS | {"note": "O"})
+    if draft.type == PaperType.ARTICLE:  # Its seventh custom field is the article's number.
+        fields.move(draft, {"pages": "]"})
     set_pubmed_id(draft, fields, "M", "~", "W")
     for text in fields.take("R"):
         if find_doi(text):
@@ -206,8 +209,6 @@ def _type(name: str, fields: Fields, draft: Draft) -> PaperType:
         draft.keep("endnote-type", name)
     elif type_ == PaperType.PROCEEDINGS and "A" in fields:
         return PaperType.INPROCEEDINGS
-    elif type_ == PaperType.PHDTHESIS:
-        return thesis_type(" ".join(fields.peek("9")))
     return type_ or PaperType.MISC
 
 
@@ -234,6 +235,6 @@ def _tags_of(record: Record) -> Iterator[tuple[str, str]]:
         yield tag, record.pages.replace("–", "-") if name == "pages" else getattr(record, name)
     yield from (("K", keyword) for keyword in record.keywords)
     yield "R", record.doi
-    yield from (("U", link.url) for link in record.links if link.kind == LinkKind.WEB)
+    yield from (("U", url) for url in web_addresses(record.links))
     yield from ((">", link.url) for link in record.links if link.kind == LinkKind.PDF)
     yield from (("@", record.isbn), ("@", record.issn), ("O", record.note), ("X", record.abstract.as_plain()))

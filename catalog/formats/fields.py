@@ -4,19 +4,21 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
+from catalog.bibliography.byline_parsing import byline_of, split_byline
 from catalog.bibliography.folding import tidy
 from catalog.bibliography.identifiers import find_issns
-from catalog.bibliography.name_parsing import byline_of, organisation, parse_byline
-from catalog.bibliography.names import Byline, Name
+from catalog.bibliography.leftovers import from_exporter
+from catalog.bibliography.name_additions import Note, without_affiliations
+from catalog.bibliography.name_parsing import names_organisation
+from catalog.bibliography.names import Byline
 from catalog.bibliography.record import THESIS_TYPES, PaperType
-from catalog.bibliography.richtext import RichText, decode_entities
+from catalog.bibliography.richtext import decode_entities
 
 from .draft import Draft, checked
 
 ISSUED_BY_INSTITUTION = THESIS_TYPES | {PaperType.TECHREPORT}
 
 _BIBTEX_ENTRY = re.compile(r"^[ \t]*@\w+[ \t]*[{(]", re.MULTILINE)
-_LIST_OF_NAMES = re.compile(r";|\sand\s")
 _WITH_SHORT_YEAR = re.compile(r"(\d\d?[-/.]\w+[-/.]|[^\W\d]{3}-)(\d\d)")
 _ISBN = re.compile(r"(?<![\d-])(?:97[89][ -]?)?(?:\d[ -]?){9}[\dXx](?![\d-])")
 
@@ -115,23 +117,23 @@ def has_bibtex(text: str) -> bool:
 
 def plain(text: str) -> str:
     """Return the text without any HTML tags and entities that an exporter left in it."""
-    return RichText.from_html(text).as_plain() if "<" in text else decode_entities(text)
+    return from_exporter(text).as_plain() if re.search("[<&$]", text) else text
 
 
-def listed_names(texts: Iterable[str]) -> Byline:
-    """Parse one name per text. As in EndNote, a closing comma marks an organisation, and `,,` is a comma within it."""
-    names: list[Name] = []
-    and_others = False
-    for text in map(tidy, map(decode_entities, texts)):
-        if (text.endswith(",") and "," not in text[:-1].replace(",,", "")) or ",," in text:
-            names += filter(None, [organisation(text.replace(",,", ",").removesuffix(","))])
-            continue
-        found = byline_of([text]) if len(text) < 100 else None
-        if found is None or (_LIST_OF_NAMES.search(text) and not any(name.is_organisation for name in found)):
-            found = parse_byline(text)
-        names += found
-        and_others |= found.and_others or text.lower().rstrip(".") in ("others", "et al")
-    return Byline(tuple(names), and_others and bool(names))
+def listed_names(lines: Iterable[str], note: Note | None = None) -> Byline:
+    """Parse lines that should each hold one name, though one may hold a whole list.
+
+    As in EndNote, a closing comma marks an organisation, and `,,` is a comma within it.
+    """
+    texts: list[str] = []
+    for line in map(tidy, map(decode_entities, lines)):
+        if (line.endswith(",") and "," not in line[:-1].replace(",,", "")) or ",," in line:
+            texts.append("{" + re.sub("[{}]", "", line.replace(",,", ",").removesuffix(",")) + "}")
+        elif names_organisation(without_affiliations(line)) and len(line) < 100 and "," not in line:
+            texts.append(line)  # It may have an "and" in it.
+        else:
+            texts += split_byline(line, note=note)
+    return byline_of(texts, note)
 
 
 def names_to_list(byline: Byline) -> list[str]:

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from catalog.bibliography.folding import tidy
 from catalog.bibliography.identifiers import parse_orcid
+from catalog.bibliography.leftovers import from_exporter
 from catalog.bibliography.name_parsing import organisation, parse_name, person, spaced_initials
 from catalog.bibliography.names import Byline, Name
 from catalog.bibliography.record import PaperType, Status
-from catalog.bibliography.richtext import RichText
 
 from .contract import Document, Reading, UnreadableFileError, within_record_limit
 from .draft import Draft, read_record
@@ -73,8 +73,8 @@ def _fill(block: Block, draft: Draft) -> None:
     if "Retracted Publication" in fields.peek("PT"):
         draft.status = Status.RETRACTED
     title = fields.take_one("TI") or fields.take_one("BTI") or fields.take_one("TT")
-    draft.title = RichText.from_html(re.sub(r"^\[([^\]]*)\]\.?$", r"\1", title))  # Brackets mark a translation.
-    draft.abstract = RichText.from_html(fields.take_one("AB"))
+    draft.title = from_exporter(re.sub(r"^\[([^\]]*)\]\.?$", r"\1", title))  # Brackets mark a translation.
+    draft.abstract = from_exporter(fields.take_one("AB"))
     draft.authors, draft.editors = _byline(pairs, "FAU", "AU", "CN"), _byline(pairs, "FED", "ED", "")
     fields.take("FAU", "AU", "CN", "FED", "ED")
     draft.set_date(fields.take_one("DP"))

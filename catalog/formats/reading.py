@@ -54,7 +54,7 @@ def read_files(files: Sequence[InputFile], *, format_name: str = "", encoding: s
             document = _decode(file, encoding, result.notes)
             by_format[_format_of(document, format_name)].append((document, result))
         except UnreadableFileError as error:
-            result.readings.append(failure(str(error)))
+            result.readings.append(failure(str(error), line=error.line))
     for format_, pairs in by_format.items():
         assert format_.read
         for (_, result), readings in zip(pairs, format_.read([document for document, _ in pairs]), strict=True):
@@ -72,6 +72,10 @@ def _decode(file: InputFile, encoding: str, notes: list[str]) -> Document:
     if encoding:
         try:
             text = file.data.decode(encoding)
+        except UnicodeDecodeError as error:
+            line = len(re.split(r"\r\n?|\n", error.object[: error.start].decode(encoding, "replace")))
+            message = f"Line {line} cannot be read as {encoding}. Give another encoding, or none to have it detected."
+            raise UnreadableFileError(message, line) from error
         except (LookupError, ValueError) as error:
             raise UnreadableFileError(f"The file cannot be read as {encoding}: {error}.") from error
     else:

@@ -6,10 +6,10 @@ from functools import partial
 
 from catalog.bibliography.folding import tidy
 from catalog.bibliography.keywords import split_keywords
-from catalog.bibliography.links import LinkKind
+from catalog.bibliography.leftovers import from_exporter
+from catalog.bibliography.links import LinkKind, web_addresses
 from catalog.bibliography.pages import page_ends
 from catalog.bibliography.record import PART_TYPES, VOLUME_TYPES, PaperType, Record
-from catalog.bibliography.richtext import RichText
 from catalog.bibliography.statuses import status_opening
 
 from .annex import annex_after, annex_lines, apply_annex, split_annex
@@ -29,7 +29,7 @@ from .fields import (
     set_standard_numbers,
     set_year_and_date,
 )
-from .type_names import thesis_type, type_in
+from .type_names import type_in
 
 _TAGGED_LINE = re.compile(r"[ \t]*([A-Z][A-Z0-9])([ \t\xa0]{0,3})[-–](?:[ \t\xa0]+(.*)|$|(?<=  -)(.*))")
 _FIRST_LINE = re.compile(r"^[ \t]*TY[ \t\xa0]{0,3}[-–][ \t\xa0]*[A-Za-z]", re.MULTILINE)
@@ -41,7 +41,7 @@ _TYPE_TAGS = {
     PaperType.INPROCEEDINGS: "CPAPER CONF",
     PaperType.BOOK: "BOOK EBOOK EDBOOK",
     PaperType.INCOLLECTION: "CHAP ECHAP ENCYC DICT",
-    PaperType.PHDTHESIS: "THES",
+    PaperType.THESIS: "THES",
     PaperType.TECHREPORT: "RPRT GOVDOC STAND",
     PaperType.SOFTWARE: "COMP",
     PaperType.DATASET: "DATA DBASE AGGR",
@@ -55,6 +55,7 @@ _WRITTEN_TYPES = {type_: tags.split()[0] for type_, tags in _TYPE_TAGS.items()} 
     PaperType.PREPRINT: "JOUR",
     PaperType.PROCEEDINGS: "CONF",
     PaperType.INBOOK: "CHAP",
+    PaperType.PHDTHESIS: "THES",
     PaperType.MASTERSTHESIS: "THES",
     PaperType.MANUAL: "GEN",
 }
@@ -139,13 +140,13 @@ def _fill(fields: Fields, draft: Draft) -> None:
     tag = tidy(fields.take_one("TY")).upper()
     if _TYPES.get(tag) == PaperType.BOOK:
         mend_book_roles(fields, "AU", "A2", "A3", is_edited=tag == "EDBOOK")
-    draft.authors = listed_names(fields.take_lines("AU", "A1"))
-    draft.editors = listed_names(fields.take_lines("A2", "ED"))
+    draft.authors = listed_names(fields.take_lines("AU", "A1"), draft.note)
+    draft.editors = listed_names(fields.take_lines("A2", "ED"), draft.note)
     draft.type = _type(tag, fields, draft)
     title = fields.take_one("TI", "T1", "CT") or (fields.take_one("BT") if draft.type in VOLUME_TYPES else "")
     fields.drop_value(title, "ST")
-    draft.title = RichText.from_html(title)
-    draft.abstract = RichText.from_html(fields.take_one("AB", "N2"))
+    draft.title = from_exporter(title)
+    draft.abstract = from_exporter(fields.take_one("AB", "N2"))
     set_year_and_date(draft, fields.take_one("PY", "Y1").strip("/"), fields.take_one("DA", "Y1").strip("/"))
     if draft.type in VOLUME_TYPES:
         fields.move(draft, {"series": "T3 T2"})
@@ -181,8 +182,6 @@ def _type(tag: str, fields: Fields, draft: Draft) -> PaperType:
         draft.set_status("in press")
     if tag == "CONF" and draft.editors and not draft.authors:
         return PaperType.PROCEEDINGS
-    if tag == "THES":
-        return thesis_type(" ".join(fields.peek("M3")))
     if tag not in _TYPES:
         draft.keep("ris-type", tag)
         return PaperType.MISC if tag else type_in(" ".join(fields.peek("T2") + fields.peek("JO")))
@@ -222,6 +221,6 @@ def _tags_of(record: Record) -> Iterator[tuple[str, str]]:
     yield from ((tags[:2], getattr(record, name)) for name, tags in _TEXT_TAGS.items())
     yield from (("M3", record.genre), ("SN", record.isbn), ("SN", record.issn))
     yield from (("KW", keyword) for keyword in record.keywords)
-    yield from (("UR", link.url) for link in record.links if link.kind == LinkKind.WEB)
+    yield from (("UR", url) for url in web_addresses(record.links))
     yield from (("L1", link.url) for link in record.links if link.kind == LinkKind.PDF)
     yield from (("N1", record.note), ("AB", record.abstract.as_plain()))

@@ -16,7 +16,8 @@ _NAMES = {
     PaperType.INCOLLECTION: "chapter bookchapter booksection bookpart electronicbooksection encyclopedia "
     "encyclopediaarticle encyclopediaentry entry entryencyclopedia entrydictionary dictionaryentry referenceentry",
     PaperType.PROCEEDINGS: "conferenceproceedings editedvolume journalissue",
-    PaperType.PHDTHESIS: "thesis dissertation dissertationthesis phd doctoralthesis",
+    PaperType.THESIS: "dissertation dissertationthesis",  # Crossref and ORCID use these for any degree.
+    PaperType.PHDTHESIS: "phd doctoralthesis phddissertation doctoraldissertation",
     PaperType.MASTERSTHESIS: "masterthesis mscthesis bachelorthesis bachelorsthesis bscthesis diplomathesis",
     PaperType.TECHREPORT: "report technicalreport workingpaper governmentdocument standard deliverable",
     PaperType.SOFTWARE: "computerprogram code",
@@ -26,7 +27,13 @@ _NAMES = {
     PaperType.MISC: "generic document other miscellaneous",
 }
 _TYPES = {name: type_ for type_ in PaperType for name in (type_.value, *_NAMES.get(type_, "").split())}
-_BELOW_DOCTORATE = re.compile(r"master|bachelor|diplom|magister|\b[MB]\.? ?(?:Sc|S|A|Eng)\b", re.IGNORECASE)
+# The first that is in a thesis's label decides. BibLaTeX's keys are `mathesis`, `bathesis` and `phdthesis`.
+_DEGREES = {
+    PaperType.MASTERSTHESIS: r"m[aá]ster|bachelor|[bm]athesis|diplom|magist|mestrado|maestr[ií]a|hono|undergrad"
+    r"|\b[bm]\.? ?(?:sc?|a|eng|phil|tech)\b",
+    PaperType.PHDTHESIS: r"ph\.? ?d|d\.?phil|do[ck]tor|dottor|doutor|dissertation|proefschrift|\bdiss\b|\bdr\b|博士",
+    PaperType.THESIS: r"^thesis$",
+}
 _CONFERENCE = re.compile(
     r"\b(?:conference|symposium|workshop|congress|proceedings$|proceedings of the (?:\d|[A-Za-z]+(?:th|st|nd|rd)\b))",
     re.IGNORECASE,
@@ -38,8 +45,11 @@ def type_named(text: str) -> PaperType | None:
     return _TYPES.get("".join(folded_words(text[:100])))
 
 
-def thesis_type(genre: str) -> PaperType:
-    return PaperType.MASTERSTHESIS if _BELOW_DOCTORATE.search(genre) else PaperType.PHDTHESIS
+def thesis_type(given: PaperType, label: str) -> PaperType:
+    """Return the type of thesis that a label such as `M.Sc. thesis` names, or else the given one."""
+    if given == PaperType.MASTERSTHESIS:  # No exporter chooses this type for want of a better one.
+        return given
+    return next((type_ for type_, words in _DEGREES.items() if re.search(words, label, re.IGNORECASE)), given)
 
 
 def type_in(container: str) -> PaperType:

@@ -26,6 +26,7 @@ PAPER_TYPES = {
     PaperType.PROCEEDINGS.value: _("Proceedings"),
     PaperType.PHDTHESIS.value: _("PhD thesis"),
     PaperType.MASTERSTHESIS.value: _("Student thesis"),
+    PaperType.THESIS.value: _("Thesis"),
     PaperType.TECHREPORT.value: _("Report"),
     PaperType.SOFTWARE.value: _("Software"),
     PaperType.DATASET.value: _("Data set"),
@@ -36,6 +37,7 @@ PAPER_TYPES = {
     PaperType.MISC.value: _("Other"),
 }
 STATUSES = {
+    Status.UNPUBLISHED.value: _("Unpublished"),
     Status.SUBMITTED.value: _("Submitted"),
     Status.ACCEPTED.value: _("Accepted"),
     Status.PUBLISHED.value: _("Published"),

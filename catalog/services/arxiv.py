@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from functools import partial
 from xml.etree.ElementTree import Element, tostring
 
+from catalog.bibliography.byline_parsing import byline_of
 from catalog.bibliography.identifiers import find_arxiv_id, find_doi
 from catalog.bibliography.latex_reading import LatexReader
 from catalog.bibliography.links import LinkKind
-from catalog.bibliography.name_parsing import byline_of
 from catalog.bibliography.record import PaperType
 from catalog.bibliography.richtext import RichText
 from catalog.formats.contract import Reading, UnreadableFileError, failure

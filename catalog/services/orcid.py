@@ -14,10 +14,10 @@ from typing import Any
 from msgspec.structs import replace
 
 from catalog.bibliography.identifiers import parse_orcid
+from catalog.bibliography.leftovers import from_exporter
 from catalog.bibliography.name_parsing import parse_name
 from catalog.bibliography.names import Byline, Name
 from catalog.bibliography.record import TEXT_FIELDS, PaperType, Record
-from catalog.bibliography.richtext import RichText
 from catalog.formats import bibtex
 from catalog.formats.contract import Document, Reading
 from catalog.formats.draft import Draft, read_record
@@ -114,8 +114,8 @@ def _fill(work: Any, group: Any, draft: Draft) -> None:
     container = plain(_text(work, "journal-title", "value"))
     title, subtitle = (_text(work, "title", part, "value").strip() for part in ("title", "subtitle"))
     # Some sources repeat the journal as the subtitle.
-    draft.title = RichText.from_html(title if subtitle in title or subtitle == container else f"{title}: {subtitle}")
-    draft.abstract = RichText.from_html(_text(work, "short-description"))
+    draft.title = from_exporter(title if subtitle in title or subtitle == container else f"{title}: {subtitle}")
+    draft.abstract = from_exporter(_text(work, "short-description"))
     draft.set_date("-".join(filter(None, (_text(work, "publication-date", part, "value") for part in _DATE_PARTS))))
     draft.set("institution" if draft.type in ISSUED_BY_INSTITUTION else "container", container)
     draft.set("language", _text(work, "language-code"))

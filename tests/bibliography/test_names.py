@@ -1,6 +1,7 @@
 import pytest
 
-from catalog.bibliography.name_parsing import parse_byline, parse_name
+from catalog.bibliography.byline_parsing import parse_byline
+from catalog.bibliography.name_parsing import parse_name
 
 
 def parts(name):

@@ -110,7 +110,7 @@ def test_a_second_table_has_its_own_header():
 
 
 def test_an_unknown_status_is_reported():
-    unknown, known = read("Title,Status\nThaw,in preparation\nFrost,Published").readings
+    unknown, known = read("Title,Status\nThaw,on the back burner\nFrost,Published").readings
     assert "counts as published" in unknown.messages[0] and known.messages == []
 
 

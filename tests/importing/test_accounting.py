@@ -17,8 +17,6 @@ BAD_OPENINGS = [
     "article{k,",
     "@article k,",
     "@{k,",
-    "@journal article{k,",
-    "@in-proceedings{k,",
     "@article[k,",
     "＠article{k,",
     "@article\nk,",

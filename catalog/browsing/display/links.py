@@ -32,7 +32,7 @@ def public_files(paper_ids: Iterable[int], origin: str = "") -> dict[int, list[L
 
 def links_of(record: Record, files: Iterable[LabelledLink], preprint_url: str = "") -> list[LabelledLink]:
     """Return all of a paper's links, the full text first. `files` are its public attachments."""
-    pdfs = [LabelledLink("PDF", link.url) for link in record.links if link.kind == LinkKind.PDF]
+    pdfs = [LabelledLink("PDF", link.url) for link in record.links if link.as_shown_by_url().kind == LinkKind.PDF]
     links = [*files, *pdfs]
     if record.doi:
         links.append(LabelledLink("DOI", doi_url(record.doi)))

@@ -81,6 +81,7 @@ class ItemMaker:
         place = highlighted(venue.label if venue else place_of(record), self._query, Part.VENUE)
         shows_match = any("<mark>" in html for html in (title, place, *(name.html for name in names)))
         is_kind_evident = (venue and record.type in _TYPES_SHOWN_BY_VENUE) or record.type == PaperType.MISC
+        is_said_by_badge = record.type == PaperType.UNPUBLISHED and record.status == Status.UNPUBLISHED
         return ListItem(
             id=paper.id,
             url=self._paper_url(paper.slug),
@@ -90,7 +91,7 @@ class ItemMaker:
             title=title,
             names=names,
             folded_names=paper.people_count - len(names),
-            kind="" if is_kind_evident else record.genre or str(PAPER_TYPES[record.type]),
+            kind="" if is_kind_evident or is_said_by_badge else record.genre or str(PAPER_TYPES[record.type]),
             place=place,
             venue_url=self._venue_url(venue.slug) if venue else "",
             status="" if record.status == Status.PUBLISHED else str(STATUSES[record.status]),

@@ -8,21 +8,24 @@ from catalog.bibliography.latex_reading import LatexReader, unescape_verbatim
 from catalog.bibliography.links import LINK_FIELDS, LinkKind, web_urls_in
 from catalog.bibliography.name_parsing import organisation
 from catalog.bibliography.names import Byline
-from catalog.bibliography.record import PART_TYPES, VOLUME_TYPES, PaperType, text_fields_except
+from catalog.bibliography.record import PART_TYPES, THESIS_TYPES, VOLUME_TYPES, PaperType, text_fields_except
 from catalog.formats.draft import Draft
+from catalog.formats.type_names import thesis_type, type_named
 
 from .inheritance import Entry
 from .name_lists import read_byline
-from .types import ENTRY_TYPES, GENRE_KEYS, thesis_type
+from .types import ENTRY_TYPES, GENRE_KEYS, type_of_entry
 
 _IDENTIFIERS = {"doi": "doi", "arxiv": "arxiv", "arxivid": "arxiv", "pmid": "pmid", "dblp": "dblp_key"}
 _TEXT = {
     **{name: name for name in text_fields_except("container", "venue_abbreviation", "genre", *_IDENTIFIERS.values())},
-    "school": "institution", "location": "address", "issue": "number", "langid": "language", "eid": "pages",
-    "articleno": "pages", "abbr": "venue_abbreviation", "shortjournal": "venue_abbreviation",
+    "school": "institution", "location": "address", "issue": "number", "langid": "language",
+    "abbr": "venue_abbreviation", "shortjournal": "venue_abbreviation",
+    # An article's number, as BibLaTeX, ACM, MDPI and Web of Science, Scopus and HighWire call it.
+    **dict.fromkeys("eid articleno article-number article_number art_number elocation-id".split(), "pages"),
 }  # fmt: skip
 _JOURNAL, _BOOK = ("journal", "journaltitle"), ("booktitle", "eventtitle")
-_SUBTYPES = {PaperType.PREPRINT, PaperType.SOFTWARE, PaperType.DATASET, PaperType.PATENT}
+_SUBTYPES = {PaperType.PREPRINT, PaperType.SOFTWARE, PaperType.DATASET, PaperType.PATENT, PaperType.THESIS}
 
 
 def describe(draft: Draft, entry: Entry, latex: LatexReader) -> None:
@@ -45,7 +48,8 @@ def describe(draft: Draft, entry: Entry, latex: LatexReader) -> None:
         if name in fields:
             draft.set(target, latex.plain(fields.pop(name)), came_as=name)
     for name, value in fields.items():
-        draft.keep(name, value)
+        # Without its sign, a field that is switched off would come back to life in the full export.
+        draft.keep(name if name[:1].isalnum() and name[-1:].isalnum() else f"off-{name}", value)
     if latex.unknown:
         commands = ", ".join(f"\\{name}" for name in list(dict.fromkeys(latex.unknown))[:10])
         draft.note(f"Unknown LaTeX: {commands}. The argument was kept as text, or the name where it has none.")
@@ -53,13 +57,20 @@ def describe(draft: Draft, entry: Entry, latex: LatexReader) -> None:
 
 def _type(draft: Draft, entry_type: str, fields: dict[str, str], latex: LatexReader) -> None:
     genre = latex.plain(fields.pop("type", "bathesis" if entry_type.startswith("bachelor") else ""))
-    draft.type = thesis_type(ENTRY_TYPES.get(entry_type, PaperType.MISC), genre)
-    draft.set("genre", GENRE_KEYS.get(genre, genre))
-    if entry_type not in ENTRY_TYPES:
+    if (named := type_of_entry(entry_type)) is None:
         draft.note(f"Pubshelf has no type @{entry_type}, so this is listed under “Other”.")
         draft.keep("entry-type", entry_type)
-    if ENTRY_TYPES.get(fields.get("entrysubtype", "").lower()) in _SUBTYPES:
-        draft.type = ENTRY_TYPES[fields.pop("entrysubtype").lower()]
+    draft.type = named or PaperType.MISC
+    subtype = ENTRY_TYPES.get(fields.get("entrysubtype", "").lower())
+    if subtype and (subtype in _SUBTYPES or subtype == draft.type):
+        del fields["entrysubtype"]
+        draft.type, draft.has_fixed_type = subtype, True
+    elif draft.type in THESIS_TYPES:
+        draft.type = thesis_type(draft.type, genre)
+    if draft.type == PaperType.ARTICLE and type_named(genre) in PART_TYPES:  # Scopus says here what it really is.
+        draft.keep("document_type", genre)
+    elif draft.type != PaperType.THESIS or genre != "Thesis":
+        draft.set("genre", GENRE_KEYS.get(genre, genre))
     for flag in ("selected", "hidden"):
         if flag in fields and fields[flag].lower() in ("true", "yes", "1", "false", "no", "0"):
             setattr(draft, flag, fields.pop(flag).strip().lower() in ("true", "yes", "1"))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from catalog.bibliography.limits import MAX_NESTING
 from catalog.bibliography.record import PART_TYPES, PaperType
 
-from .types import ENTRY_TYPES
+from .types import type_of_entry
 
 # A chapter inherits only these fields. A volume's DOI, URL, abstract and private notes do not describe its chapters.
 _FROM_VOLUME = set(
@@ -74,7 +74,7 @@ def inherit(entries: Sequence[Entry]) -> None:
 
 def _inherit_from(parent: Entry, child: Entry) -> None:
     inherited = {name: value for name, value in parent.fields.items() if name not in _NEVER_INHERITED}
-    child_type = ENTRY_TYPES.get(child.type)
+    child_type = type_of_entry(child.type)
     is_part = child_type in PART_TYPES or child_type == PaperType.ARTICLE
     if parent.type != "xdata" and (is_part or "title" in child.fields):
         inherited = {name: value for name, value in inherited.items() if name in _FROM_VOLUME}

@@ -6,27 +6,25 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
+from catalog.bibliography.byline_parsing import AND, byline_from_parts, plain_byline, plain_names
+from catalog.bibliography.folding import tidy
 from catalog.bibliography.identifiers import parse_orcid
 from catalog.bibliography.latex_reading import LatexReader
 from catalog.bibliography.latex_writing import text_as_latex
 from catalog.bibliography.maths import balanced
-from catalog.bibliography.name_parsing import (
-    AND,
-    byline_from_parts,
-    names_organisation,
-    parse_name,
-    person,
-    plain_byline,
-    plain_names,
-    split_outside_braces,
-)
+from catalog.bibliography.name_additions import without_affiliations
+from catalog.bibliography.name_parsing import names_organisation, parse_name, person, split_outside_braces
 from catalog.bibliography.names import Byline, Name
 
 # BibLaTeX's annotations carry what a name cannot: `author+an = {1=equal}`, `author+an:orcid = {2="0000-…"}`.
 _NAMED_ANNOTATIONS = {"orcid": "orcid", "dblp": "dblp_pid", "homonym": "homonym"}
 _ORCID_COMMAND = re.compile(r"\\orcid(?:ID|link)?\s*\{([^{}]*)\}")
-_FOOTNOTE = re.compile(r"\\(?:inst|thanks|footnote)\s*\{[^{}]*\}|(?:\$\^|\\textsuperscript)\{[\d, ]+\}\$?")
-_NAME_PART = re.compile(r"(family|given|prefix|suffix)=((?:\{[^{}]*\}|[^,])*)")
+_FOOTNOTE = re.compile(r"\\(?:inst|thanks|footnote)\s*\{[^{}]*\}")
+# A superscript that ends a name marks a footnote, unlike the one in `M\textsuperscript{a} José`.
+_SUPERSCRIPT = re.compile(r"(?<!\bM)(?:\\textsuperscript\{([^{}]*)\}|\$(?:\{\})?\^([^$]{1,40})\$)(?![A-Za-z])")
+_EQUAL_CONTRIBUTION = re.compile(r"[*†‡]|\\(?:ast|star|d?dag|textdagger|textasterisk)")
+# BibLaTeX's extended form: `family=Dyke, given=Abel, prefix=van, useprefix=true`. Quotes protect a comma.
+_NAME_PART = re.compile(r'(?:^|,)\s*(")?([\w-]+)\s*=\s*((?(1)[^"]*|(?:\{[^{}]*\}|[^,])*))')
 
 
 def read_byline(role: str, fields: dict[str, str], latex: LatexReader, note: Callable[[str], None]) -> Byline:
@@ -53,12 +51,20 @@ def read_byline(role: str, fields: dict[str, str], latex: LatexReader, note: Cal
 
 
 def _byline(role: str, tex: str, latex: LatexReader, note: Callable[[str], None]) -> Byline:
-    parts = split_outside_braces(_FOOTNOTE.sub("", tex) if "\\" in tex or "$" in tex else tex, AND)
+    if "\\" in tex or "$" in tex:
+        tex = _SUPERSCRIPT.sub(_as_mark, _FOOTNOTE.sub("", tex))
+    parts = split_outside_braces(tex, AND)
+    if any(part.count("(") != part.count(")") for part in parts):  # An affiliation has an "and" in it.
+        parts = split_outside_braces(without_affiliations(tidy(tex), note), AND)
     if len(parts) == 1 and (inner := _list_in_braces(parts[0])):
         note(f"The second pair of braces round the whole {role} field was ignored, since it holds a list of people.")
         parts = inner
     texts = [_decoded(part, latex) for part in parts]
     return plain_names(texts) or byline_from_parts(texts, note=note)
+
+
+def _as_mark(superscript: re.Match[str]) -> str:
+    return "*" if _EQUAL_CONTRIBUTION.search(superscript[0]) else ""
 
 
 def _list_in_braces(tex: str) -> list[str]:
@@ -81,11 +87,12 @@ def _annotations(role: str, fields: dict[str, str]) -> Iterator[tuple[int, str, 
 
 def _decoded(part: str, latex: LatexReader) -> str:
     text = latex.grouped(_ORCID_COMMAND.sub("", part) if "\\" in part else part)
-    if "family=" not in text:
+    named = {name.lower(): value for _, name, value in _NAME_PART.findall(text)} if "=" in text else {}
+    if "family" not in named:
         return text
-    named = dict(_NAME_PART.findall(text))  # BibLaTeX's extended form: `family=Dyke, given=Abel, prefix=van`.
-    family = f"{{{named.get('prefix', '')} {named.get('family', '')}}}"
-    return ", ".join(filter(None, (family, named.get("suffix"), f"{{{named.get('given', '')}}}")))
+    family = f"{{{named.get('prefix', '')} {named['family']}}}"
+    given = named.get("given") or named.get("given-i", "")
+    return ", ".join(filter(None, (family, named.get("suffix"), f"{{{given}}}")))
 
 
 def _web_of_science_orcids(text: str, byline: Byline) -> Iterator[tuple[int, str, object]]:
@@ -112,7 +119,7 @@ def _written(name: Name, unicode: bool) -> str:
     if name.is_organisation:
         return f"{{{parts[0]}}}"
     text = ", ".join(filter(None, (name.full_family, name.suffix, name.given)))
-    reads_back = plain_byline(text) or (
+    reads_back = (name.given and plain_byline(text)) or (
         (name.given or not name.suffix)
         and not AND.search(text)
         and byline_from_parts([text, "Ann Lee"]).names[:-1] == (person(name.full_family, name.given, name.suffix),)

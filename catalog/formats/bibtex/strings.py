@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from catalog.bibliography.dates import MONTH_ABBREVIATIONS
 from catalog.bibliography.latex_reading import Macro, next_argument
 from catalog.bibliography.limits import MAX_EXPANDED_CHARS, MAX_NESTING, MAX_VALUE_CHARS, BadValueError
+from catalog.bibliography.symbols import MATHSCINET_ACCENTS, MATHSCINET_SIGNS
 
 from .syntax import Value
 
@@ -87,4 +88,5 @@ def preamble_macros(preambles: Iterable[str]) -> dict[str, Macro]:
         while found := _DEFINITION.search(preamble, position):
             body, position = next_argument(preamble, found.end())
             macros[found[1]] = Macro(body, int(found[2] or 0) or len(found[3] or "") // 2)
-    return macros
+    better_known = MATHSCINET_ACCENTS | MATHSCINET_SIGNS
+    return {name: macro for name, macro in macros.items() if name not in better_known}

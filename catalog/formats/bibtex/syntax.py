@@ -15,25 +15,31 @@ from msgspec import Struct, field
 from catalog.bibliography.limits import MAX_NESTING, BadValueError
 from catalog.runtime.cores import map_on_two_cores
 
-BLOCK_START = re.compile(r"@(?<![\w.]@)[ \t]*([A-Za-z]+)\s*([{(])")
+# A type that is not one word, such as `journal-article` or `['Review']`, counts only if a key and a field follow.
+_ODD_TYPE = r"(?:[A-Za-z][\w -]{0,40}?|\[[\w ,'\"]{0,200}\])(?=[ \t]*\{\s*[^\s,={}]{0,200}+\s*,\s*[\w-]+\s*=)"
+BLOCK_START = re.compile(rf"@(?<![\w.]@)[ \t]*([A-Za-z]+|{_ODD_TYPE})\s*([{{(])")
 
 _STRETCH_CHARS = 30_000
 _NAME = r"[^\s\"#%'(),={}@\\]+"
 _FIELD_NAME = re.compile(_NAME)
-_ASSIGNMENT = re.compile(rf"({_NAME}(?: {_NAME}){{0,3}})\s*=\s*")
+# People switch a field off by putting a sign before its name, as in `\volume`.
+_ANY_NAME = rf"(?:[\\#@]+ ?)?{_NAME}(?:[\\#@]+(?:{_NAME})?)?"
+_ASSIGNMENT = re.compile(rf"({_ANY_NAME}(?: {_NAME}){{0,3}})\s*=\s*")
 _KEY = re.compile(r"\s*([^,={}\n]*+)(?:,|(?=\s*[}\n]))")
 _GAP = re.compile(r"(?:[\s,]+|%[^\n]*)*+")
 _JOIN = re.compile(r"\s*#\s*")
-_VALUE_END = re.compile(rf"\s*(?:[,}})%@]|$|{_NAME}\s*=)")
+_VALUE_END = re.compile(rf"\s*(?:[,}})%@]|$|{_ANY_NAME}\s*=)")
 _UNQUOTED = re.compile(r"[^,{}\n]*")
 _STRAY_FIELD = re.compile(rf"[\s,]*{_NAME}\s*=\s*[{{\"\w]")
 _SWALLOWED_FIELD = re.compile(rf",\s*{_NAME}\s*=\s*[{{\"\d]")
 # A line that surely opens the next block, unlike `@Deprecated{since}` in an abstract.
-_NEXT_BLOCK = re.compile(r"^[ \t]*@(?:\w+\s*[{(]\s*[^\s,{}]*\s*[,=]|(?i:comment|preamble)\s*[{(])", re.MULTILINE)
+_NEXT_BLOCK = re.compile(
+    rf"^[ \t]*@(?:\w+\s*[{{(]\s*[^\s,{{}}]*\s*[,=]|(?i:comment|preamble)\s*[{{(]|{_ODD_TYPE})", re.MULTILINE
+)
 # A line that is meant to open an entry, since a key and a field follow, whatever is wrong with it.
 ANY_OPENING = re.compile(
-    r"(?:^|(?<=\}))[ \t]*+(?P<opening>(?:[@＠][^\n{(\[,=]{0,40}?[\s{(\[]|[\w-]{0,40}[ \t]*[{(])"
-    rf"\s*+(?P<key>[^\s,={{}}]{{0,200}}+)[ \t]*,)(?=\s*+{_NAME}\s*=)",
+    r"(?:^|(?<=\}))[ \t]*+(?P<opening>(?:[@＠][^\n{(\[,=]{0,40}?[\s{(\[]|[@＠][^\n{=]{0,200}\{|[\w-]{0,40}[ \t]*[{(])"
+    rf"\s*+(?P<key>[^\s,={{}}]{{0,200}}+)[ \t]*,)(?=\s*+{_ANY_NAME}\s*=)",
     re.MULTILINE,
 )
 _ONE_GROUP = re.compile(r"\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\}")  # Up to three deep.
@@ -214,7 +220,8 @@ def _scan(block: Block, text: str, start: re.Match[str], limit: int, escapes: bo
         block.key, position = key[1].strip(), key.end()
     while True:
         after_value, position = position, _skip_gap(text, position, limit)
-        if position >= limit or text[position] == "@":
+        assignment = _ASSIGNMENT.match(text, position, limit)
+        if position >= limit or (text[position] == "@" and assignment is None):
             return _end_without_closer(block, position)
         if text[position] == closer:
             if block.type in ("string", "preamble") or not _STRAY_FIELD.match(text, position + 1, limit):
@@ -222,7 +229,6 @@ def _scan(block: Block, text: str, start: re.Match[str], limit: int, escapes: bo
             block.repairs.append("A “}” too many ended the entry early. The fields after it were read too.")
             position += 1
             continue
-        assignment = _ASSIGNMENT.match(text, position, limit)
         if assignment is None:
             found = text[position : min(limit, position + 30)].split("\n")[0]
             place = f"After the field “{block.fields[-1][0]}”" if block.fields else "After the key"

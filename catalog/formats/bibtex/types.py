@@ -1,8 +1,7 @@
 """Entry types of BibTeX and BibLaTeX, and what exporters make of them."""
 
-import re
-
-from catalog.bibliography.record import THESIS_TYPES, PaperType
+from catalog.bibliography.record import PaperType
+from catalog.formats.type_names import type_named
 
 _ALIASES = {
     PaperType.ARTICLE: "suppperiodical review",
@@ -11,7 +10,7 @@ _ALIASES = {
     PaperType.INCOLLECTION: "inreference suppcollection",
     PaperType.INBOOK: "bookinbook suppbook",
     PaperType.PROCEEDINGS: "mvproceedings",
-    PaperType.PHDTHESIS: "thesis dissertation",
+    PaperType.PHDTHESIS: "dissertation",
     PaperType.MASTERSTHESIS: "masterthesis mscthesis bachelorsthesis bachelorthesis",
     PaperType.TECHREPORT: "report",
     PaperType.SOFTWARE: "softwareversion softwaremodule codefragment artifactsoftware",
@@ -22,6 +21,7 @@ ENTRY_TYPES = {type_.value: type_ for type_ in PaperType} | {
     alias: type_ for type_, aliases in _ALIASES.items() for alias in aliases.split()
 }
 
+_VAGUENESS = {PaperType.BOOK: 1, PaperType.ARTICLE: 2}
 _PATENT_OFFICES = {"de": "German", "eu": "European", "fr": "French", "uk": "British", "us": "US"}
 # BibLaTeX's `type` may be a key for a phrase. Those that say no more than the entry type are empty.
 GENRE_KEYS = {
@@ -33,11 +33,15 @@ GENRE_KEYS = {
     "Article": "",  # Web of Science
 }  # fmt: skip
 
-_BELOW_DOCTORATE = re.compile(
-    r"master|mathesis|bachelor|bathesis|diplom|hono|\b[bm]\.? ?(?:sc?|a|eng)\b", re.IGNORECASE
-)
 
+def type_of_entry(entry_type: str) -> PaperType | None:
+    """Return the type that an entry's type names, or None. Other programs' names count too, as in `@journal-article`.
 
-def thesis_type(type_: PaperType, genre: str) -> PaperType:
-    """Make a thesis a master's thesis if `genre` names a lower degree. Zotero and BibLaTeX have one type for all."""
-    return PaperType.MASTERSTHESIS if genre and type_ in THESIS_TYPES and _BELOW_DOCTORATE.search(genre) else type_
+    Semantic Scholar lists several, as in `@['JournalArticle', 'Conference']`, and calls nearly everything an article.
+    """
+    if entry_type in ENTRY_TYPES:
+        return ENTRY_TYPES[entry_type]
+    if entry_type.isalpha() and not entry_type.endswith(("article", "paper", "chapter", "section", "thesis")):
+        return None  # A word such as `letter` means different things to different programs.
+    named = [type_ for name in entry_type.split(",") if (type_ := type_named(name))]
+    return min(named, key=lambda type_: _VAGUENESS.get(type_, 0), default=None)

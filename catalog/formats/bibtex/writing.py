@@ -8,12 +8,13 @@ from urllib.parse import quote
 from catalog.bibliography.dates import MONTH_ABBREVIATIONS
 from catalog.bibliography.latex_fallbacks import LatexFallbacks
 from catalog.bibliography.latex_writing import as_latex, text_as_latex
-from catalog.bibliography.links import LINK_FIELDS, MACHINE_KINDS, LinkKind
+from catalog.bibliography.links import LINK_FIELDS, MACHINE_KINDS, LinkKind, web_addresses
 from catalog.bibliography.maths import balanced
 from catalog.bibliography.record import THESIS_TYPES, PaperType, Record, Status, text_fields_except
 from catalog.bibliography.richtext import RichText, escape
 from catalog.bibliography.servers import preprint_server
 from catalog.bibliography.symbols import ACCENTS, symbol
+from catalog.formats.type_rules import would_change_type
 
 from .name_lists import byline_annotations, write_byline
 
@@ -30,8 +31,14 @@ _BIBLATEX_TYPES = {
     PaperType.MASTERSTHESIS: ("thesis", "mathesis"),
     PaperType.TECHREPORT: ("report", "techreport"),
 }
-_PUBSTATES = {Status.SUBMITTED: "submitted", Status.ACCEPTED: "forthcoming", Status.RETRACTED: "retracted"}
-_STATUS_NOTES = {Status.SUBMITTED: "Submitted", Status.ACCEPTED: "In press", Status.RETRACTED: "Retracted"}
+_PUBSTATES = {
+    Status.UNPUBLISHED: "unpublished", Status.SUBMITTED: "submitted", Status.ACCEPTED: "forthcoming",
+    Status.RETRACTED: "retracted",
+}  # fmt: skip
+_STATUS_NOTES = {
+    Status.UNPUBLISHED: "Unpublished", Status.SUBMITTED: "Submitted", Status.ACCEPTED: "In press",
+    Status.RETRACTED: "Retracted",
+}  # fmt: skip
 _LINK_NAMES = {kind: name for name, kind in reversed(LINK_FIELDS.items())}
 
 
@@ -82,12 +89,15 @@ def _entry_type(record: Record, biblatex: bool) -> tuple[str, list[Field]]:
     if record.type == PaperType.PREPRINT:
         subtype = [] if preprint_server(record.container) else [("entrysubtype", "preprint")]
         return "article" if record.container else "misc", genre + subtype
+    if record.type == PaperType.THESIS:  # Classic styles print `type` in place of "PhD thesis".
+        label = text_as_latex(record.genre or "Thesis", unicode=biblatex)
+        return "thesis" if biblatex else "phdthesis", [("type", label), ("entrysubtype", "thesis")]
     if biblatex and record.type in _BIBLATEX_TYPES and not record.genre:
         entry_type, genre_key = _BIBLATEX_TYPES[record.type]
         return entry_type, [("type", genre_key)]
     if record.type in _NOT_CLASSIC and not biblatex:
         return "misc", [*genre, ("entrysubtype", record.type)]
-    return record.type, genre
+    return record.type, [*genre, ("entrysubtype", record.type if would_change_type(record) else "")]
 
 
 def _citation(record: Record, biblatex: bool) -> Iterator[Field]:
@@ -118,7 +128,8 @@ def _citation(record: Record, biblatex: bool) -> Iterator[Field]:
             yield name, f"{{{tex(value)}}}" if is_list else tex(value)
     # Classic styles know no pubstate, but print the note.
     yield "note", tex(record.note or ("" if biblatex else _STATUS_NOTES.get(record.status, "")))
-    yield "pubstate", _PUBSTATES.get(record.status, "")
+    implied = Status.UNPUBLISHED if record.type == PaperType.UNPUBLISHED else Status.PUBLISHED
+    yield "pubstate", "" if record.status == implied else _PUBSTATES.get(record.status, "published")
 
 
 def _identifiers_and_links(record: Record, biblatex: bool, everything: bool) -> Iterator[Field]:
@@ -134,6 +145,8 @@ def _identifiers_and_links(record: Record, biblatex: bool, everything: bool) -> 
     for link in record.links:
         if everything or link.kind not in MACHINE_KINDS:
             by_kind.setdefault(link.kind, []).append(link.url)
+    if urls := web_addresses(record.links):
+        by_kind = {LinkKind.WEB: urls} | by_kind
     for kind, urls in by_kind.items():
         if kind == LinkKind.WEB:
             yield from (("url", urls[0]), ("ee", " ".join(urls[1:])))

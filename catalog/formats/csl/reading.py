@@ -10,17 +10,19 @@ from msgspec.structs import replace
 
 from catalog.bibliography.identifiers import doi_in_url, parse_orcid
 from catalog.bibliography.keywords import split_keywords
+from catalog.bibliography.leftovers import from_exporter
+from catalog.bibliography.name_additions import without_additions
 from catalog.bibliography.name_parsing import names_organisation, organisation, parse_name, person
 from catalog.bibliography.names import Byline, Name, Order
 from catalog.bibliography.record import PaperType, Status
-from catalog.bibliography.richtext import RichText, decode_entities
+from catalog.bibliography.richtext import decode_entities
 
 from ..annex import apply_annex
 from ..contract import Document, Reading, UnreadableFileError, failure, within_record_limit
 from ..draft import Draft, read_record
 from ..fields import ISSUED_BY_INSTITUTION, Fields, plain
 from ..json_text import parse_json
-from ..type_names import thesis_type, type_in, type_named
+from ..type_names import type_in, type_named
 
 Item = Mapping[str, object]
 
@@ -87,13 +89,15 @@ def fill(item: Item, draft: Draft) -> None:
     title, subtitle = fields.take_one("title"), fields.take_one("subtitle")
     if subtitle.lower() not in title.lower():
         title = f"{title}{' ' if title.endswith(('?', '!', ':')) else ': '}{subtitle}"
-    draft.title = RichText.from_html(title)
-    draft.abstract = RichText.from_html(_ABSTRACT_HEADING.sub("", fields.take_one("abstract")))
+    draft.title = from_exporter(title)
+    draft.abstract = from_exporter(_ABSTRACT_HEADING.sub("", fields.take_one("abstract")))
     for name in _DATES:
         draft.set_date(_date(item.get(name)), came_as=name)
         if draft.date:
             break
     _set_type_and_venue(fields, draft)
+    if draft.type == PaperType.INCOLLECTION and _names_conference(item):
+        draft.type = PaperType.INPROCEEDINGS
     fields.move(draft, TEXT_VARIABLES | {"number": "issue number"})
     for text in fields.take("ISBN", "ISSN"):
         draft.set_standard_number(text)
@@ -131,8 +135,6 @@ def _set_type_and_venue(fields: Fields, draft: Draft) -> None:
     if type_ is None:
         draft.keep("csl-type", name)
     draft.type = type_ or PaperType.MISC
-    if draft.type == PaperType.PHDTHESIS:
-        draft.type = thesis_type(" ".join(fields.peek("genre") + fields.peek("degree")))
     if not container and draft.type == PaperType.INPROCEEDINGS:
         container = fields.take_one("event-title", "event")
     if not container and draft.type == PaperType.PREPRINT:
@@ -141,6 +143,12 @@ def _set_type_and_venue(fields: Fields, draft: Draft) -> None:
     if draft.type in ISSUED_BY_INSTITUTION:
         fields.move(draft, {"institution": "institution publisher"})
     fields.move(draft, {"publisher": "publisher"})
+
+
+def _names_conference(item: Item) -> bool:
+    """Tell whether the item names a conference, as Springer does among Crossref's assertions."""
+    assertions = (_mapping(assertion).get("name") for assertion in _list(item.get("assertion")))
+    return bool(item.get("event") or item.get("event-title")) or "conference_name" in assertions
 
 
 def _mapping(value: object) -> Item:
@@ -187,7 +195,7 @@ def _name(entry: object) -> Name | None:
     if is_institution or (not parts.get("given") and names_organisation(family or whole)):
         name = organisation(whole or family)
     elif family or parts.get("given"):
-        name = person(family, parts.get("given", ""), parts.get("suffix", ""))
+        name = person(without_additions(family), without_additions(parts.get("given", "")), parts.get("suffix", ""))
     else:  # DataCite gives people as one string too.
         name = parse_name(whole) if _INVERTED_NAME.fullmatch(whole) else organisation(whole)
     return replace(name, orcid=parse_orcid(parts["ORCID"])) if name and "ORCID" in parts else name

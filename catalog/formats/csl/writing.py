@@ -23,6 +23,7 @@ _TYPES = {
     PaperType.PROCEEDINGS: "book",
     PaperType.PHDTHESIS: "thesis",
     PaperType.MASTERSTHESIS: "thesis",
+    PaperType.THESIS: "thesis",
     PaperType.TECHREPORT: "report",
     PaperType.SOFTWARE: "software",
     PaperType.DATASET: "dataset",
@@ -32,7 +33,7 @@ _TYPES = {
     PaperType.UNPUBLISHED: "manuscript",
     PaperType.MISC: "document",
 }
-_GENRES = {PaperType.PHDTHESIS: "PhD thesis", PaperType.MASTERSTHESIS: "Master's thesis"}
+_GENRES = {PaperType.PHDTHESIS: "PhD thesis", PaperType.MASTERSTHESIS: "Master's thesis", PaperType.THESIS: "Thesis"}
 _VARIABLES = {name: choices.split()[0] for name, choices in TEXT_VARIABLES.items()} | {
     "container": "container-title", "isbn": "ISBN", "issn": "ISSN", "note": "note",
 }  # fmt: skip

@@ -4,9 +4,10 @@ import re
 
 from msgspec.structs import replace
 
+from catalog.bibliography.byline_parsing import parse_byline
 from catalog.bibliography.identifiers import parse_orcid
 from catalog.bibliography.limits import BadValueError
-from catalog.bibliography.name_parsing import names_organisation, organisation, parse_byline, parse_name, person
+from catalog.bibliography.name_parsing import names_organisation, organisation, parse_name, person
 from catalog.bibliography.names import Byline, Name
 
 from ..dblp_keys import byline_by_key

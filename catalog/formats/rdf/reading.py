@@ -29,11 +29,11 @@ _TYPES = {name: type_ for type_, name in CLASSES.items() if type_ != PaperType.M
     "bibtex:Mastersthesis": PaperType.MASTERSTHESIS, "dblp:Article": PaperType.ARTICLE,
     "dblp:Inproceedings": PaperType.INPROCEEDINGS, "dblp:Incollection": PaperType.INCOLLECTION,
     "dblp:Reference": PaperType.INCOLLECTION, "dblp:Book": PaperType.BOOK, "dblp:Editorship": PaperType.PROCEEDINGS,
-    "dblp:Data": PaperType.DATASET, "swrc:Thesis": PaperType.PHDTHESIS, "swrc:Report": PaperType.TECHREPORT,
+    "dblp:Data": PaperType.DATASET, "swrc:Report": PaperType.TECHREPORT,
     "swrc:ProjectReport": PaperType.TECHREPORT, "bibo:AcademicArticle": PaperType.ARTICLE,
     "bibo:Article": PaperType.ARTICLE, "bibo:Chapter": PaperType.INCOLLECTION,
     "bibo:BookSection": PaperType.INCOLLECTION, "bibo:Book": PaperType.BOOK, "bibo:EditedBook": PaperType.BOOK,
-    "bibo:Proceedings": PaperType.PROCEEDINGS, "bibo:Thesis": PaperType.PHDTHESIS, "bibo:Report": PaperType.TECHREPORT,
+    "bibo:Proceedings": PaperType.PROCEEDINGS, "bibo:Thesis": PaperType.THESIS, "bibo:Report": PaperType.TECHREPORT,
     "swrc:Misc": PaperType.MISC, "swrc:Publication": PaperType.MISC, "dblp:Publication": PaperType.MISC,
 }  # fmt: skip
 _VOLUMES = ("dcterms:partOf", "dcterms:isPartOf", "dblp:publishedAsPartOf")

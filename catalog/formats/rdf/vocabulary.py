@@ -43,6 +43,7 @@ CLASSES = {
     PaperType.PROCEEDINGS: "swrc:Proceedings",
     PaperType.PHDTHESIS: "swrc:PhDThesis",
     PaperType.MASTERSTHESIS: "swrc:MasterThesis",
+    PaperType.THESIS: "swrc:Thesis",
     PaperType.TECHREPORT: "swrc:TechnicalReport",
     PaperType.MANUAL: "swrc:Manual",
     PaperType.BOOKLET: "swrc:Booklet",

@@ -11,7 +11,7 @@ from rdflib import Literal, URIRef
 from catalog.bibliography import identifiers
 from catalog.bibliography.keywords import split_keywords
 from catalog.bibliography.limits import MAX_NAME_CHARS
-from catalog.bibliography.links import Link, LinkKind
+from catalog.bibliography.links import Link, LinkKind, web_addresses
 from catalog.bibliography.name_parsing import parse_name
 from catalog.bibliography.names import Byline, Name
 from catalog.bibliography.record import PART_TYPES, PaperType, Placement, Record
@@ -127,7 +127,8 @@ def _identity(record: Record, placement: Placement, iris: CatalogueIris) -> Iter
     page = iris.page("papers", placement.paper)
     yield from (("foaf:isPrimaryTopicOf", page), ("foaf:homepage", page), ("rdfs:seeAlso", page))
     yield "dcterms:bibliographicCitation", iris.bibtex(placement.paper)
-    links = [link for link in record.links if link.kind in _LINK_PROPERTIES]
+    links = [Link(LinkKind.WEB, url) for url in web_addresses(record.links)]
+    links += [link for link in record.links if link.kind in _LINK_PROPERTIES]
     if record.doi:
         links += [Link(kind, identifiers.doi_url(record.doi)) for kind in (LinkKind.WEB, LinkKind.SAME_AS)]
     if record.dblp_key:

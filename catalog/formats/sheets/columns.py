@@ -1,4 +1,4 @@
-"""The headers of Zotero, Scopus, Web of Science, Google Scholar and hand-kept sheets, and our own."""
+"""The headers that reference managers, databases and publishers write, those of hand-kept sheets, and our own."""
 
 import re
 from collections.abc import Sequence
@@ -11,22 +11,22 @@ from catalog.bibliography.wording import field_label
 # Each column's headers in order of preference. Pubshelf writes the first.
 WRITTEN = {
     "key": "Citation key|BibTeX key|Cite key",
-    "type": "Item type|Document type|Publication type|Entry type|Type|Kind|Typ",
-    "authors": "Author full names|Authors|Author|Author names|Creators|Autoren|Autor|Auteurs|Autores",
+    "type": "Item type|Document type|Publication type|Entry type|Content type|Type|Kind|Typ",
+    "authors": "Author full names|Authors|Author|Author names|Author/s|Creators|Autoren|Autor|Auteurs|Autores",
     "title": "Title|Article title|Document title|Paper title|Item title|Titel|Titre|Titulo|Paper",
     "container": "Published in|Publication title|Source title|Journal|Book title|Conference|Publication|Venue"
-    "|Journal/Conference|Conference/Journal|Journal name|Proceedings|Conference name|Zeitschrift|Source",
+    "|Journal/Book|Journal/Conference|Conference/Journal|Journal name|Proceedings|Conference name|Zeitschrift|Source",
     "year": "Year|Publication year|Year of publication|Jahr|Annee|Ano",
     "date": "Date|Publication date|Published|Datum",
     "status": "Status|Publication stage",
-    "volume": "Volume|Vol|Band",
-    "number": "Issue|Number|No|Heft",
-    "pages": "Pages|Page|pp|Page range|Seiten",
-    "doi": "DOI|DOI link",
+    "volume": "Volume|Vol|Journal volume|Band",
+    "number": "Issue|Journal issue|Issue number|Number|No|Heft",
+    "pages": "Pages|Page|pp|Page range|Pagination|Seiten",
+    "doi": "DOI|Item DOI|DOI link",
     "editors": "Editors|Editor|Herausgeber",
     "publisher": "Publisher|Verlag",
     "address": "Place|Address|Location",
-    "series": "Series|Series title",
+    "series": "Series|Series title|Book series title",
     "edition": "Edition",
     "chapter": "Chapter",
     "version": "Version",

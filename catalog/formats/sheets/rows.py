@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import partial
 
+from catalog.bibliography.byline_parsing import parse_byline
 from catalog.bibliography.folding import tidy
 from catalog.bibliography.keywords import split_keywords
-from catalog.bibliography.links import MACHINE_KINDS
-from catalog.bibliography.name_parsing import parse_byline
+from catalog.bibliography.leftovers import from_exporter
+from catalog.bibliography.links import MACHINE_KINDS, LinkKind, web_addresses
 from catalog.bibliography.names import Byline
 from catalog.bibliography.record import TEXT_FIELDS, PaperType, Record
-from catalog.bibliography.richtext import RichText, decode_entities
+from catalog.bibliography.richtext import decode_entities
 
 from ..annex import annex_after, annex_lines, apply_annex, split_annex
 from ..contract import Reading, failure, within_record_limit
@@ -32,9 +33,14 @@ HEADER = (
 )
 _TEXT_LABELS = {name: labels for name, labels in LABELS.items() if name in TEXT_FIELDS}
 _SCOPUS_NOISE = re.compile(r" \(\d{5,}\)|^\[No \w+(?: name)? available\]$")
+_THESIS = re.compile(r"\bthesis|dissertation|(?:master|bachelor|diplom|doktor)arbeit", re.IGNORECASE)
 _HEADING = re.compile(r"\d{4}|(?:grand |sub)?total:?|sum(?:me)?:?", re.IGNORECASE)
 _MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
 _DATE_IN_PLACE_OF_RANGE = re.compile(rf"\d{{4}}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{{4}}|\d\d?[-. ]+{_MONTH}|{_MONTH}-\d\d$")
+_PUBMED_CITATION = re.compile(
+    r"\. (?P<date>\d{4}[\w -]{0,20})(?:;(?P<volume>[^(:.]{0,30})(?:\((?P<number>[^()]{1,30})\))?)?"
+    r"(?::(?P<pages>\S{1,60}?))?\.(?: |$)"
+)
 _TOO_WIDE = "It has more cells than the header. Put quotation marks round a value that holds a comma or semicolon."
 
 
@@ -75,8 +81,8 @@ class Sheet:
 
         annex, _ = split_annex(fields.take_lines(LABELS["annex"]))
         draft.key = take("key")
-        draft.title = RichText.from_html(take("title"))
-        draft.abstract = RichText.from_html(_SCOPUS_NOISE.sub("", take("abstract")))
+        draft.title = from_exporter(take("title"))
+        draft.abstract = from_exporter(_SCOPUS_NOISE.sub("", take("abstract")))
         if "authorfullnames" in fields:
             fields.take("authors")
         draft.authors, draft.editors = self._byline(take("authors"), draft), self._byline(take("editors"), draft)
@@ -86,12 +92,15 @@ class Sheet:
         if not self.is_typed and draft.type in ISSUED_BY_INSTITUTION:
             fields.move(draft, {"institution": "institution publisher"})
         draft.set("arxiv", _with_lost_zeros(take("arxiv")))
-        draft.set("volume", _unformatted(take("volume")))
+        for name in ("volume", "pmid"):
+            draft.set(name, _unformatted(take(name)))
         fields.move(draft, _TEXT_LABELS)
         for name in draft.values.keys() & {"number", "pages"}:
             draft.values[name] = re.sub(r"^(\d+)\.0$", r"\1", draft.values[name])
         if "pages" not in draft.values:
             draft.set("pages", joined_pages(take("first_page"), take("last_page")) or take("article_number"))
+        if "journalbook" in self.labels:
+            _read_pubmed_citation("".join(fields.peek("citation")), draft)
         for label, kind in LINK_LABELS.items():
             for text in fields.take(label):
                 draft.add_links(text, kind, came_as=label)
@@ -134,13 +143,22 @@ def _from_serial(text: str) -> str:
 
 def _unformatted(number: str) -> str:
     """Return a whole number without what a cell's format adds: `2,020` and `2020.0` are 2020."""
-    return re.sub(r"^(\d+)(?:[,. '’\xa0\u202f](\d{3}))?(?:[.,]0+)?$", r"\1\2", number)
+    found = re.fullmatch(r"(\d+(?:[,. '’\xa0\u202f]\d{3})*?)(?:[.,]0{1,2})?", number)
+    return re.sub(r"\D", "", found[1]) if found else number
 
 
 def _with_lost_zeros(arxiv_id: str) -> str:
     """Restore the zeros of an arXiv id taken for a number: four digits, a point, then four or, since 2015, five."""
     found = re.fullmatch(r"([0-9]{3,4})[.,]([0-9]{1,5})", arxiv_id)
     return f"{found[1]:0>4}.{found[2].ljust(5 if int(found[1]) > 1500 else 4, '0')}" if found else arxiv_id
+
+
+def _read_pubmed_citation(citation: str, draft: Draft) -> None:
+    """Take the date, volume, issue and pages from `J Shed Med. 2020 Mar;12(3):101-9.`, their only place in the row."""
+    if found := _PUBMED_CITATION.search(citation):
+        draft.set_date(found["date"])
+        for name in ("volume", "number", "pages"):
+            draft.set(name, found[name] or "")
 
 
 def _is_heading(record: Record) -> bool:
@@ -151,14 +169,14 @@ def _is_heading(record: Record) -> bool:
 
 def _set_type(name: str, fields: Fields, draft: Draft) -> None:
     named = type_named(name)
+    if named in (None, PaperType.THESIS) and _THESIS.search(name):  # The cell may name the degree in any words.
+        named = thesis_type(PaperType.THESIS, name)
     if named is None:
         draft.keep("type-as-written", name)
         container = next((text for label in LABELS["container"].split() for text in fields.peek(label)), "")
         named = type_in(container)
         if "journal" not in fields and ("conference" in fields or "proceedings" in fields):
             named = PaperType.INPROCEEDINGS
-    elif named == PaperType.PHDTHESIS:
-        named = thesis_type(" ".join(fields.peek("genre") + fields.peek("type")))
     elif named == PaperType.MASTERSTHESIS and name[0] in "BbDd":  # A bachelor's thesis keeps its own label.
         fields.put_back("genre", [name])
     draft.type = named
@@ -201,7 +219,8 @@ def rows_of(records: Iterable[Record]) -> Iterator[list[str]]:
             "keywords": "; ".join(record.keywords),
         }
         cells = [special[name] if name in special else str(getattr(record, name) or "") for name in WRITTEN]
-        cells += [" ".join(link.url for link in record.links if link.kind == kind) for kind in _WRITTEN_LINKS]
+        urls = {kind: [link.url for link in record.links if link.kind == kind] for kind in _WRITTEN_LINKS}
+        cells += map(" ".join, (urls | {LinkKind.WEB: web_addresses(record.links)}).values())
         yield [*cells, "\n".join(annex_lines(annex_after(record, partial(sheet.fill, cells))))]
 
 

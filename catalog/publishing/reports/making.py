@@ -25,6 +25,7 @@ _TYPE_HEADINGS = {
     PaperType.PROCEEDINGS: _("Edited proceedings"),
     PaperType.PHDTHESIS: _("PhD theses"),
     PaperType.MASTERSTHESIS: _("Student theses"),
+    PaperType.THESIS: _("Theses"),
     PaperType.TECHREPORT: _("Reports"),
     PaperType.SOFTWARE: _("Software"),
     PaperType.DATASET: _("Data sets"),
