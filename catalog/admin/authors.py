@@ -21,10 +21,12 @@ from catalog.curation.errors import RefusedError
 from catalog.curation.splitting import split_author
 from catalog.following.sources import follow_corrected_identifiers
 from catalog.models import Alias, Author, AuthorAlias
+from catalog.models.tags import MARKDOWN_HELP
 
 from .base import CatalogueAdmin, admin_url, attempt, editor_of, ids_in, redirect_action
 from .merging import add_merge_page
 from .paper_fields import name_as_typed
+from .profile_fields import LinksField, offer_own_papers
 from .site import admin_site
 from .uploads import PictureField
 from .versioned import VersionedForm
@@ -45,11 +47,20 @@ class AuthorForm(VersionedForm[Author]):
         help_text="Documents that cite the old keys will need the new ones.",
     )
     photo = PictureField("photos")
+    bio = forms.CharField(required=False, widget=forms.Textarea({"rows": 5}), help_text=MARKDOWN_HELP)
+    links = LinksField(required=False, help_text="One to a line: a label, and then the address.")
+    selection = forms.MultipleChoiceField(
+        label="Selected papers",
+        required=False,
+        widget=forms.CheckboxSelectMultiple({"class": "scrolling"}),
+        help_text="Their page opens with these.",
+    )
     orcid = forms.CharField(label="ORCID iD", required=False)
     dblp_pid = forms.CharField(label="dblp pid", required=False, help_text="Such as 12/3456, or the page's address.")
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        offer_own_papers(self)
         if self.instance.pk:
             labels = (
                 self.instance.aliases.filter(kind=Alias.Kind.NAME).exclude(label="").values_list("label", flat=True)
@@ -99,8 +110,8 @@ class AuthorAdmin(CatalogueAdmin[Author]):
     readonly_fields = ("papers",)
     fieldsets = (
         (None, {"fields": ("given", "family", ("particle", "suffix"), "is_organisation", "papers")}),
-        ("In the group", {"fields": ("is_member", "role", ("joined", "left"))}),
-        ("Elsewhere", {"fields": ("orcid", "dblp_pid", "homepage", "photo")}),
+        ("In the group", {"fields": ("is_member", "role", "position", ("joined", "left"))}),
+        ("Their page", {"fields": ("photo", "bio", "homepage", "orcid", "dblp_pid", "links", "selection")}),
         ("Other names", {"fields": ("spellings", "former_name", "replaces_printed_name", "rekey", "version_shown")}),
     )
     list_display = ("inverted_name", "paper_count", "membership", "orcid")

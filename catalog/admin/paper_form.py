@@ -22,6 +22,7 @@ from catalog.store.naming import clean_key
 from .base import admin_url
 from .paper_fields import AbstractField, BylineField, DateField, ExtrasField, TitleField, TypedByline
 from .site import admin_site
+from .uploads import PictureField
 from .versioned import VersionedForm
 
 _IN_A_VOLUME = "container venue editors series volume pages publisher address isbn"
@@ -87,6 +88,7 @@ class PaperForm(VersionedForm[Paper]):
         widget=forms.CheckboxSelectMultiple,
         help_text="Members whom the byline omits, as in a large collaboration.",
     )
+    picture = PictureField("pictures")
     is_known_duplicate = forms.BooleanField(required=False, widget=forms.HiddenInput)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -175,6 +177,8 @@ class PaperForm(VersionedForm[Paper]):
             credits=[member.pk for member in data["credits"]],
             published_version=data["published_version"] and data["published_version"].pk,
             refereed=data["refereed"],
+            picture=(data["picture"] or "") if "picture" in self.changed_data else self.before.picture,
+            picture_text=data["picture_text"],
         )
 
 

@@ -7,6 +7,7 @@ from django.db.models import Prefetch, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
+from django.utils.safestring import mark_safe
 
 from catalog.bibliography.record import text_fields_except
 from catalog.bibliography.wording import field_label
@@ -26,11 +27,12 @@ from .site import admin_site
 __all__ = ["PaperAdmin", "paper_pages"]
 
 _WHERE = ["type", "date", "status", "container", "institution", "howpublished", "volume", "number", "pages", "doi"]
-_ABOUT = ["typed_abstract", "topics", "projects", "category", "credits", "award", "selected", "is_hidden"]
+_ABOUT = ["typed_abstract", "topics", "projects", "category", "credits", "is_hidden"]
+_SHOWCASE = ["synopsis", "picture", "picture_text", "selected", "award"]
 _DETAILS = """venue editors genre series chapter edition version publisher organization address
     published_version refereed note""".split()
 _IDENTIFIERS = ["arxiv", "pmid", "isbn", "issn", "citation_key"]
-_MORE = [*text_fields_except(*_WHERE, *_ABOUT, *_DETAILS, *_IDENTIFIERS), "typed_extras", "sources"]
+_MORE = [*text_fields_except(*_WHERE, *_ABOUT, *_SHOWCASE, *_DETAILS, *_IDENTIFIERS), "typed_extras", "sources"]
 
 
 class CategoryFilter(admin.RelatedFieldListFilter):
@@ -38,7 +40,7 @@ class CategoryFilter(admin.RelatedFieldListFilter):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.empty_value_display = "None"
+        self.empty_value_display = mark_safe("None")
 
     def has_output(self) -> bool:
         return bool(self.lookup_choices)
@@ -55,6 +57,7 @@ class PaperAdmin(CatalogueAdmin[Paper]):
         (None, {"fields": ("typed_title", "authors")}),
         (None, {"classes": ["where"], "fields": _WHERE}),
         ("Abstract, topics, projects and visibility", {"classes": ["collapse"], "fields": _ABOUT}),
+        ("Summary, picture, award and selection", {"classes": ["collapse"], "fields": _SHOWCASE}),
         ("Venue, editors, publisher and note", {"classes": ["collapse"], "fields": _DETAILS}),
         ("Identifiers and citation key", {"classes": ["collapse"], "fields": _IDENTIFIERS}),
         ("More, and where each field came from", {"classes": ["collapse"], "fields": _MORE}),

@@ -7,10 +7,12 @@ from django.conf import settings
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.text import capfirst
 from django.views.decorators.http import require_POST
 
 from catalog.models import ChangeSet, Paper, SiteSettings
 from catalog.models.site import ALWAYS_PUBLIC_FIELDS
+from catalog.publishing.errors import BadOptionError
 from catalog.store.writing import writing
 
 from .base import announce, editor_of
@@ -30,14 +32,23 @@ class SettingsForm(VersionedForm[SiteSettings]):
 
     class Meta:
         model = SiteSettings
-        fields = """name introduction logo accent_colour home_url legal_notice_url privacy_url accessibility_url
-        public_fields""".split()
+        fields = """name introduction logo accent_colour home_url name_leads_to lists_show_pictures lists_show_summaries
+        citation_style legal_notice_url privacy_url accessibility_url public_fields""".split()
         widgets = {"accent_colour": forms.ColorInput, "introduction": forms.Textarea({"rows": 4})}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         names = set(self.instance.public_fields).union(*Paper.objects.values_list("extras", flat=True))
         self.fields["public_fields"].choices = [(name, name) for name in sorted(names - ALWAYS_PUBLIC_FIELDS)]  # type: ignore[attr-defined]
+
+    def clean_citation_style(self) -> str:
+        from catalog.publishing.citations.styles import Style  # CSL takes a while to load.
+
+        try:
+            Style(name := self.cleaned_data["citation_style"])
+        except BadOptionError as error:
+            raise forms.ValidationError(capfirst(str(error).removeprefix("style: "))) from None
+        return str(name)
 
 
 @admin_site.page("settings/", "settings", "change_sitesettings")

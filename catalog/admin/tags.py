@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, ClassVar
 
 from django import forms
 from django.contrib import admin
@@ -14,6 +14,7 @@ from catalog.store.topics import known_topics
 from .base import CatalogueAdmin, attempt, editor_of, redirect_action
 from .merging import add_merge_page
 from .site import admin_site
+from .uploads import PictureField
 from .versioned import VersionedForm
 
 
@@ -24,6 +25,10 @@ class TopicForm(VersionedForm[Topic]):
         if id_ != self.instance.pk:
             raise forms.ValidationError(f"That name means the topic “{other}”. Merge the two instead.")
         return name
+
+
+class ProjectForm(VersionedForm[Project]):
+    picture = PictureField("pictures")
 
 
 @admin.display(description="hidden", ordering="is_hidden")
@@ -39,9 +44,9 @@ def hide(model_admin: Any, request: HttpRequest, ticked: QuerySet[Any]) -> None:
 @admin.register(Topic, site=admin_site)
 class TopicAdmin(CatalogueAdmin[Topic]):
     form = TopicForm
-    fields = ("name", "is_hidden", "version_shown")
-    list_display = ("name", "paper_count", visibility)
-    list_filter = ("is_hidden",)
+    fields = ("name", "description", "is_featured", "is_hidden", "version_shown")
+    list_display = ("name", "paper_count", "is_featured", visibility)
+    list_filter = ("is_featured", "is_hidden")
     search_fields = ("name", "aliases__label")
     ordering = ("-paper_count", "name")
     actions = (redirect_action("merge-topics", "Merge topics"), hide)
@@ -75,10 +80,13 @@ class GroupingAdmin(CatalogueAdmin[Any]):
 
 @admin.register(Project, site=admin_site)
 class ProjectAdmin(GroupingAdmin):
-    form = VersionedForm[Project]
-    fields = ("name", "funder", "grant_number", "homepage", "is_hidden", "version_shown")
-    list_display = ("name", "funder", "grant_number", "paper_count", visibility)
-    list_filter = ("is_hidden",)
+    form = ProjectForm
+    fields: ClassVar[
+        Any
+    ] = """name description picture picture_text funder grant_number first_year last_year homepage is_featured
+        is_hidden version_shown""".split()
+    list_display = ("name", "funder", "grant_number", "paper_count", "is_featured", visibility)
+    list_filter = ("is_featured", "is_hidden")
     search_fields = ("name", "funder", "grant_number", "aliases__label")
     actions = (redirect_action("merge-projects", "Merge projects"), hide)
 

@@ -86,6 +86,7 @@ class Record(Struct, frozen=True, kw_only=True, omit_defaults=True):
     language: str = ""
     note: str = ""
     award: str = ""
+    synopsis: str = ""  # One sentence for visitors on what the paper is about.
     abstract: RichText = RichText()
 
     doi: str = ""

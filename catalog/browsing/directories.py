@@ -49,8 +49,7 @@ class Directory:
 
 def members(params: QueryDict) -> tuple[list[Author], list[Author]]:
     """Return the present members and the alumni whose names match the search."""
-    matching = Author.objects.filter(name_matches(Author, _find(params)), is_member=True)
-    found = sorted(matching, key=lambda member: (member.sort_name, member.pk))
+    found = list(Author.objects.members().filter(name_matches(Author, _find(params))))
     return [member for member in found if not member.is_alumnus], [member for member in found if member.is_alumnus]
 
 

@@ -28,7 +28,20 @@ Kind = ChangeSet.Kind
 
 MAX_KEPT_APART = 20
 TIME_IN_GROUP = ("joined", "left")
-PROFILE = ("orcid", "dblp_pid", "homonym", "homepage", "photo", "is_member", "role", "former_name")
+PROFILE = (
+    "orcid",
+    "dblp_pid",
+    "homonym",
+    "homepage",
+    "photo",
+    "is_member",
+    "role",
+    "former_name",
+    "position",
+    "bio",
+    "links",
+    "selection",
+)
 
 
 def save_author(

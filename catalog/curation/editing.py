@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
+from django.core.files import File
 from msgspec.structs import replace
 
 from catalog.bibliography.record import Record
@@ -23,7 +24,7 @@ from .aliases import add_alias
 from .errors import RefusedError
 
 # What an editor can set beside the Record's fields, and what imports then leave alone.
-RELATIONS = ("venue", "projects", "category", "credits", "published_version")
+RELATIONS = ("venue", "projects", "category", "credits", "published_version", "picture")
 
 
 @dataclass(slots=True)
@@ -38,6 +39,8 @@ class PaperEdit:
     credits: Collection[int] = ()
     published_version: int | None = None
     refereed: bool | None = None
+    picture: "File[bytes] | str" = ""  # A new file, or the name of the stored one.
+    picture_text: str = ""
 
 
 def current_edit(paper: Paper) -> PaperEdit:
@@ -51,6 +54,8 @@ def current_edit(paper: Paper) -> PaperEdit:
         credits=set(filter(None, credited.values_list("author_id", flat=True))),
         published_version=paper.published_version_id,
         refereed=paper.refereed,
+        picture=paper.picture.name or "",
+        picture_text=paper.picture_text,
     )
 
 
@@ -79,7 +84,7 @@ def edit_paper(writer: Writer, paper_id: int | None, edit: PaperEdit) -> Paper:
     if origins.get("venue") == MANUAL:
         paper.venue_id = edit.venue
     paper.published_version_id, paper.refereed = edit.published_version, edit.refereed
-    paper.category_id = edit.category
+    paper.category_id, paper.picture, paper.picture_text = edit.category, edit.picture, edit.picture_text
     paper.save()
     paper.projects.set(edit.projects)
     paper.authorships.filter(role=Authorship.Role.CREDITED).exclude(author__in=edit.credits).delete()
@@ -89,7 +94,7 @@ def edit_paper(writer: Writer, paper_id: int | None, edit: PaperEdit) -> Paper:
 
 
 def _differs(new: object, old: object) -> bool:
-    return set(new) != set(old) if isinstance(new, Collection) and isinstance(old, Collection) else new != old
+    return set(new) != set(old) if isinstance(new, set | list | tuple) and isinstance(old, Collection) else new != old
 
 
 def hand_back(paper: Paper, name: str, user: User | None) -> ChangeSet:

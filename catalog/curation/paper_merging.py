@@ -115,6 +115,7 @@ def merge_papers(keep: Paper, other: Paper, user: User | None, *, picks: dict[st
             update.chosen_people = {position: id_ for position, id_ in linked.values_list("position", "author") if id_}
         if keep.is_hidden and not other.is_hidden:
             keep.attachments.update(is_hidden=True)
+            Paper.objects.filter(pk=keep.pk).update(picture="", picture_text="")
         save_papers(writer, [update])
         keep.refresh_from_db()
         _hand_over(writer, other, keep, has_its_container=record.container == dropped.container)
@@ -146,6 +147,8 @@ def _hand_over(writer: Writer, other: Paper, keep: Paper, *, has_its_container: 
     if other.published_version_id != keep.pk:
         fill_gaps(keep, other, "published_version_id")
     fill_gaps(keep, other, "category_id")
+    if not keep.picture and (keep.is_hidden or not other.is_hidden):
+        keep.picture, keep.picture_text = other.picture, other.picture_text
     if keep.refereed is None:
         keep.refereed = other.refereed
     keep.save()

@@ -12,6 +12,7 @@ from catalog.bibliography.record import PaperType, Status
 from catalog.bibliography.richtext import RichText
 
 from .people import Author, NameParts
+from .pictures import WithPicture
 from .tags import Category, Project, Topic
 from .venues import Venue
 
@@ -75,7 +76,7 @@ class PaperQuerySet(models.QuerySet["Paper"]):
         return self.filter(is_listed=True)
 
 
-class Paper(models.Model):
+class Paper(WithPicture):
     """One publication, with its bibliographic fields and the source of each."""
 
     slug = models.SlugField(max_length=100, unique=True)
@@ -123,6 +124,7 @@ class Paper(models.Model):
     language = models.TextField(blank=True)
     note = models.TextField(blank=True)
     award = models.TextField(blank=True)
+    synopsis = models.TextField("one-sentence summary", blank=True)
 
     # None is unique: chapters carry their book's DOI, and a preprint shares ids with its published version.
     doi = models.TextField("DOI", blank=True)
@@ -197,6 +199,9 @@ class Paper(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("paper", args=[self.slug])
+
+    def get_picture_url(self) -> str:
+        return reverse("paper-picture", args=[self.slug, self.picture_extension])
 
     @property
     def rich_title(self) -> RichText:

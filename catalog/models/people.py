@@ -4,6 +4,8 @@ from django.utils import timezone
 
 from catalog.bibliography.names import Name
 
+from .tags import MARKDOWN_HELP
+
 
 class NameParts(models.Model):
     family = models.TextField("family name")
@@ -24,6 +26,10 @@ class AuthorQuerySet(models.QuerySet["Author"]):
     def public(self) -> "AuthorQuerySet":
         """Return the members and the authors of public papers. Anyone else would give a hidden paper away."""
         return self.filter(models.Q(has_public_paper=True) | models.Q(is_member=True))
+
+    def members(self) -> "AuthorQuerySet":
+        """Return the present and former members in the order that the editor set."""
+        return self.filter(is_member=True).order_by(models.F("position").asc(nulls_last=True), "sort_name", "id")
 
 
 class Author(NameParts):
@@ -50,6 +56,12 @@ class Author(NameParts):
     role = models.CharField(max_length=100, blank=True, help_text="Such as “PhD student”.")
     joined = models.DateField(null=True, blank=True)
     left = models.DateField(null=True, blank=True, help_text="A member who has left is listed among the alumni.")
+    position = models.PositiveSmallIntegerField(
+        null=True, blank=True, help_text="Members stand in this order, the head as 1. Those without one follow by name."
+    )
+    bio = models.TextField(blank=True, help_text=MARKDOWN_HELP)
+    links = models.JSONField(default=list, blank=True)  # Pairs of a label and a URL.
+    selection = models.JSONField(default=list, blank=True)  # The slugs of the papers that their page opens with.
 
     # An editor has curated this author: imports do not rename it, and it stays when it has no papers.
     is_curated = models.BooleanField(default=False, editable=False)

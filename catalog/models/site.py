@@ -5,9 +5,13 @@ from typing import Self
 
 from django.core.validators import FileExtensionValidator, RegexValidator
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
+from django.utils.functional import cached_property
 
 from catalog import __version__
+
+from .tags import MARKDOWN_HELP, Project, Topic
 
 # Unknown fields that are no one's private notes, and that come back on every export.
 ALWAYS_PUBLIC_FIELDS = frozenset({"interhash", "intrahash", "added-at", "collaboration", "primaryclass", "eprintclass"})
@@ -42,8 +46,15 @@ class Catalogue(SingleRow):
 
 
 class SiteSettings(SingleRow):
+    class Front(models.TextChoices):
+        LIST = "list", "The list of papers"
+        OVERVIEW = "overview", "The overview"
+        HOME = "home", "The group's home page"
+
     name = models.CharField("group's name", max_length=200, blank=True)
-    introduction = models.TextField(blank=True, help_text="A few sentences of plain text above the list.")
+    introduction = models.TextField(
+        blank=True, help_text=f"The overview has it all, and the list its first paragraph. {MARKDOWN_HELP}"
+    )
     logo = models.ImageField(
         upload_to="site", blank=True, validators=[FileExtensionValidator(["png", "jpg", "jpeg", "webp", "gif"])]
     )
@@ -54,6 +65,16 @@ class SiteSettings(SingleRow):
     legal_notice_url = models.URLField("legal notice", blank=True)
     privacy_url = models.URLField("privacy policy", blank=True)
     accessibility_url = models.URLField("accessibility statement", blank=True)
+    name_leads_to = models.CharField(
+        "the name in the header leads to", max_length=10, choices=Front, default=Front.LIST
+    )
+    lists_show_pictures = models.BooleanField("show papers' pictures in lists", default=False)
+    lists_show_summaries = models.BooleanField("show one-sentence summaries in lists", default=False)
+    citation_style = models.CharField(
+        max_length=200, default="apa", help_text="It comes first under “Cite”: apa, ieee, acm, or any CSL style's name."
+    )
+    # What a group file says of papers that have not been imported yet: see importing.group.applying.
+    awaited_papers = models.JSONField(default=dict, editable=False)
     public_fields = models.JSONField(default=list, blank=True)
 
     class Meta(SingleRow.Meta):
@@ -61,6 +82,21 @@ class SiteSettings(SingleRow):
 
     def __str__(self) -> str:
         return "Site settings"
+
+    @property
+    def front_url(self) -> str:
+        """Return where the group's name in the header leads."""
+        if self.name_leads_to == self.Front.HOME and self.home_url:
+            return self.home_url
+        return reverse("overview" if self.name_leads_to == self.Front.OVERVIEW else "papers")
+
+    @cached_property
+    def has_projects(self) -> bool:
+        return Project.objects.public().exists()
+
+    @cached_property
+    def has_topics(self) -> bool:
+        return Topic.objects.filter(is_hidden=False, paper_count__gt=0).exists()
 
     @property
     def public_extras(self) -> frozenset[str]:

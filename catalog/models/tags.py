@@ -1,6 +1,21 @@
 """The ways to group papers across venues and people: by subject, by project, and by the group's own kinds of work."""
 
 from django.db import models
+from django.urls import reverse
+
+from .pictures import WithPicture
+
+MARKDOWN_HELP = "Markdown works here: *italics*, **bold**, [links](https://example.org) and lists."
+
+
+class Theme(models.Model):
+    """A topic or project: it has a page, and the overview can feature it."""
+
+    description = models.TextField(blank=True, help_text=MARKDOWN_HELP)
+    is_featured = models.BooleanField("featured", default=False, help_text="The overview shows it as a research theme.")
+
+    class Meta:
+        abstract = True
 
 
 class TopicQuerySet(models.QuerySet["Topic"]):
@@ -21,7 +36,7 @@ class CategoryQuerySet(models.QuerySet["Category"]):
         return self.all()
 
 
-class Topic(models.Model):
+class Topic(Theme):
     slug = models.SlugField(max_length=100, unique=True)
     name = models.CharField(max_length=200)
     is_hidden = models.BooleanField("hidden", default=False, help_text="For good: imports do not bring it back.")
@@ -34,21 +49,41 @@ class Topic(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    def get_absolute_url(self) -> str:
+        return reverse("topic", args=[self.slug])
 
-class Project(models.Model):
+
+class Project(Theme, WithPicture):
     slug = models.SlugField(max_length=100, unique=True)
     name = models.CharField(max_length=200)
     funder = models.CharField(max_length=200, blank=True)
     grant_number = models.CharField(max_length=100, blank=True)
     homepage = models.URLField("home page", blank=True)
+    first_year = models.PositiveSmallIntegerField(null=True, blank=True)
+    last_year = models.PositiveSmallIntegerField(null=True, blank=True)
     is_hidden = models.BooleanField("hidden", default=False, help_text="For good: imports do not bring it back.")
 
     paper_count = models.PositiveIntegerField("papers", default=0, editable=False)  # Kept by the store.
 
     objects = ProjectQuerySet.as_manager()
 
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(last_year__gte=models.F("first_year")),
+                name="project_ends_after_starting",
+                violation_error_message="A project cannot end before it starts.",
+            )
+        ]
+
     def __str__(self) -> str:
         return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("project", args=[self.slug])
+
+    def get_picture_url(self) -> str:
+        return reverse("project-picture", args=[self.slug, self.picture_extension])
 
 
 class Category(models.Model):

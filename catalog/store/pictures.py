@@ -1,7 +1,7 @@
-"""Photos and logos as visitors get them: small, upright, and without what a camera has noted, such as its position."""
+"""Pictures as visitors get them: small, upright, and without what a camera has noted, such as its position."""
 
+import hashlib
 import io
-import uuid
 from contextlib import suppress
 from typing import IO
 
@@ -10,7 +10,7 @@ from django.core.files.storage import default_storage
 from PIL import Image, ImageOps
 
 # The largest width and height in pixels, by the folder that a picture is stored in.
-BOUNDS = {"photos": (600, 600), "site": (1200, 600)}
+BOUNDS = {"photos": (600, 600), "site": (1200, 600), "pictures": (1000, 750)}
 
 _MAX_BYTES_LEFT_ALONE = 300_000
 _HARMLESS_METADATA = set(
@@ -21,7 +21,7 @@ UNREADABLE = (OSError, ValueError, SyntaxError, Image.DecompressionBombError)
 
 
 def for_visitors(file: IO[bytes], folder: str) -> "ContentFile[bytes]":
-    """Return a picture scaled and encoded anew, under a random name. Raise one of UNREADABLE for a bad file."""
+    """Return a picture scaled and encoded anew, named by its content and size. A bad file raises one of UNREADABLE."""
     with Image.open(file) as original:
         is_lossless = original.format not in ("JPEG", "MPO") and (folder == "site" or original.has_transparency_data)
         profile = original.info.get("icc_profile") if original.mode in ("RGB", "RGBA") else None
@@ -33,12 +33,19 @@ def for_visitors(file: IO[bytes], folder: str) -> "ContentFile[bytes]":
     upright.info = {}
     extension = "png" if is_lossless else "jpeg"
     upright.save(data := io.BytesIO(), extension, quality=85, optimize=True, icc_profile=profile)
-    return ContentFile(data.getvalue(), f"{uuid.uuid4().hex[:12]}.{extension}")
+    digest = hashlib.sha256(data.getvalue()).hexdigest()[:12]
+    return ContentFile(data.getvalue(), f"{digest}-{upright.width}x{upright.height}.{extension}")
+
+
+def store_picture(picture: "ContentFile[bytes]", folder: str) -> str:
+    """Save a picture from `for_visitors`, unless it is there already, and return its name in the storage."""
+    name = f"{folder}/{picture.name}"
+    return name if default_storage.exists(name) else default_storage.save(name, picture)
 
 
 def clean_stored_pictures() -> None:
     """Shrink and strip the pictures that were stored as uploaded. Names stay, and originals move to `originals/`."""
-    for folder in BOUNDS:
+    for folder in ("photos", "site"):
         with suppress(FileNotFoundError):
             for name in default_storage.listdir(folder)[1]:
                 with suppress(*UNREADABLE):  # One bad file must not keep a catalogue from opening.

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.db import DatabaseError
 from django.urls import reverse
 
+from catalog.browsing.display import markdown
 from catalog.browsing.urls import ListUrl
 from catalog.models import Paper, SiteSettings
 
@@ -18,6 +19,7 @@ _FOR_LISTS = {
 _FOR_PAPERS = _FOR_LISTS | {
     "RDF/XML": "rdf", "N-Triples": "nt", "JSON-LD": "jsonld", "Word": "docx", "Markdown": "md", "LaTeX": "tex",
 }  # fmt: skip
+_FOR_STATIC_PAPERS = {"BibTeX": "bib", "RIS": "ris", "CSL-JSON": "json", "Turtle": "ttl"}
 
 
 class ExportLink(NamedTuple):
@@ -46,6 +48,11 @@ def sparql_url() -> str:
     return reverse("sparql") if settings.SPARQL_ENABLED else ""
 
 
+register.filter("markdown", markdown.as_html)
+register.filter("markdown_as_plain", markdown.as_plain)
+register.filter("first_paragraph", markdown.first_paragraph)
+
+
 @register.filter
 def thousands(number: int) -> str:
     """Return a number with commas. `intcomma` is too slow for the hundreds of counts on a page."""
@@ -59,8 +66,8 @@ def list_exports(url: ListUrl) -> Iterator[ExportLink]:
 
 
 @register.filter
-def paper_exports(paper: Paper) -> Iterator[ExportLink]:
-    for label, extension in _FOR_PAPERS.items():
+def paper_exports(paper: Paper, is_static: bool = False) -> Iterator[ExportLink]:
+    for label, extension in (_FOR_STATIC_PAPERS if is_static else _FOR_PAPERS).items():
         yield _export_link(label, extension, ListUrl(reverse("paper-export", args=[paper.slug, extension])))
 
 

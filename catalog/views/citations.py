@@ -1,3 +1,4 @@
+from contextlib import suppress
 from http import HTTPStatus
 
 from django.http import HttpRequest, HttpResponse
@@ -5,11 +6,11 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
-from catalog.models import Paper
+from catalog.models import Paper, SiteSettings
 from catalog.publishing.errors import BadOptionError
 from catalog.store.reading.records import public_records
 
-from .shortcuts import moved, public_object_or_404
+from .shortcuts import is_static, moved, public_object_or_404
 
 
 @require_safe
@@ -23,7 +24,12 @@ def cite(request: HttpRequest, slug: str) -> HttpResponse:
         return moved(request, paper.slug)
     (record,) = public_records(Paper.objects.filter(pk=paper.pk))
     style, problem = request.GET.get("style", "").strip(), None
-    citations = [Style(name).cite(record) for name in COMMON_STYLES]
+    names = [SiteSettings.current().citation_style, *(() if is_static(request) else COMMON_STYLES)]
+    citations = []
+    for name in dict.fromkeys(names):
+        with suppress(BadOptionError):  # The group's style may not manage this kind of paper.
+            citations.append(Style(name).cite(record))
+    citations = list({citation.style: citation for citation in citations or [Style("apa").cite(record)]}.values())
     if style:
         try:
             asked = Style(style).cite(record)
@@ -31,5 +37,11 @@ def cite(request: HttpRequest, slug: str) -> HttpResponse:
         except BadOptionError as error:
             problem = error
     template = "publishing/citations.html" if request.headers.get("HX-Request") else "publishing/cite.html"
-    context = {"paper": paper, "citations": citations, "style": style, "problem": problem}
+    context = {
+        "paper": paper,
+        "citations": citations,
+        "style": style,
+        "problem": problem,
+        "is_static": is_static(request),
+    }
     return render(request, template, context, status=HTTPStatus.BAD_REQUEST if problem else HTTPStatus.OK)

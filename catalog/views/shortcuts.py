@@ -10,14 +10,15 @@ from django.urls import reverse
 
 from catalog.browsing.lookups import by_slug
 from catalog.browsing.paging import Paging
-from catalog.models import Author, Paper, Venue
+from catalog.models import Author, Paper, Project, Topic, Venue
 from catalog.publishing.site_url import base_url
 
-KINDS: dict[str, Any] = {"papers": Paper, "authors": Author, "venues": Venue}
+KINDS: dict[str, Any] = {"papers": Paper, "authors": Author, "venues": Venue, "projects": Project, "topics": Topic}
 
 
-def public_object_or_404(kind: str, slug: str) -> Paper | Author | Venue:
-    obj: Paper | Author | Venue | None = by_slug(KINDS[kind].objects.public(), [slug]).get(slug)
+def public_object_or_404(kind: str, slug: str) -> Any:
+    """Return the public object of one of the KINDS with this slug, or an earlier one."""
+    obj = by_slug(KINDS[kind].objects.public(), [slug]).get(slug)
     if obj is None:
         raise Http404
     return obj
@@ -26,6 +27,11 @@ def public_object_or_404(kind: str, slug: str) -> Paper | Author | Venue:
 def is_editor(request: HttpRequest) -> bool:
     """Tell whether the request may see hidden papers. A visitor's leaves the session alone, and so stays cacheable."""
     return settings.SESSION_COOKIE_NAME in request.COOKIES and request.user.has_perm("catalog.view_paper")
+
+
+def is_static(request: HttpRequest) -> bool:
+    """Tell whether a page is rendered for `pubshelf build`, and so must do without a server."""
+    return getattr(request, "is_static", False)
 
 
 def moved(request: HttpRequest, slug: str) -> HttpResponsePermanentRedirect:
@@ -49,5 +55,11 @@ def render_page(
     is_plain = not request.GET.keys() - {"page"} and (paging is None or paging.page is not None)
     canonical = paging.url_of(paging.page.number) if is_plain and paging and paging.page else path
     site = origin(request)
-    context |= {"origin": site, "canonical": site + canonical, "paging": paging, "is_editor": is_editor(request)}
+    context |= {
+        "origin": site,
+        "canonical": site + canonical,
+        "paging": paging,
+        "is_editor": is_editor(request),
+        "is_static": is_static(request),
+    }
     return render(request, template, context | {"is_narrowed": bool(paging and not is_plain)})

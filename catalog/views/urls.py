@@ -1,8 +1,8 @@
 from django.conf import settings
 from django.urls import path, re_path
 
-from . import accounts, citations, exports, linked_data, refusals, sparql
-from .pages import crawling, dialogs, files, lists, papers, syndication
+from . import accounts, citations, exports, linked_data, own_lists, refusals, sparql
+from .pages import crawling, dialogs, files, group, lists, papers, syndication
 
 _KIND_AND_SLUG = r"(?P<kind>papers|authors|venues)/(?P<slug>[-a-zA-Z0-9_]+)\Z"
 
@@ -20,11 +20,23 @@ urlpatterns = [
     path("", lists.papers, name="papers"),
     path("papers/<slug:slug>/", papers.paper, name="paper"),
     path("papers/<slug:slug>/<slug:name>.pdf", files.attachment, name="attachment"),
+    path("papers/<slug:slug>/picture.<slug:extension>", files.paper_picture, name="paper-picture"),
     path("authors/", lists.authors, name="authors"),
     path("authors/<slug:slug>/", lists.author, name="author"),
     path("authors/<slug:slug>/photo", files.photo, name="photo"),
     path("venues/", lists.venues, name="venues"),
     path("venues/<slug:slug>/", lists.venue, name="venue"),
+    path("overview/", group.overview, name="overview"),
+    path("projects/", group.projects, name="projects"),
+    path("projects/<slug:slug>/", group.theme, {"kind": "projects"}, name="project"),
+    path("topics/", group.topics, name="topics"),
+    path("topics/<slug:slug>/", group.theme, {"kind": "topics"}, name="topic"),
+    path("projects/<slug:slug>/picture.<slug:extension>", files.project_picture, name="project-picture"),
+    re_path(
+        r"^(?P<kind>authors|projects)/(?P<slug>[-a-zA-Z0-9_]+)/(?P<name>papers\.bib|feed\.atom|embed\.html)\Z",
+        own_lists.own_list,
+        name="own-list",
+    ),
     path("stats/", lists.stats, name="stats"),
     path("report/", dialogs.report, name="report"),
     path("embed/", syndication.embed, name="embed"),

@@ -42,6 +42,7 @@ class ListItem:
     status: str  # This is empty once the paper is published.
     links: list[LabelledLink]
     excerpt: SafeString
+    illustrated: Paper | None  # If the paper has a picture, this has just enough of it to show that.
 
     @property
     def abstract(self) -> list[SafeString]:
@@ -96,6 +97,9 @@ class ItemMaker:
             venue_url=self._venue_url(venue.slug) if venue else "",
             status="" if record.status == Status.PUBLISHED else str(STATUSES[record.status]),
             links=one_of_each(links),
+            illustrated=Paper(slug=paper.slug, picture=paper.picture, picture_text=paper.picture_text)
+            if paper.picture
+            else None,
             excerpt=excerpt(record.abstract, self._query) if self._query.terms and not shows_match else SafeString(),
         )
 

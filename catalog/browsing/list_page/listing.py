@@ -14,7 +14,7 @@ from catalog.browsing.filters.table import FILTERS, GROUPS, SORTS
 from catalog.browsing.filters.values import as_parameter
 from catalog.browsing.paging import Paging
 from catalog.browsing.urls import ListUrl
-from catalog.models import Author, Authorship, Paper, Venue
+from catalog.models import Author, Authorship, Paper, Project, Topic, Venue
 from catalog.store import search
 
 from .counts import Counts
@@ -25,6 +25,8 @@ PAGE_SIZE = 20
 EARLY_ROWS = 10 * PAGE_SIZE  # Of a long list of matches, these are found without rating all the others.
 MAX_WAYS_OUT = 6
 
+Subject = Author | Venue | Project | Topic
+
 
 class Menu(NamedTuple):
     current: str
@@ -32,16 +34,17 @@ class Menu(NamedTuple):
 
 
 class Listing:
-    """A list page. On an author's or a venue's page, that `subject` is a filter which the URL does not spell out."""
+    """A list page. On the page of an author, venue, project or topic, that `subject` is a filter outside the URL."""
 
-    def __init__(self, params: QueryDict, path: str, subject: Author | Venue | None = None) -> None:
+    def __init__(self, params: QueryDict, path: str, subject: Subject | None = None) -> None:
         self._params, self._path, self.subject = params, path, subject
+        self._subject_filter = str(subject._meta.model_name) if subject else ""
         asked = params.copy()
         if isinstance(subject, Author):
             asked.setlist("author", [subject.slug, *params.getlist("author")])
             asked["author_match"] = "all"
         elif subject:
-            asked["venue"] = subject.slug
+            asked[self._subject_filter] = subject.slug
         self.filter = PaperFilter(asked, Paper.objects.listed())
         self.counts = Counts(self.filter)
 
@@ -57,7 +60,7 @@ class Listing:
         """Return the page's own URL, without the page number and without any bad value."""
         if isinstance(self.subject, Author):
             return self.full_url.setting("author", *self.full_url.params.get("author", ())[1:]).without("author_match")
-        return self.full_url.without("venue") if self.subject else self.full_url
+        return self.full_url.without(self._subject_filter)
 
     @property
     def kept_by_search(self) -> list[tuple[str, str]]:
@@ -124,7 +127,7 @@ class Listing:
     def facets(self) -> list[Facet]:
         if self.filter.problems:
             return []
-        return self._facet_maker.facets(leaving_out="venue" if isinstance(self.subject, Venue) else "")
+        return self._facet_maker.facets(leaving_out="" if isinstance(self.subject, Author) else self._subject_filter)
 
     @cached_property
     def flags(self) -> list[Choice]:

@@ -24,11 +24,9 @@ from .related import Mention, other_versions, related_papers
 
 MAX_WHOLE_BYLINE = 40
 # These are all that the page reads of the Paper itself. The rest comes as a Record.
-PAGE_FIELDS = (
-    "slug status is_hidden title_text year category published_version venue__slug venue__name venue__short_name".split()
-)
-
-_LISTED_FIELDS = text_fields_except("container", "genre", "award", "doi", "arxiv", "pmid", "dblp_key")
+PAGE_FIELDS = """slug status is_hidden title_text year category picture picture_text published_version venue__slug
+    venue__name venue__short_name""".split()
+_LISTED_FIELDS = text_fields_except("container", "genre", "award", "synopsis", "doi", "arxiv", "pmid", "dblp_key")
 # A field that is not named here has the label that editors see, which is not translated.
 _LABELS = {
     "series": _("Series"), "volume": _("Volume"), "number": _("Number"), "pages": _("Pages"), "chapter": _("Chapter"),

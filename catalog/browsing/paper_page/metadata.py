@@ -59,7 +59,7 @@ class Metadata:
     def description(self) -> str:
         names = ", ".join(map(str, self._record.creators.names[:10]))
         citation = ". ".join(filter(None, [names, self._record.container, str(self._record.year or "")]))
-        return Truncator(self._abstract[:1000] or citation).words(45)
+        return Truncator(self._record.synopsis or self._abstract[:1000] or citation).words(45)
 
     def scholar_tags(self) -> Iterator[tuple[str, str]]:
         """Yield the name and value of each of Google Scholar's tags. A name is to follow `citation_`."""

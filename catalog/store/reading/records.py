@@ -48,6 +48,8 @@ class LoadedPaper(NamedTuple):
     slug: str
     record: Record
     venue: VenueName | None
+    picture: str  # This is the name of its file, if it has one.
+    picture_text: str
     people: list[Person]  # The authors or, if there are none, the editors.
     people_count: int  # This is more than `people` holds where the names were shortened.
 
@@ -80,6 +82,8 @@ class _PaperRow(NamedTuple):
     editor_order: str
     more_authors: bool
     more_editors: bool
+    picture: str
+    picture_text: str
 
 
 _PAPER_ROWS = Paper.objects.values_list(*_COPIED, *_PaperRow._fields)
@@ -156,7 +160,7 @@ def _load(
         venue = VenueName(row.venue__slug, row.venue__name, row.venue__short_name) if row.venue__slug else None
         people = authors or [person for person in editors if person.slug]
         count = counts.get((row.id, "author" if authors else "editor"), len(people)) if people else 0
-        yield LoadedPaper(row.id, row.slug, record, venue, people, count)
+        yield LoadedPaper(row.id, row.slug, record, venue, row.picture, row.picture_text, people, count)
 
 
 def _slugs(people: list[Person]) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from catalog.browsing.urls import url_maker
-from catalog.models import Author, Paper, Venue
+from catalog.models import Author, Paper, Project, Topic, Venue
 from catalog.views.shortcuts import origin
 
 SITEMAP_LIMIT = 50_000  # This is the protocol's limit.
@@ -37,11 +37,13 @@ def sitemap(request: HttpRequest) -> HttpResponse:
 
 def _places() -> list[tuple[str, str]]:
     """Return each page's path, and for a paper the day of its last change."""
-    places = [(reverse(name), "") for name in ("papers", "authors", "venues", "stats")]
+    places = [
+        (reverse(name), "") for name in ("papers", "overview", "authors", "venues", "projects", "topics", "stats")
+    ]
     url = url_maker("paper")
     papers = Paper.objects.public().order_by("id").values_list("slug", "updated_at")
     places += [(url(slug), changed.date().isoformat()) for slug, changed in papers]
-    for name, objects in (("author", Author.objects.public()), ("venue", Venue.objects.public())):
-        url = url_maker(name)
+    for model in (Author, Venue, Project, Topic):
+        url, objects = url_maker(model.__name__.lower()), model.objects.public()
         places += [(url(slug), "") for slug in objects.order_by("id").values_list("slug", flat=True)]
     return places

@@ -14,7 +14,7 @@ from PIL import Image
 
 from catalog.browsing.colours import accent_stylesheet
 from catalog.browsing.paper_page.metadata import Signpost
-from catalog.models import Attachment, Author, SiteSettings
+from catalog.models import Attachment, Author, Paper, Project, SiteSettings
 from catalog.store.pictures import UNREADABLE
 from catalog.views.shortcuts import is_editor, moved, origin, public_object_or_404
 
@@ -46,8 +46,18 @@ def photo(request: HttpRequest, slug: str) -> FileResponse:
     return _picture(get_object_or_404(Author.objects.public(), slug=slug).photo)
 
 
+@require_safe
+def paper_picture(request: HttpRequest, slug: str, extension: str) -> FileResponse:
+    return _picture(get_object_or_404(Paper if is_editor(request) else Paper.objects.public(), slug=slug).picture)
+
+
+@require_safe
+def project_picture(request: HttpRequest, slug: str, extension: str) -> FileResponse:
+    return _picture(get_object_or_404(Project.objects.public(), slug=slug).picture)
+
+
 def _picture(file: FieldFile) -> FileResponse:
-    """Always as a picture, and without its file's name, which may hold a name that was replaced."""
+    """Send a file as a picture, and without its file's name, which may hold a name that was replaced."""
     response = _served(file, "image/png", "picture")
     # By its content: a picture that was encoded anew has kept its name.
     with file.open("rb"), suppress(*UNREADABLE), Image.open(file) as picture:

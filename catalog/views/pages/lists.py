@@ -5,6 +5,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from catalog.browsing import directories
+from catalog.browsing.group_pages.overview import selection_of
 from catalog.browsing.list_page.listing import Listing
 from catalog.browsing.stats_page.networks import coauthors
 from catalog.browsing.stats_page.statistics import statistics
@@ -28,8 +29,8 @@ def author(request: HttpRequest, slug: str) -> HttpResponse:
     if person.slug != slug:
         return moved(request, person.slug)
     listing = Listing(request.GET, person.get_absolute_url(), person)
-    network = coauthors(person)
-    return _list_page(request, "pages/author.html", listing, author=person, network=network, section="authors")
+    context = {"author": person, "network": coauthors(person), "selection": selection_of(person)}
+    return _list_page(request, "pages/author.html", listing, section="authors", **context)
 
 
 @require_safe

@@ -1,0 +1,1 @@
+"""The pages that present the group: its overview, its projects and its topics."""
