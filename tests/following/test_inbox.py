@@ -137,7 +137,7 @@ def test_all_means_those_that_were_shown(server, two_offers, editor_client, butt
 
 @pytest.mark.parametrize(("is_overtaken", "state", "papers"), [(False, "applied", 51), (True, "preview", 1)])
 def test_accepting_very_many_is_left_to_the_worker(server, editor_client, add_bibtex, is_overtaken, state, papers):
-    text = "".join(entry(f"k{n}", f"Survey {n}", abstract="Ice. " * 600) for n in range(51))
+    text = "".join(entry(f"k{n}", f"Survey {n}", abstract="Ice. " * 3000) for n in range(51))
     follow(server.serve_file("/group.bib", text))
     sync()
     latest = editor_client.get(reverse("admin:inbox")).context["latest"]
