@@ -14,7 +14,7 @@ from catalog.store.snapshots import PARTS
 
 _BOOKKEEPING = {
     "origins", "received", "title", "title_key", "name_key", "family_key", "sort_name", "is_curated", "crossref",
-    "container_is_derived", "possible_duplicate_id", "rules", "record",
+    "container_is_derived", "possible_duplicate_id", "rules", "record", "awaited_papers",
 }  # fmt: skip
 _LABELS = {"title_text": "Title", "authorships": "Authors", "aliases": "Other names"}
 _FOREIGN_KEYS = {

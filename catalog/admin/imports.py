@@ -84,7 +84,9 @@ def _show_report(request: HttpRequest, job: ImportJob, report: Report, sent: Cho
     form = None if job.state == State.APPLIED else ChoicesForm(None, job, report)
     if form and sent:
         form.show_mistakes_of(sent)
-    has_changed_papers = report.counts[Outcome.NEW] or report.counts[Outcome.UPDATED] or report.hidden_gone
+    has_changed_papers = (
+        report.counts[Outcome.NEW] or report.counts[Outcome.UPDATED] or report.hidden_gone or report.has_group_changes
+    )
     choices = Choices.from_json(job.choices)
     return admin_site.render(
         request,

@@ -13,15 +13,17 @@ from catalog.store.saving import save_papers
 from catalog.store.writing import Writer
 
 from .choices import Action, Rules
+from .group.applying import apply_edits, apply_to_papers
 from .leaving_out import left_out_to_remember
 from .matching import PlannedPaper
 from .plan import Outcome, Plan, PlanRow
-from .tagging import category_ids, category_key, project_ids
+from .tag_names import category_ids, category_key, project_ids
 
 
 def apply_plan(writer: Writer, plan: Plan) -> None:
     """Write a plan to the catalogue. Afterwards each of its papers has an id."""
     _save_members(writer, plan)
+    apply_edits(writer, plan.group)
     source_ids = _save_sources(writer, plan)
     _replace_temporary_ids(plan.papers, source_ids)
     writer.delete(Tombstone, plan.tombstones_to_remove)
@@ -31,6 +33,7 @@ def apply_plan(writer: Writer, plan: Plan) -> None:
     _save_relations(plan.papers)
     _save_tags(writer, plan.papers)
     _save_categories(writer, [paper for paper in plan.papers if paper.new_category])
+    apply_to_papers(writer, plan.group)
     for row in plan.rows:
         if row.action == Action.DIFFERENT and row.candidate and row.paper and row.paper is not row.candidate:
             dismiss(writer, DUPLICATE_PAPERS, subject_of(_id(row.paper), _id(row.candidate)))

@@ -9,10 +9,12 @@ from django.core.files.base import ContentFile
 
 from catalog.bibliography.folding import slug_of, tidy
 from catalog.bibliography.record_json import record_from_json, record_to_json
-from catalog.formats.contract import Reading
+from catalog.formats.contract import Reading, UnreadableFileError, failure
 from catalog.formats.reading import InputFile, read_files
-from catalog.models import ImportFile, ImportJob, Source
+from catalog.models import ImportFile, ImportJob, Paper, Source
 
+from .group.pictures import PICTURE_FIELD, is_picture
+from .group.schema import is_group_file, read_group_file
 from .pasting import notes_on_loose_text
 from .plan import Batch
 
@@ -30,13 +32,36 @@ class Inputs:
     encoding: str = ""
 
     def read(self) -> list[Batch]:
+        companions, bibliographies = _take_companions(self.files)
         batches = []
-        files = read_files(self.files, format_name=self.format, encoding=self.encoding)
-        for given, file in zip(self.files, files, strict=True):
+        files = read_files(bibliographies, format_name=self.format, encoding=self.encoding)
+        for given, file in zip(bibliographies, files, strict=True):
             is_whole = file.name not in (PASTED_TEXT, STANDARD_INPUT)
             notes = file.notes + notes_on_loose_text(given.data, file, is_pasted=file.name == PASTED_TEXT)
             batches.append(Batch(tidy(file.name), file.readings, notes=notes, is_whole=is_whole))
-        return [*batches, *self.answers]
+        return [*batches, *companions, *self.answers]
+
+
+def _take_companions(files: Sequence[InputFile]) -> tuple[list[Batch], list[InputFile]]:
+    """Return the batches of the group file and of the pictures, and the other files."""
+    pictures = [file for file in files if is_picture(file.name)]
+    if len(pictures) == len(files) and not Paper.objects.filter(extras__has_key=PICTURE_FIELD).exists():
+        return [], pictures  # Nothing can name them, so they are refused as any other file would be.
+    batches, others = [Batch("Pictures", [], pictures=pictures)] if pictures else [], []
+    for file in (file for file in files if not is_picture(file.name)):
+        if not is_group_file(file):
+            others.append(file)
+            continue
+        try:
+            if any(batch.group_file for batch in batches):
+                raise UnreadableFileError("An import takes one group file, and this is a second.")
+            group_file, unknown = read_group_file(file.data)
+        except UnreadableFileError as error:
+            batches.append(Batch(tidy(file.name), [failure(str(error))]))
+        else:
+            notes = [f"These keys are not known, and were not used: {', '.join(unknown)}."] if unknown else []
+            batches.append(Batch(tidy(file.name), [], notes=notes, group_file=group_file))
+    return batches, others
 
 
 def store_inputs(job: ImportJob, files: Iterable[InputFile] = (), answers: Iterable[Batch] = ()) -> None:

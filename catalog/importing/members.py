@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from catalog.bibliography.folding import folded_words
+from catalog.bibliography.name_parsing import parse_name
 from catalog.bibliography.names import Byline, Name
 from catalog.bibliography.record import Record
 from catalog.models import Alias, Author, AuthorAlias
@@ -13,6 +14,7 @@ from catalog.store.other_names import other_names
 
 # A person who is not in the catalogue yet has this and the name's key in place of a slug.
 _NEW = "new:"
+BY_NAME = "name:"  # The group file gives a name in place of a slug.
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 
 
@@ -89,8 +91,10 @@ class People:
     def _names(self) -> dict[str, Name]:
         return {name.key: name for record in reversed(self._records) for name in record.creators}
 
-    def named(self, name: Name) -> Author:
-        """Return the author who has this name or spelling, or else an unsaved one."""
+    def named(self, name: Name, known_as: Author | None = None) -> Author:
+        """Return the author who has this name or spelling, or else an unsaved one. `known_as` settles who it is."""
+        if known_as:
+            self._by_key.setdefault(name.key, known_as)
         if name.key not in self._by_key:
             spelt = AuthorAlias.objects.filter(kind=Alias.Kind.NAME, value=name.key).values("owner")
             namesakes = Author.objects.filter(family_key=name.family_key, name_key=name.key)
@@ -113,6 +117,9 @@ class People:
 
     def with_slug(self, slug: str) -> Author | None:
         """Return the person whom a slug from `named` means, even if they have been saved or merged since."""
+        if slug.startswith(BY_NAME):
+            name = parse_name(slug.removeprefix(BY_NAME))
+            return self.named(name) if name else None
         if slug.startswith(_NEW):
             name = self._names.get(slug.removeprefix(_NEW))
             return self.named(name) if name else None

@@ -1,13 +1,17 @@
 """The data classes that describe what an import would do. `planning` fills them, and `applying` writes them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
 from catalog.bibliography.record import Record
 from catalog.formats.contract import Reading
+from catalog.formats.reading import InputFile
 from catalog.models import Author, Source
 
 from .choices import Action, Meaning, Rules
+from .group.planning import GroupPlan
+from .group.schema import GroupFile
 from .matching import PlannedPaper
 from .members import Members, People
 
@@ -34,6 +38,9 @@ class Batch:
     notes: list[str] = field(default_factory=list)
     # This is False for pasted text and look-ups, where a missing record does not mean that the source dropped it.
     is_whole: bool = True
+    # A batch may hold these in place of records.
+    group_file: GroupFile | None = None
+    pictures: Sequence[InputFile] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,6 +127,7 @@ class Plan:
     rows: list[PlanRow]
     members: Members
     people: People
+    group: GroupPlan
     papers: list[PlannedPaper] = field(default_factory=list)  # The papers that are new or change in any way.
     gone: list[PlannedPaper] = field(default_factory=list)  # The public papers that no source lists any more.
     effects: list[str] = field(default_factory=list)  # Sentences on how the public list changes.

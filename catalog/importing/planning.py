@@ -7,6 +7,7 @@ records describe. A `Received` is a record as an earlier import stored it, and a
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 
 from msgspec.structs import replace
 
@@ -23,6 +24,8 @@ from . import containers
 from .choices import Action, Choices
 from .corrections import Corrections
 from .existing import ExistingPapers, received_by_fingerprint
+from .group.pictures import Pictures
+from .group.planning import finish_group, plan_group, rule_changes
 from .leaving_out import Verdict, find_left_out, verdicts_on
 from .matching import PlannedPaper
 from .members import Members, People
@@ -44,20 +47,29 @@ def no_progress(stage: str, done: float) -> None:
 def plan_import(batches: Sequence[Batch], choices: Choices | None = None, progress: Progress = no_progress) -> Plan:
     """Return the Plan of what importing the batches would change, given the editor's choices."""
     choices = choices or Choices(has_no_preview=True)
-    planner = _match_rows(batches, choices, {}, progress)
+    pictures = Pictures([picture for batch in batches for picture in batch.pictures])
+    planner = _match_rows(batches, choices, pictures, {}, progress)
     # Leaving out or including a row holds for all the rows of its work. Only matching finds those, so match again.
     if verdicts := verdicts_on(planner.rows_by_paper.values()):
-        planner = _match_rows(batches, choices, verdicts, progress)
+        planner = _match_rows(batches, choices, pictures, verdicts, progress)
     planner.finish()
-    return planner.plan
+    plan = planner.plan
+    taken = [row for row in plan.rows if row.paper and row.outcome != Outcome.SKIPPED]
+    finish_group(
+        plan.group, pictures, [row.paper for row in taken if row.paper], {row.reading.key.lower() for row in taken}
+    )
+    plan.notes += plan.group.notes
+    return plan
 
 
 def _match_rows(
-    batches: Sequence[Batch], choices: Choices, verdicts: dict[int, Verdict], progress: Progress
+    batches: Sequence[Batch], choices: Choices, pictures: Pictures, verdicts: dict[int, Verdict], progress: Progress
 ) -> "_Planner":
     """Make a row of each record, work out each source's rules, and place the rows in order."""
     state = Catalogue.current().state
-    sources = plan_sources(batches, choices)
+    group_file = deepcopy(next((batch.group_file for batch in batches if batch.group_file), None))
+    with_records = [batch for batch in batches if not (batch.group_file or batch.pictures)]
+    sources = plan_sources(with_records, rule_changes(group_file), choices.rules)
     readings = [(batch, reading) for batch in batches for reading in batch.readings]
     rows = [
         PlanRow(number, sources[batch.source_kind, batch.name], reading, choices.actions.get(number))
@@ -67,7 +79,8 @@ def _match_rows(
     _prepare_records(rows)
     seen, members = received_by_fingerprint(rows), Members()
     people = People(row.record for row in rows if row.record)
-    plan = Plan(state, list(sources.values()), rows, members, people, notes=notes)
+    group = plan_group(group_file, pictures, people, members)
+    plan = Plan(state, list(sources.values()), rows, members, people, group, notes=notes)
     for person in filter(None, map(people.with_slug, choices.new_members)):
         members.enrol(person)
     rows_of_source = defaultdict(list)

@@ -36,6 +36,7 @@ class Report:
     choices: dict[str, Any] = field(default_factory=dict)  # The choices that the preview was planned with.
     surprises: list[int] = field(default_factory=list)  # The rows that kept Apply from going through.
     guidance: dict[str, Any] = field(default_factory=dict)  # Only a preview has this: see `guidance.guidance_for`.
+    has_group_changes: bool = False  # It has a group file, or pictures for papers.
     id: int | None = None
 
     def to_json(self) -> dict[str, Any]:
@@ -55,7 +56,7 @@ class Report:
         parts = [f"{self.counts[outcome]:,} {outcome}" for outcome in Outcome if self.counts[outcome]]
         if self.hidden_gone:
             parts.append(f"{self.hidden_gone:,} gone and hidden")
-        return ", ".join(parts) or "no records"
+        return ", ".join(parts) or ("the group file or pictures" if self.has_group_changes else "no records")
 
     @property
     def hidden_gone(self) -> int:
@@ -63,7 +64,7 @@ class Report:
 
     @property
     def has_anything_to_apply(self) -> bool:
-        return self.counts[Outcome.FAILED] < len(self.records)
+        return self.counts[Outcome.FAILED] < len(self.records) or self.has_group_changes
 
 
 def report_of(plan: Plan) -> Report:
@@ -75,6 +76,7 @@ def report_of(plan: Plan) -> Report:
         records=[_row_data(row, names) for row in plan.rows],
         notes=plan.notes + notes_on_rules + _notes_on_members(plan),
         effects=plan.effects,
+        has_group_changes=bool(plan.group),
         unused_fields=_unused_fields(plan),
         gone=[_brief(paper.record, paper) for paper in plan.gone],
         rules=shared_rules.to_json(),

@@ -51,7 +51,7 @@ def run_import(
 
 
 def _summary(job: ImportJob, plan: Plan, report: Report) -> str:
-    names = [source.source.name for source in plan.sources]
+    names = [source.source.name for source in plan.sources] or list(job.files.values_list("name", flat=True))
     listed = ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
     verb = "Imported" if report.has_anything_to_apply else "Found nothing to import in"
     return f"{verb} {'the examples' if job.is_examples else listed}: {report.summary}"

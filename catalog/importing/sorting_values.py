@@ -14,7 +14,7 @@ from .choices import KEYWORDS, Choices, Meaning, Rules, Target
 from .members import Members, People, all_tags, full_tags, squashed
 from .plan import PlannedSource, SortedValue
 from .rules import field_values
-from .tagging import category_ids, category_key, project_ids
+from .tag_names import category_ids, category_key, project_ids
 
 SLIP_SCORE = 88  # One pair of swapped letters in a tag of nine scores 89.
 

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import reduce
+from typing import Any
 
 from catalog.models import Received, Source, Subscription
 
@@ -13,14 +15,14 @@ from .rules import condition_met, describe_rules
 PLAIN_COPY_SHARE = 0.6  # Of the longer of two files.
 
 
-def plan_sources(batches: Iterable[Batch], choices: Choices) -> dict[tuple[str, str], PlannedSource]:
+def plan_sources(batches: Iterable[Batch], *changes: dict[str, Any]) -> dict[tuple[str, str], PlannedSource]:
     """Return the import's sources by kind and name."""
     sources: dict[tuple[str, str], PlannedSource] = {}
     for batch in batches:
         if (batch.source_kind, batch.name) not in sources:
             identity = {"kind": batch.source_kind, "name": batch.name[-500:]}
             source = Source.objects.filter(**identity).first() or Source(**identity)
-            rules = Rules.from_json(source.rules).changed(choices.rules)
+            rules = reduce(Rules.changed, changes, Rules.from_json(source.rules))
             planned = PlannedSource(source, source.pk or -1 - len(sources), rules, batch.is_whole, source.pk)
             sources[batch.source_kind, batch.name] = planned
     return sources

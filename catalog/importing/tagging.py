@@ -5,10 +5,9 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from catalog.bibliography.folding import slug_of
 from catalog.bibliography.keywords import keyword_key
 from catalog.bibliography.record import Record
-from catalog.models import Alias, Authorship, Category, Paper, Project, ProjectAlias
+from catalog.models import Authorship, Paper
 from catalog.store.bulk import where_in
 from catalog.store.topics import current_names, known_topics
 from catalog.store.updates import MANUAL
@@ -20,23 +19,7 @@ from .members import Members
 from .merging import merge
 from .plan import Plan, PlanRow
 from .rules import additions
-
-
-def project_ids() -> dict[str, int]:
-    """Return the projects' ids by the keyword key of each one's name, slug and grant number, now or before a merge."""
-    earlier = dict(ProjectAlias.objects.filter(kind=Alias.Kind.NAME).values_list("value", "owner"))
-    rows = Project.objects.order_by("-id").values_list("id", "grant_number", "slug", "name")
-    return earlier | {keyword_key(label): id_ for id_, *labels in rows for label in labels if label}
-
-
-def category_ids() -> dict[str, int]:
-    """Return the categories' ids by `category_key`. The slug keeps a renamed one known under its first name."""
-    rows = Category.objects.order_by("-id").values_list("id", "slug", "name")
-    return {category_key(label): id_ for id_, *labels in rows for label in labels}
-
-
-def category_key(name: str) -> str:
-    return slug_of(name) or name
+from .tag_names import project_ids
 
 
 def has_new_tags(paper: PlannedPaper) -> bool:

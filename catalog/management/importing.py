@@ -52,8 +52,10 @@ class ImportingCommand(BaseCommand):
             self.stdout.write(json.dumps(report.as_printed()))
         else:
             self._summarise(report, options["verbosity"])
-        if report.counts["failed"] or not report.records:
-            sys.exit(SOME_FAILED if report.counts["failed"] < len(report.records) else NOTHING_READ)
+        if not report.has_anything_to_apply:
+            sys.exit(NOTHING_READ)
+        if report.counts["failed"]:
+            sys.exit(SOME_FAILED)
 
     def _summarise(self, report: Report, verbosity: int) -> None:
         """Print the report's summary, with every failure and the first MAX_NOTES_SHOWN other notes."""
@@ -75,7 +77,7 @@ class ImportingCommand(BaseCommand):
             lines.append(" ".join(report.effects))
         if report.id is None:
             lines.append(f"Dry run: {report.summary}. Nothing was changed.")
-        elif report.counts["failed"] == len(report.records):
+        elif not report.has_anything_to_apply:
             lines.append("Nothing could be read, so nothing was changed.")
         else:
             lines.append(f"Imported: {report.summary}. To take it back: pubshelf undo {report.id}")

@@ -1,5 +1,6 @@
 import sys
 from argparse import ArgumentParser
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from catalog.browsing.filters.table import PARAMETERS
 from catalog.operations.catalogue import open_catalogue
 from catalog.publishing.errors import BadOptionError
 from catalog.publishing.exports import BY_EXTENSION, EXPORT_FORMATS, export_matching
+from catalog.publishing.group_file import group_file
 
 # `more` and `find_author` get into a list page's URL from its facets.
 _PARAMETERS = {*PARAMETERS, "page", "more", "style", "numbered", "bold"}
@@ -22,7 +24,9 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
-            "--format", choices=sorted(EXPORT_FORMATS), help="Default: what FILE's extension says, or else bibtex."
+            "--format",
+            choices=sorted([*EXPORT_FORMATS, "group"]),
+            help="Default: what FILE's extension says, or else bibtex.",
         )
         parser.add_argument("--filter", default="", metavar="QUERY", help="A list page's query string.")
         parser.add_argument("--style", help="The CSL style of a docx, markdown or latex report. Default: apa.")
@@ -34,15 +38,10 @@ class Command(BaseCommand):
         target = Path(options["output"]) if options["output"] not in (None, "-") else None
         by_extension = BY_EXTENSION.get(target.suffix[1:].lower()) if target else None
         format_name = options["format"] or (by_extension.name if by_extension else "bibtex")
-        params = _query(options["filter"])
-        if options["style"]:
-            params["style"] = options["style"]
-        try:
-            file = export_matching(params, format_name, everything=options["everything"], unlimited=True)
-        except (BadFilterError, BadOptionError) as error:
-            raise CommandError(str(error)) from error
+        is_group = format_name == "group" or (not options["format"] and target and target.suffix == ".toml")
+        chunks = [group_file().encode()] if is_group else _papers(format_name, options)
         if target is None:
-            sys.stdout.buffer.writelines(file.chunks)
+            sys.stdout.buffer.writelines(chunks)
             sys.stdout.buffer.flush()
             return
         try:
@@ -50,7 +49,17 @@ class Command(BaseCommand):
         except OSError as error:
             raise CommandError(f"Cannot write {target}: {error.strerror}.") from error
         with output:
-            output.writelines(file.chunks)
+            output.writelines(chunks)
+
+
+def _papers(format_name: str, options: dict[str, Any]) -> Iterable[bytes]:
+    params = _query(options["filter"])
+    if options["style"]:
+        params["style"] = options["style"]
+    try:
+        return export_matching(params, format_name, everything=options["everything"], unlimited=True).chunks
+    except (BadFilterError, BadOptionError) as error:
+        raise CommandError(str(error)) from error
 
 
 def _query(text: str) -> QueryDict:

@@ -8,6 +8,7 @@ from django.core.management import CommandError, CommandParser
 from catalog.formats.contract import failure
 from catalog.formats.reading import ImportTooLargeError, InputFile, refuse_oversize
 from catalog.formats.table import READABLE
+from catalog.importing.group.pictures import pictures_named_in
 from catalog.importing.inputs import STANDARD_INPUT, Inputs
 from catalog.importing.plan import Batch
 from catalog.management.importing import NOTHING_READ, ImportingCommand
@@ -34,6 +35,7 @@ class Command(ImportingCommand):
         for path in paths:
             try:
                 files.append(InputFile(STANDARD_INPUT, sys.stdin.buffer.read()) if str(path) == "-" else _read(path))
+                files += pictures_named_in(path, files[-1])
             except OSError as error:
                 unreadable.append(Batch(path.name, [failure(f"{path} cannot be read: {error.strerror}.")]))
         if not paths:
