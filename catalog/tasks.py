@@ -3,6 +3,8 @@
 from django.urls import reverse
 from django_tasks import task
 
+from catalog.building.folder import BuildError
+from catalog.building.launching import build_zip
 from catalog.following.digest import send_digest
 from catalog.following.syncing import sync
 from catalog.importing import jobs
@@ -15,6 +17,16 @@ from catalog.store.locks import exclusively
 def work_on_import(job_id: int) -> None:
     with without_collecting():
         jobs.work_on(job_id)
+
+
+@task()
+def build_site_zip(base_url: str) -> str:
+    """Build the site as a zip, and return why that failed, or "" if it worked."""
+    try:
+        build_zip(base_url)
+    except BuildError as error:
+        return str(error)
+    return ""
 
 
 @task()

@@ -1,6 +1,19 @@
 """The editors' pages. Importing a module registers its pages with `admin_site`."""
 
-from . import authors, following, following_inbox, history, imports, papers, review, settings, tags, users, venues
+from . import (
+    authors,
+    following,
+    following_inbox,
+    history,
+    imports,
+    papers,
+    publishing,
+    review,
+    settings,
+    tags,
+    users,
+    venues,
+)
 
 __all__ = [
     "authors",
@@ -9,6 +22,7 @@ __all__ = [
     "history",
     "imports",
     "papers",
+    "publishing",
     "review",
     "settings",
     "tags",

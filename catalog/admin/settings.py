@@ -1,9 +1,8 @@
-"""The pages for setting up the site: its name, look and links, which unknown fields are public, and publishing."""
+"""The pages for setting up the site: its name, look and links, which unknown fields are public, and the checklist."""
 
 from typing import Any
 
 from django import forms
-from django.conf import settings
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -67,11 +66,6 @@ def edit_settings(request: HttpRequest) -> HttpResponse:
             writer.save(form.instance)
     announce(request, writer.change_set)
     return redirect(request.path)
-
-
-@admin_site.page("publish/", "publish", "change_sitesettings")
-def publish(request: HttpRequest) -> HttpResponse:
-    return admin_site.render(request, "publish.html", "Publish", base_url=settings.BASE_URL)
 
 
 @admin_site.page("checklist/", "tick-off", "change_paper")

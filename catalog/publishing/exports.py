@@ -99,19 +99,25 @@ def export(
     format_ = EXPORT_FORMATS[format_name]
     papers = papers if everything else cast(PaperQuerySet, papers).public()
     records: Iterable[Record] = complete_records(papers) if everything else public_records(papers)
-    pieces: Iterable[str | bytes]
     if format_.kind == Kind.REPORT:
         from .reports.making import make_report  # Word and CSL take a while to load, and few commands need them.
 
-        pieces = [make_report(papers, records, format_name, options or ReportOptions())]
-    elif format_.kind == Kind.RDF:
-        pieces = stream(list_triples(records, base or base_url()), format_name)
+        chunks = _in_chunks([make_report(papers, records, format_name, options or ReportOptions())])
     else:
-        writable = WRITABLE[format_name]
-        write = (everything and writable.write_everything) or writable.write
-        assert write is not None
-        pieces = write(records)
-    return Export(_in_chunks(pieces), format_.content_type, f"{name}.{format_.extension}")
+        chunks = written(records, format_name, everything=everything, base=base)
+    return Export(chunks, format_.content_type, f"{name}.{format_.extension}")
+
+
+def written(
+    records: Iterable[Record], format_name: str, *, everything: bool = False, base: str = ""
+) -> Iterator[bytes]:
+    """Yield the records in any format but a report's."""
+    if EXPORT_FORMATS[format_name].kind == Kind.RDF:
+        return _in_chunks(stream(list_triples(records, base or base_url()), format_name))
+    writable = WRITABLE[format_name]
+    write = (everything and writable.write_everything) or writable.write
+    assert write is not None
+    return _in_chunks(write(records))
 
 
 def _in_chunks(pieces: Iterable[str | bytes]) -> Iterator[bytes]:

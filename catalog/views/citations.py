@@ -17,7 +17,7 @@ from .shortcuts import is_static, moved, public_object_or_404
 @vary_on_headers("HX-Request")
 def cite(request: HttpRequest, slug: str) -> HttpResponse:
     """Show a paper's citations, as a whole page or as a fragment for htmx to put into the paper's page."""
-    from catalog.publishing.citations.styles import COMMON_STYLES, Style  # CSL takes a while to load.
+    from catalog.publishing.citations.styles import COMMON_STYLES, Style, cached_style  # CSL takes a while to load.
 
     paper = public_object_or_404("papers", slug)
     if paper.slug != slug:
@@ -28,7 +28,7 @@ def cite(request: HttpRequest, slug: str) -> HttpResponse:
     citations = []
     for name in dict.fromkeys(names):
         with suppress(BadOptionError):  # The group's style may not manage this kind of paper.
-            citations.append(Style(name).cite(record))
+            citations.append((cached_style if is_static(request) else Style)(name).cite(record))
     citations = list({citation.style: citation for citation in citations or [Style("apa").cite(record)]}.values())
     if style:
         try:

@@ -63,6 +63,10 @@ class Listing:
         return self.full_url.without(self._subject_filter)
 
     @property
+    def subject_query(self) -> str:
+        return f"{self._subject_filter}={self.subject.slug}" if self.subject else ""
+
+    @property
     def kept_by_search(self) -> list[tuple[str, str]]:
         return list(self.url.without("q").pairs)
 

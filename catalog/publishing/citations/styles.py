@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -108,6 +108,9 @@ class Style:
             section = self._style.root.citation
             section.cites = []
         return "".join(map(str, section.layout.render_bibliography(bibliography.items)))
+
+
+cached_style = cache(Style)  # Only for a process with one thread, such as those of a build.
 
 
 def _item(record: Record) -> dict[str, Any]:
