@@ -9,6 +9,9 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b\ufeff\uf
 _LATIN_OR_PUNCTUATION = re.compile(r"[\xa0-\u036f\u1e00-\u1eff\u2000-\u209f\ufb00-\ufb06]+")
 _LOWER_CASE_OR_SPACE = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256)).lower()
 _WORD = re.compile(r"[^\s!-/:-@\[-`{-~\u3000-\u303f\uff00-\uff0f\uff1a-\uff1f]+")
+_TRANSCRIPTIONS = str.maketrans(
+    {"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "Ä": "Ae", "Ö": "Oe", "Ü": "Ue", "Ø": "Oe", "Å": "Aa"}
+)
 
 
 def without_controls(text: str) -> str:
@@ -41,6 +44,16 @@ def folded_letters(text: str) -> str:
     if text.isascii():
         return text.encode().translate(_LOWER_CASE_OR_SPACE).replace(b" ", b"").decode()
     return "".join(folded_words(text))
+
+
+def transcribed(text: str) -> str:
+    """Return the text as it is written without German and Nordic vowels: Jörg as Joerg, and Århus as Aarhus."""
+    return text if text.isascii() else text.translate(_TRANSCRIPTIONS)
+
+
+def without_transcription(folded: str) -> str:
+    """Return folded text in which Mueller and Müller are equal. So are Xue and Xu, so this only finds candidates."""
+    return folded.replace("ae", "a").replace("oe", "o").replace("ue", "u").replace("aa", "a")
 
 
 def slug_of(text: str, max_length: int = 60) -> str:

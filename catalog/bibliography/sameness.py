@@ -14,7 +14,8 @@ from .names import Order
 from .pages import page_ends
 from .record import PART_TYPES, VOLUME_TYPES, PaperType, Record
 from .richtext import RichText
-from .series import abbreviates, series_of
+from .series import series_of
+from .venue_names import abbreviates
 
 Identifier = tuple[str, str]
 

@@ -19,7 +19,7 @@ from catalog.bibliography.keywords import keyword_key
 from catalog.bibliography.links import MACHINE_KINDS, Link
 from catalog.bibliography.record import TEXT_FIELDS, PaperType, Record, Status
 from catalog.bibliography.sameness import title_key
-from catalog.bibliography.series import VenueKind, abbreviates, telling_words
+from catalog.bibliography.venue_names import abbreviates, plain_words
 from catalog.bibliography.wording import field_label
 from catalog.store.updates import MANUAL, Origins
 
@@ -162,7 +162,7 @@ def _outranks(name: str, record: Record, other: Record) -> bool:
         case "container":
             if record.container_is_derived != other.container_is_derived:
                 return other.container_is_derived
-            full, short = (telling_words(text, VenueKind.JOURNAL) for text in (value, rival))
+            full, short = plain_words(value), plain_words(rival)
             return abbreviates(full, short) and len("".join(full)) > len("".join(short))
         case "pages":
             return bool(value.startswith(f"{rival}–"))

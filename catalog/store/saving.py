@@ -1,6 +1,5 @@
 """Saving Records as Papers."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from operator import attrgetter
 from typing import Any
@@ -82,16 +81,9 @@ def _link_venues(writer: Writer, updates: Sequence[PaperUpdate]) -> dict[PaperUp
     moved = [update for update in moved if update.origins.get("venue") != MANUAL]
     if not moved:
         return {}
-    venues = VenueIndex()
+    venues = VenueIndex.stored()
     series_by_paper = {update: series_of(update.record) for update in moved}
-    # A title with both name and acronym goes first, since it unites those that have only one.
-    # Among those the commonest goes first, and names the venue.
-    uses = Counter(series.words for series in series_by_paper.values() if series)
-    ordered = sorted(
-        dict.fromkeys(filter(None, series_by_paper.values())),
-        key=lambda series: (not series.words, not series.acronym, "." in series.name, -uses[series.words]),
-    )
-    linked = {series: venues.link(series) for series in ordered}
+    linked = venues.link_all(filter(None, series_by_paper.values()))
     venues.save(writer)
     return {update: linked[series].id if series else None for update, series in series_by_paper.items()}
 

@@ -1,10 +1,15 @@
 """Which venue a container title belongs to."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from catalog.bibliography.series import Series, VenueKind, abbreviates
+from rapidfuzz.distance import OSA
+
+from catalog.bibliography.series import EVENT_KINDS, Series, VenueKind
+from catalog.bibliography.series_conflicts import KnownSeries, acronym_conflict, name_conflict
+from catalog.bibliography.venue_names import JournalName, Words, abbreviates, journal_name
 from catalog.models import Alias, Venue, VenueAlias
 
 from .bulk import insert
@@ -13,9 +18,10 @@ from .writing import Writer
 
 Key = tuple[str, str]  # An alias's kind and value.
 
-# Too many conferences have these words for them to show that two are one.
-_COMMON_STEMS = {"work", "comp", "syst", "info", "appl", "tech", "scie", "euro"}
-_EVENTS = (VenueKind.CONFERENCE, VenueKind.WORKSHOP)
+_PERIODICAL_KINDS = (VenueKind.JOURNAL, VenueKind.PREPRINT_SERVER)
+# One title of an event has such a word and the next does not: "Workshop", or an ACM group such as SIGPLAN.
+_OPTIONAL_WORD = re.compile(r"workshop|sig(?!n|ht|ma)[a-z]{2,6}")
+_STOCK_WORDS = ("conference", "symposium", "international", "proceedings")
 
 
 @dataclass(slots=True, eq=False)
@@ -28,12 +34,18 @@ class IndexedVenue:
     parent: "IndexedVenue | None" = None
     id: int | None = None
     is_curated: bool = False
-    keys: set[Key] = field(default_factory=set)
+    keys: dict[Key, str] = field(default_factory=dict)  # Each with its label.
     new_keys: dict[Key, str] = field(default_factory=dict)
     is_changed: bool = False
 
     def values(self, kind: str) -> list[str]:
         return [value for key_kind, value in self.keys if key_kind == kind]
+
+    def names(self) -> list[str]:
+        return [label or value for (kind, value), label in self.keys.items() if kind == Alias.Kind.NAME]
+
+    def as_known(self) -> KnownSeries:
+        return KnownSeries(VenueKind(self.kind), self.names(), self.values(Alias.Kind.ACRONYM))
 
 
 def aliases_of(series: Series) -> dict[Key, str]:
@@ -41,24 +53,45 @@ def aliases_of(series: Series) -> dict[Key, str]:
     aliases: dict[Key, str] = {}
     if series.dblp_stream:
         aliases[Alias.Kind.DBLP, series.dblp_stream] = series.dblp_stream
-    if series.acronym_key and series.kind in _EVENTS:
+    if series.acronym_key and series.kind in EVENT_KINDS:
         aliases[Alias.Kind.ACRONYM, series.acronym_key] = series.acronym
     if series.words:
         aliases[Alias.Kind.NAME, " ".join(series.words)] = series.name
     return aliases | {(Alias.Kind.ISSN, issn): issn for issn in series.issns}
 
 
-def _initials(name_key: str) -> str:
-    return "".join(word[0] for word in name_key.split())
+def _initials(words: Words) -> str:
+    return "".join(word[0] for word in words)
+
+
+def _abbreviable(series: Series) -> JournalName:
+    """Return a name in the form in which abbreviations are compared. An event has no sections or additions."""
+    return JournalName(series.words, series.words) if series.kind in EVENT_KINDS else journal_name(series.name)
+
+
+def _subject(words: Iterable[str]) -> Words:
+    """Return an event's words without the optional ones, and without a misspelt "Conference" or its like."""
+    return tuple(
+        word
+        for word in words
+        if not (_OPTIONAL_WORD.fullmatch(word) or any(OSA.distance(word, stock) == 1 for stock in _STOCK_WORDS))
+    )
 
 
 class VenueIndex:
-    """All the venues, indexed by alias. Call `link` for each series, and then `save`."""
+    """Venues, indexed by alias. Start from `stored()` or from none, call `link_all`, and then `save`."""
 
     def __init__(self) -> None:
+        self._all: list[IndexedVenue] = []
         self._by_key: dict[Key, list[IndexedVenue]] = defaultdict(list)
-        self._by_initials: dict[str, list[tuple[tuple[str, ...], IndexedVenue]]] = defaultdict(list)
+        self._by_subject: dict[Words, list[tuple[str, IndexedVenue]]] = defaultdict(list)
+        self._by_initials: dict[str, list[tuple[JournalName, IndexedVenue]]] = defaultdict(list)
         self._found: dict[Series, IndexedVenue] = {}
+
+    @classmethod
+    def stored(cls) -> "VenueIndex":
+        """Return an index of all the catalogue's venues."""
+        index = cls()
         rows = Venue.objects.order_by("id").values_list("id", "kind", "name", "short_name", "is_curated", "parent")
         by_id = {
             id_: IndexedVenue(kind, name, short, None, id_, curated) for id_, kind, name, short, curated, _ in rows
@@ -66,14 +99,27 @@ class VenueIndex:
         for id_, *_, parent in rows:
             by_id[id_].parent = by_id.get(parent)
         aliases = VenueAlias.objects.exclude(kind=Alias.Kind.SLUG).order_by("owner_id", "kind", "value")
-        for owner, kind, value in aliases.values_list("owner_id", "kind", "value"):
-            self._index(by_id[owner], (kind, value))
-        self._all = list(by_id.values())
+        for owner, kind, value, label in aliases.values_list("owner_id", "kind", "value", "label"):
+            index._index(by_id[owner], (kind, value), label)
+        index._all = list(by_id.values())
+        return index
 
-    def link(self, series: Series) -> IndexedVenue:
-        """Return the venue of a series, which may be a new one, and give it the series' aliases."""
+    def link_all(self, papers_series: Iterable[Series]) -> dict[Series, IndexedVenue]:
+        """Return the venue of each series, which may be a new one. The series come once for each of their papers."""
+        papers = Counter(papers_series)
+        uses = Counter(series.words for series in papers.elements())
+
+        def rank(series: Series) -> tuple[bool, bool, int, int]:
+            # A title with both name and acronym goes first, since it unites those that have only one. Abbreviations
+            # go last, the shortest and so most ambiguous at the very end. The commonest of the rest names the venue.
+            shortness = 1000 - len(series.name) if "." in series.name else 0
+            return not series.words, not series.acronym, shortness, -uses[series.words]
+
+        return {series: self._link(series) for series in sorted(papers, key=rank)}
+
+    def _link(self, series: Series) -> IndexedVenue:
         if series not in self._found:
-            parent = self.link(series.parent) if series.parent else None
+            parent = self._link(series.parent) if series.parent else None
             known = next((venue for venue in self._candidates(series) if venue is not parent), None)
             if known is None:
                 known = IndexedVenue(series.kind, series.name, series.acronym, parent)
@@ -104,28 +150,55 @@ class VenueIndex:
             ),
         )
 
-    def _index(self, venue: IndexedVenue, key: Key) -> None:
-        venue.keys.add(key)
+    def _index(self, venue: IndexedVenue, key: Key, label: str) -> None:
+        venue.keys[key] = label
         self._by_key[key].append(venue)
         kind, value = key
         if kind == Alias.Kind.NAME and venue.kind != VenueKind.BOOK:
-            self._by_initials[_initials(value)].append((tuple(value.split()), venue))
+            if venue.kind in EVENT_KINDS:
+                self._by_subject[_subject(value.split())].append((label, venue))
+            name = _abbreviable(Series(VenueKind(venue.kind), label or value))
+            self._by_initials[_initials(name.up_to_section)].append((name, venue))
 
     def _candidates(self, series: Series) -> Iterator[IndexedVenue]:
-        for kind, value in aliases_of(series):
-            yield from (venue for venue in self._by_key[kind, value] if venue.is_curated or _fits(series, venue, kind))
-        if series.words and series.kind in _EVENTS and not series.acronym:
-            # The acronym may pass for a word, as in "Assets '05" and "AAAI Conference on …".
-            namesakes = self._by_key[Alias.Kind.ACRONYM, series.words[0]]
-            if len(series.words) == 1:
-                yield from namesakes
-            elif series.words[0].upper() in series.name.split():
-                yield from (v for v in namesakes if v.kind == series.kind and _fits(series, v, Alias.Kind.ACRONYM))
-        if series.words and series.kind != VenueKind.BOOK:
-            block = self._by_initials[_initials(" ".join(series.words))]
-            fits = {v for words, v in block if abbreviates(series.words, words) and _fits(series, v, "abbreviation")}
-            if len(fits) == 1:
-                yield from fits
+        """Yield the venues that a series fits, the surest first."""
+        for key in aliases_of(series):
+            yield from (venue for venue in self._by_key[key] if venue.is_curated or _fits(series, venue, key))
+        if not series.words or series.kind == VenueKind.BOOK:
+            return
+        if series.kind in EVENT_KINDS:
+            yield from self._by_acronym_in_name(series)
+            if len(subject := _subject(series.words)) > 2:
+                for label, venue in self._by_subject[subject]:
+                    if venue.kind == series.kind and not name_conflict(series, label, venue.as_known()):
+                        yield venue
+        yield from self._by_abbreviation(series)
+
+    def _by_acronym_in_name(self, series: Series) -> list[IndexedVenue]:
+        """Return the venues whose acronym passes for a word here, as in "Assets '05" and "AAAI Conference on …"."""
+        first, *rest = series.words
+        namesakes = [] if series.acronym else self._by_key[Alias.Kind.ACRONYM, first]
+        if not rest:
+            return namesakes
+        if first.upper() not in series.name.split():
+            return []
+        return [v for v in namesakes if v.kind == series.kind and not acronym_conflict(series, v.as_known())]
+
+    def _by_abbreviation(self, series: Series) -> list[IndexedVenue]:
+        """Return the one venue whose name abbreviates the series' or the reverse, or none if several do."""
+        name = _abbreviable(series)
+        fitting = [
+            (other, venue)
+            for other, venue in self._by_initials[_initials(name.up_to_section)]
+            if name.could_be(other) and _fits_abbreviated(series, venue)
+        ]
+        # "Cell Rep." is "Cell Reports" and not "Cellular Reprogramming", since it has no full stop after "Cell".
+        literal = [venue for other, venue in fitting if _keeps_whole_words(name, other)]
+        venues = list(dict.fromkeys(literal or [venue for _, venue in fitting]))
+        if len(venues) > 1 and name.is_abbreviated:
+            # "J. Org. Chem." is not the journal that is already known as "J. Organomet. Chem.".
+            venues = [venue for venue in venues if not any(journal_name(n).is_abbreviated for n in venue.names())]
+        return venues if len(venues) == 1 else []
 
     def _learn(self, venue: IndexedVenue, series: Series, parent: IndexedVenue | None) -> None:
         for key, label in aliases_of(series).items():
@@ -133,7 +206,7 @@ class VenueIndex:
             # An ISSN that another journal has is more often a slip in one entry than a renaming.
             if key not in venue.keys and not (kind == Alias.Kind.ISSN and self._by_key[key]):
                 venue.new_keys[key] = label
-                self._index(venue, key)
+                self._index(venue, key, label)
         if venue.is_curated:
             return
         before = (venue.name, venue.short_name, venue.parent, venue.kind)
@@ -144,7 +217,7 @@ class VenueIndex:
             venue.short_name = series.acronym
         if parent and not venue.parent and not parent.parent:
             venue.parent, venue.kind = parent, VenueKind.WORKSHOP
-        if venue.kind == VenueKind.BOOK and series.kind in _EVENTS:
+        if venue.kind == VenueKind.BOOK and series.kind in EVENT_KINDS:
             venue.kind = series.kind
         venue.is_changed |= before != (venue.name, venue.short_name, venue.parent, venue.kind)
 
@@ -155,25 +228,42 @@ def _is_better_name(series: Series, venue: IndexedVenue) -> bool:
     current = Series(VenueKind(venue.kind), venue.name).words
     if current == series.words:
         return _capitalised_words(series.name) > _capitalised_words(venue.name) and "." not in series.name
-    return abbreviates(current, series.words) and len("".join(series.words)) > len("".join(current)) + 1
+    old, new = current, series.words
+    if series.kind == VenueKind.JOURNAL:
+        old, new = journal_name(venue.name).up_to_section, journal_name(series.name).up_to_section
+    return abbreviates(old, new) and len("".join(new)) > len("".join(old)) + 1
 
 
 def _capitalised_words(name: str) -> int:
-    return sum(word.istitle() for word in name.split() if len(word) > 3)
+    return sum(word.istitle() for word in name.split() if len(word) > 3 and not word.endswith("."))
 
 
-def _fits(series: Series, venue: IndexedVenue, found_by: str) -> bool:
+def _keeps_whole_words(one: JournalName, other: JournalName) -> bool:
+    whole = one.whole_words | other.whole_words
+    pairs = zip(one.words, other.words, strict=False)
+    return not any(left != right and min(left, right, key=len) in whole for left, right in pairs)
+
+
+def _is_same_sort(series: Series, venue: IndexedVenue) -> bool:
+    return (series.kind in _PERIODICAL_KINDS) == (venue.kind in _PERIODICAL_KINDS)
+
+
+def _fits(series: Series, venue: IndexedVenue, found_by: Key) -> bool:
     """Tell whether a venue found by one alias fits the series otherwise too, since acronyms and names are reused."""
-    is_periodical = series.kind in (VenueKind.JOURNAL, VenueKind.PREPRINT_SERVER)
-    if is_periodical != (venue.kind in (VenueKind.JOURNAL, VenueKind.PREPRINT_SERVER)):
+    kind, _ = found_by
+    if not _is_same_sort(series, venue):
         # Scholar files conferences such as "Advances in Neural Information Processing Systems" under journal.
-        return found_by == Alias.Kind.NAME and len(series.words) > 3
-    if found_by == Alias.Kind.ACRONYM:
-        venue_stems = {word[:4] for name in venue.values(Alias.Kind.NAME) for word in name.split()} - _COMMON_STEMS
-        stems = {word[:4] for word in series.words} - _COMMON_STEMS
-        return not venue_stems or not stems or bool(stems & venue_stems)
-    if found_by == "abbreviation" and series.issns and (issns := venue.values(Alias.Kind.ISSN)):
+        return kind == Alias.Kind.NAME and len(series.words) > 3
+    if kind == Alias.Kind.ACRONYM:
+        return not acronym_conflict(series, venue.as_known())
+    label = venue.keys[found_by] if kind == Alias.Kind.NAME else series.name
+    return series.kind in _PERIODICAL_KINDS or not name_conflict(series, label, venue.as_known())
+
+
+def _fits_abbreviated(series: Series, venue: IndexedVenue) -> bool:
+    if not _is_same_sort(series, venue):
+        return False
+    if series.issns and (issns := venue.values(Alias.Kind.ISSN)):
         return bool(set(issns) & set(series.issns))
-    acronyms = venue.values(Alias.Kind.ACRONYM)
-    acronym = series.acronym_key
-    return not (acronyms and acronym) or any(acronym in known or known in acronym for known in acronyms)
+    known = venue.as_known()
+    return series.kind in _PERIODICAL_KINDS or not any(name_conflict(series, name, known) for name in known.names)
