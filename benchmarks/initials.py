@@ -4,6 +4,7 @@ The given names in half the entries of each file are cut to initials, and the fi
 The truth is who each name is when the file is imported as it stands. Files that belong together are joined by commas.
 """
 
+import dataclasses
 import os
 import random
 import sys
@@ -23,7 +24,7 @@ def abbreviated(reading):
         return replace(name, given=" ".join(f"{word[0].upper()}." for word in name.given_words), orcid="", dblp_pid="")
 
     authors = replace(reading.record.authors, names=tuple(map(cut, reading.record.authors)))
-    return replace(reading, record=replace(reading.record, authors=authors))
+    return dataclasses.replace(reading, record=replace(reading.record, authors=authors))
 
 
 def authorships_after_import(readings, members=()):

@@ -146,7 +146,9 @@ def _single_event(title: str) -> Event:
     host = Event(host_acronym, host_acronym) if host_acronym and host_acronym != own_acronym else None
     if own_acronym and not host and name.lower().endswith("workshops") and not own_acronym.endswith("W"):
         host, own_acronym = Event(own_acronym, own_acronym), f"{own_acronym} Workshops"
-    return Event(name[:1].upper() + name[1:] if name.partition(" ")[0].islower() else name, own_acronym, is_workshop, host)
+    return Event(
+        name[:1].upper() + name[1:] if name.partition(" ")[0].islower() else name, own_acronym, is_workshop, host
+    )
 
 
 def _is_organisers_acronym(acronym: str, before: str) -> bool:

@@ -6,8 +6,9 @@ from enum import StrEnum
 from functools import lru_cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from .folding import folded_words
+from .folding import folded_words, transcribed
 
 CJK = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff]")
 _JOINED_INITIALS = re.compile(r"\b[A-Z]{2,3}\b")  # "JA" is two initials.
@@ -51,6 +52,15 @@ class Name(Struct, frozen=True, omit_defaults=True):
     def family_key(self) -> str:
         """The last word of the family name, which survives every way of splitting a name."""
         return _last_word(self.family) or self.key
+
+    @property
+    def transcribed(self) -> "Name":
+        """The name as it is written without umlauts, such as Joerg for Jörg. Other names are returned themselves."""
+        family, given = transcribed(self.family), transcribed(self.given)
+        if family == self.family and given == self.given:
+            return self
+        # An initial stays one letter.
+        return replace(self, family=family, given=self.given if self.is_abbreviated else given)
 
     @property
     def given_words(self) -> tuple[str, ...]:

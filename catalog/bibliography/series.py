@@ -13,7 +13,7 @@ from .identifiers import find_issns
 from .record import PART_TYPES, PaperType, Record
 from .servers import preprint_server
 from .statuses import without_status
-from .venue_names import abbreviates, event_words, journal_name, plain_words, stands_for
+from .venue_names import abbreviates, event_words, journal_name, plain_words, stands_for, without_additions
 
 MAX_NAME_CHARS = 300
 
@@ -59,13 +59,14 @@ def telling_words(name: str, kind: VenueKind) -> tuple[str, ...]:
     return event_words(name) if kind in EVENT_KINDS else plain_words(name)
 
 
-def series_of(record: Record) -> Series | None:
+def series_of(record: Record, *, as_type: PaperType | None = None) -> Series | None:
     """Return the journal, conference, workshop, preprint server or book that the record appeared in, or None."""
     title = record.container or (record.title.as_plain() if record.type == PaperType.PROCEEDINGS else "")
     if not title:
         return None
     stream = "/".join(record.likely_dblp_key.split("/")[:2])
-    return _series(title[:MAX_NAME_CHARS], record.type, record.venue_abbreviation[:60], record.issn[:100], stream)
+    type_ = as_type or record.type
+    return _series(title[:MAX_NAME_CHARS], type_, record.venue_abbreviation[:60], record.issn[:100], stream)
 
 
 @lru_cache(maxsize=16384)
@@ -75,6 +76,8 @@ def _series(title: str, type_: PaperType, abbreviation: str, issn: str, stream: 
         return None
     if (server := preprint_server(title)) or type_ == PaperType.PREPRINT:
         return Series(VenueKind.PREPRINT_SERVER, server or re.split(r"[\d:,(]", title)[0].strip() or title)
+    if type_ == PaperType.ARTICLE:
+        title = without_additions(title)
     dated = bool(EDITION.search(title))
     if type_ == PaperType.ARTICLE and not (EVENT_NOUN.search(title) and dated):
         # Some exporters append the abbreviation, as in "Briefings in bioinformatics : BIB".

@@ -25,7 +25,7 @@ _JOURNAL_WORD = re.compile(r"(?:\b[dl]['’])?([^\W_]+(?:['’][^\W_]+)*)(\.?)",
 _OPENING_ARTICLE = re.compile(r"(?:^|: | [-–] )A (?=\w\w)")
 # What catalogues append to a journal's name.
 _ADDITIONS = (
-    r" ?\[[^\]]*\]$",  # A medium, as in "Tides [Electronic Resource]".
+    r" ?\[(?:electronic resource|internet|online|computer file)\]\.?$",  # Its medium.
     r"\. ?Conference: .*",  # The meeting whose abstracts an issue prints.
     r" ?: (?:an? |the )?(?:official|international journal|journal of the|publication of|organ of)\b.*",  # Its owner.
 )
@@ -43,12 +43,17 @@ def event_words(name: str) -> Words:
     return tuple(word for word in folded_words(name) if word not in _EVENT_WORDS and word not in _SMALL_WORDS)
 
 
+def without_additions(journal: str) -> str:
+    stripped = _ADDITION.sub("", journal)
+    return stripped if folded_words(stripped) else journal
+
+
 class JournalName(NamedTuple):
     """A journal's name, reduced to the words that its standard abbreviation has too."""
 
     words: Words
     up_to_section: Words  # "Applied Tides B: Moorings" is also cited as "Applied Tides B".
-    whole_words: frozenset[str] = frozenset()  # Those without a full stop, in a name that marks its abbreviations with one.
+    whole_words: frozenset[str] = frozenset()  # Those without a full stop, in a name whose abbreviations have one.
     is_abbreviated: bool = False
 
     def could_be(self, other: "JournalName") -> bool:
@@ -58,7 +63,7 @@ class JournalName(NamedTuple):
 
 @lru_cache(maxsize=16384)
 def journal_name(name: str) -> JournalName:
-    printed = _JOURNAL_WORD.findall(_OPENING_ARTICLE.sub(" ", _ADDITION.sub("", name) or name))
+    printed = _JOURNAL_WORD.findall(_OPENING_ARTICLE.sub(" ", without_additions(name)))
     words: list[str] = []
     whole, section_end = set(), None
     for position, (text, full_stop) in enumerate(printed, 1):

@@ -12,11 +12,11 @@ from itertools import combinations
 from django.db.models import Count, Model, Q
 from rapidfuzz import fuzz, process
 
-from catalog.bibliography import sameness
+from catalog.bibliography import differences, titles
 from catalog.bibliography.dates import MAX_YEAR
+from catalog.bibliography.interhash import interhash
 from catalog.bibliography.names import Name, Order
 from catalog.bibliography.record import PaperType, Record, Status
-from catalog.bibliography.sameness import interhash
 from catalog.bibliography.series import Series, VenueKind
 from catalog.bibliography.wording import field_label
 from catalog.models import Author, Authorship, Paper, Venue
@@ -57,13 +57,13 @@ def duplicate_papers() -> Iterator[Finding]:
         records = stored_records([id_ for group in groups.values() for id_ in group])
         for pair in (pair for group in groups.values() for pair in combinations(group, 2)):
             one, other = records[pair[0]], records[pair[1]]
-            is_open = frozenset(pair) not in seen and not sameness.are_versions(one, other)
+            is_open = frozenset(pair) not in seen and not differences.are_versions(one, other)
             if is_open and interhash(one) == interhash(other):
                 yield Finding(Paper, pair, f"Their BibSonomy interhash is the same. {_paper_evidence(one, other)}")
 
 
 def _paper_evidence(one: Record, other: Record) -> str:
-    alike = "The same title" if sameness.title_key(one) == sameness.title_key(other) else "Similar titles"
+    alike = "The same title" if titles.title_key(one) == titles.title_key(other) else "Similar titles"
     differing = [field_label(name) for name in differing_fields(one, other) if name != "title"]
     if differing:
         return f"{alike}, but they differ in: {', '.join(differing)}."

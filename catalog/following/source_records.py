@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from catalog.bibliography.record import Record
 from catalog.bibliography.record_json import fingerprint, record_to_json
-from catalog.bibliography.sameness import identifiers_of, title_key
+from catalog.bibliography.sameness import identifiers_of
+from catalog.bibliography.titles import title_key
 from catalog.formats.contract import Reading
 from catalog.importing.inputs import readings_from_json
 from catalog.importing.plan import Batch

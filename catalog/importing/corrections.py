@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from catalog.bibliography import sameness
+from catalog.bibliography import differences, sameness, titles
 from catalog.bibliography.folding import folded_words
 from catalog.bibliography.record import Record
 from catalog.bibliography.record_json import record_from_json
@@ -42,7 +42,7 @@ class Corrections:
         if not record.key and row.source.is_whole:
             # A spreadsheet has no keys. Its row is corrected if the old one has gone and only one detail differs.
             for paper in self._existing.papers.with_title(record):
-                conflicts = sameness.conflicts(record, paper.record)
+                conflicts = differences.conflicts(record, paper.record)
                 is_one_detail = conflicts in (["year"], ["pages"], ["volume"], ["number"])
                 if is_one_detail and self._by_paper.get((row.source, paper.id)):
                     return paper
@@ -54,22 +54,24 @@ class Corrections:
         same_key = [received for received in unclaimed if received.key == row.reading.key[:200]]
         if not unclaimed:
             return None
-        claimed = (same_key or unclaimed)[0]
+        rivals = same_key or unclaimed
+        same_text = [received for received in rivals if len(rivals) > 1 and received.text == row.reading.text]
+        claimed = (same_text or rivals)[0]
         unclaimed.remove(claimed)
         return claimed
 
     def _corrects(self, source: PlannedSource, record: Record, earlier: Record) -> bool:
         """Tell whether a record corrects the earlier one with its key. Google Scholar gives all versions one key."""
-        conflicts = set(sameness.conflicts(record, earlier))
+        conflicts = set(differences.conflicts(record, earlier))
         differs_in_kind = len(conflicts) > 1 and conflicts & {"type", "DOI"}
-        is_other_version = sameness.are_versions(record, earlier) or differs_in_kind
+        is_other_version = differences.are_versions(record, earlier) or differs_in_kind
         if is_other_version and (source not in self._maintained or {"DOI", "pages"} <= conflicts):
             return False
-        is_retyped = sameness.title_key(record) == sameness.title_key(earlier)
+        is_retyped = titles.title_key(record) == titles.title_key(earlier)
         if not is_retyped and conflicts & _OWN_IDENTIFIERS:
             return False
         families, earlier_families = ({name.family_key for name in entry.creators} for entry in (record, earlier))
-        if not sameness.titles_plainly_differ(record, earlier):
+        if not titles.titles_plainly_differ(record, earlier):
             return bool(families & earlier_families) or not families or not earlier_families or is_retyped
         same_people = len(record.creators) == len(earlier.creators) and all(
             one.could_be(other) for one, other in zip(record.creators, earlier.creators, strict=False)

@@ -8,7 +8,7 @@ from django.db.models import Q
 from django.db.models.functions import Lower
 from msgspec.structs import replace
 
-from catalog.bibliography import sameness
+from catalog.bibliography import differences, sameness, titles
 from catalog.bibliography.names import Byline, Name
 from catalog.bibliography.record import Record
 from catalog.bibliography.record_json import record_from_json
@@ -57,6 +57,8 @@ class ExistingPapers:
             self.by_id[id_] = paper
             self.papers.add(paper)
 
+        self._by_text = _papers_by_text(rows, seen, self.by_id)
+
         # An editor's corrections must not make a paper unrecognisable to the records that it was made from.
         self._uncorrected = PaperIndex()
         corrected = {id_ for id_, paper in self.by_id.items() if MANUAL in paper.origins.values()}
@@ -102,12 +104,16 @@ class ExistingPapers:
         """Tell whether a record with a deleted work's title only lacks the authors, or has the year corrected."""
         earlier = deleted.record
         is_by_others = not sameness.first_families(record) & sameness.first_families(earlier)
-        if sameness.are_versions(record, earlier) or (record.creators and earlier.creators and is_by_others):
+        if differences.are_versions(record, earlier) or (record.creators and earlier.creators and is_by_others):
             return False
-        conflicts = set(sameness.conflicts(record, earlier)) - ({"address"} if earlier.creators else set())
+        conflicts = set(differences.conflicts(record, earlier)) - ({"address"} if earlier.creators else set())
         # A talk can be given every year, but then its earlier entry is still there.
         is_still_given = deleted.tombstone and not self._fingerprints.isdisjoint(deleted.tombstone.fingerprints)
         return not conflicts or (conflicts == {"year"} and not is_still_given and _keys_agree(record.key, earlier.key))
+
+    def read_before(self, row: PlanRow) -> PlannedPaper | None:
+        """Return the paper that this very entry went to when an earlier release read it into another record."""
+        return self._by_text.get(row.reading.text)
 
     def find_same(self, record: Record) -> PlannedPaper | None:
         """Return the paper that is the same work as the record, as it is now or was before an editor changed it."""
@@ -127,14 +133,28 @@ def _unrepeated(source: PlannedSource) -> list[Received]:
     return list(where_in(Received.objects.defer("text").order_by("id"), "id", missing))
 
 
+def _papers_by_text(
+    rows: Sequence[PlanRow], seen: dict[str, list[Received]], papers: dict[int, PlannedPaper]
+) -> dict[str, PlannedPaper]:
+    """Return the papers that received the text of a row whose record is new, by that text."""
+    texts = {row.reading.text for row in rows if row.record and row.fingerprint not in seen} - {""}
+    received = Received.objects.order_by("id").values_list("text", "paper_id")
+    ids = defaultdict(set)
+    for text, id_ in where_in(received, "paper", papers if texts else ()):
+        if text in texts:
+            ids[text].add(id_)
+    return {text: papers[min(found)] for text, found in ids.items()}
+
+
 def _candidate_ids(rows: Sequence[PlanRow]) -> set[int]:
-    """Return the ids of the papers that share an identifier, title, citation key or first author with a row."""
+    """Return the ids of the papers that share an identifier, title, citation key, first author or place with a row."""
     if not Paper.objects.exists():
         return set()
     wanted = defaultdict(set)
     for record in (row.record for row in rows if row.record):
-        for column, value in (*sameness.identifiers_of(record), ("title_key", sameness.title_key(record))):
+        for column, value in (*sameness.identifiers_of(record), ("title_key", titles.title_key(record))):
             wanted["lower_doi" if column == "doi" else column].add(value)
+        wanted["title_key"].add(titles.unmarked_key(record.title))
         wanted["lower_key"].update(filter(None, (record.key.lower(), record.crossref.lower())))
         if key := record.likely_dblp_key.lower():
             wanted["lower_key"].update((key, f"dblp:{key}"))
@@ -142,8 +162,16 @@ def _candidate_ids(rows: Sequence[PlanRow]) -> set[int]:
     first_authors = Authorship.objects.filter(position=0).values_list("paper_id", flat=True)
     families = wanted.pop("family", set())
     ids = set(where_in(first_authors, "author__family_key", families))
+    ids |= _ids_in_the_same_place([row.record for row in rows if row.record])
     # After a merge or a renaming, a paper prints another family name than its author has.
     printed = first_authors.filter(author__is_curated=True).values_list("paper_id", "family", "given")
     ids.update(paper for paper, family, given in printed if Name(family, given).family_key in families)
     papers = Paper.objects.annotate(lower_doi=Lower("doi"), lower_key=Lower("key")).values_list("id", flat=True)
     return ids.union(*(where_in(papers, column, values) for column, values in wanted.items()))
+
+
+def _ids_in_the_same_place(records: Sequence[Record]) -> set[int]:
+    places = {sameness.place_key(record.year, record.volume, record.pages) for record in records} - {None}
+    papers = Paper.objects.exclude(pages="").values_list("id", "year", "volume", "pages")
+    volumes = {record.volume for record in records if record.volume and record.pages}
+    return {id_ for id_, *place in where_in(papers, "volume", volumes) if sameness.place_key(*place) in places}

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from catalog.bibliography import sameness
+from catalog.bibliography import sameness, titles
 from catalog.bibliography.record import Record
 from catalog.bibliography.record_json import fingerprint
 
@@ -19,7 +19,7 @@ class Verdict(NamedTuple):
 
 def marks_of(record: Record) -> str:
     """Return the hashes that identify a left-out record: its own, and then looser ones that survive a correction."""
-    title, first = sameness.title_key(record), sorted(sameness.first_families(record))
+    title, first = titles.title_key(record), sorted(sameness.first_families(record))
     marks = [f"{record.key} {record.type} {record.year} {title}", f"{record.type} {title} {first}"]
     if record.key:  # A corrected title still starts or ends as before. Another paper under the same key does not.
         rest = f"{record.key} {record.type} {record.year} {first} {sameness.identifiers_of(record)}"

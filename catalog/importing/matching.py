@@ -2,18 +2,22 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 from msgspec import Struct
 from rapidfuzz import fuzz, process
 
-from catalog.bibliography import sameness
+from catalog.bibliography import differences, sameness, titles
+from catalog.bibliography.folding import without_transcription
 from catalog.bibliography.record import Record
+from catalog.bibliography.sameness import Answer, Verdict
 from catalog.models import Tombstone
 from catalog.store.updates import PaperUpdate
 
 # A thousand chapters can share a DOI, and a thousand editorials a title. Only the latest ones are compared.
 BLOCK_LIMIT = 100
-NEAR_TITLE_SCORE = 90
+MAX_WEIGHED = 10  # Of the papers with a record's title.
+IN_PLACE_SCORE = 60  # Papers of other journals start on the same page. Titles less alike than this are not weighed.
 
 
 @dataclass(slots=True, eq=False)
@@ -28,34 +32,68 @@ class PlannedPaper(PaperUpdate):
     new_category: str = ""
 
 
+class _Numbers(Struct):
+    """A record's year, volume, issue, first page and DOI, for ruling out many papers quickly."""
+
+    year: int | None
+    volume: str
+    issue: str
+    page: str
+    doi: str
+
+    def could_be(self, other: "_Numbers") -> bool:
+        return not (
+            (self.page and other.page and self.page != other.page)
+            or (self.year and other.year and self.year != other.year)
+            or (self.volume and other.volume and self.volume != other.volume)
+            or (self.issue and other.issue and self.issue != other.issue)
+            or (self.doi and other.doi and self.doi != other.doi)
+        )
+
+
 class _IndexKeys(Struct):
     """The values by which a record is indexed and looked up."""
 
     record: Record
     title: str
+    unmarked_title: str  # The key of the title without a database's marks.
     identifiers: list[sameness.Identifier]
-    families: list[str]
+    families: list[str]  # The first authors' family names, or one empty string.
+    place: Hashable | None
+    numbers: _Numbers
+
+    @classmethod
+    def of(cls, record: Record) -> "_IndexKeys":
+        families = sorted(map(without_transcription, sameness.first_families(record))) or [""]
+        place = sameness.place_key(record.year, record.volume, record.pages)
+        page = differences.first_page(record.pages)
+        numbers = _Numbers(record.year, record.volume, record.number, page, record.doi.lower())
+        title, unmarked_title = titles.title_key(record), titles.unmarked_key(record.title)
+        return cls(record, title, unmarked_title, sameness.identifiers_of(record), families, place, numbers)
 
 
 class PaperIndex:
-    """An index of papers, in blocks that share an identifier, a key, a title, or a first author and a title or year."""
+    """An index of papers, in blocks that share an identifier, a key, a title, a place, or a first author and year."""
 
     def __init__(self) -> None:
         self._blocks: dict[Hashable, list[PlannedPaper]] = {}
-        self._titles: dict[PlannedPaper, str] = {}
+        self._keys: dict[PlannedPaper, _IndexKeys] = {}
         self._latest: _IndexKeys | None = None
+        self._latest_verdicts: dict[PlannedPaper, Verdict] | None = None
 
     def __iter__(self) -> Iterator[PlannedPaper]:
-        return iter(self._titles)
+        return iter(self._keys)
 
     def add(self, paper: PlannedPaper) -> None:
         """Index a paper. Call this again whenever its record changes."""
         record = paper.record
-        own = self._index_keys(record)
-        self._titles[paper] = own.title
-        keys: list[Hashable] = [*own.identifiers, ("key", record.key.lower()), ("title", own.title)]
-        for family in own.families or ("",):
-            keys += [("first", family, own.title), ("year", family, record.year)]
+        own = self._keys[paper] = self._index_keys(record)
+        self._latest_verdicts = None
+        keys: list[Hashable] = [*own.identifiers, ("key", record.key.lower()), ("title", own.unmarked_title)]
+        if own.place:
+            keys.append(own.place)
+        for family in own.families:
+            keys += [("first", family, own.unmarked_title), ("year", family, record.year)]
         for key in keys:
             if (block := self._blocks.get(key)) is None:
                 self._blocks[key] = [paper]
@@ -66,8 +104,7 @@ class PaperIndex:
     def _index_keys(self, record: Record) -> _IndexKeys:
         """Return a record's index keys. The latest are cached, since each record is looked up and then added."""
         if self._latest is None or self._latest.record is not record:
-            families = sorted(sameness.first_families(record))
-            self._latest = _IndexKeys(record, sameness.title_key(record), sameness.identifiers_of(record), families)
+            self._latest, self._latest_verdicts = _IndexKeys.of(record), None
         return self._latest
 
     def with_key(self, key: str) -> Sequence[PlannedPaper]:
@@ -76,82 +113,96 @@ class PaperIndex:
     def with_title(self, record: Record) -> list[PlannedPaper]:
         """Return the papers with the record's title and first author."""
         own = self._index_keys(record)
-        if ("title", own.title) not in self._blocks:
+        if ("title", own.unmarked_title) not in self._blocks:
             return []
-        keys = [("first", family, own.title) for family in own.families or [""]]
-        return list(dict.fromkeys(paper for key in keys for paper in self._blocks.get(key, ())))
+        blocks = (self._blocks.get(("first", family, own.unmarked_title), ()) for family in own.families)
+        return list(dict.fromkeys(chain.from_iterable(blocks)))
 
     def with_title_alone(self, record: Record) -> Sequence[PlannedPaper]:
         """Return the papers with the record's title, whoever wrote them."""
-        return self._blocks.get(("title", self._index_keys(record).title), ()) if self._blocks else ()
+        return self._blocks.get(("title", self._index_keys(record).unmarked_title), ()) if self._blocks else ()
 
     def find_same(self, record: Record) -> PlannedPaper | None:
-        """Return the paper that is the same work: by key and title, by identifier, or by title and first author."""
+        """Return the paper that is the same work: by key and title, or else as `sameness.weigh` finds."""
         if not self._blocks:
             return None
         title = self._index_keys(record).title
         # An export of this catalogue bears its keys. That tells apart papers which are alike in all else.
         for paper in self.with_key(record.key):
-            if (
-                self._titles[paper] == title
-                and _agrees(record, paper, renamed=record.key == paper.record.key)
-                and _shares_someone(record, paper)
-            ):
+            if self._keys[paper].title == title and _is_export_of(record, paper) and _shares_someone(record, paper):
                 return paper
-        identified = [
-            paper for paper in self._with_identifier(record) if sameness.same_by_identifier(record, paper.record)
-        ]
-        candidates = identified or [paper for paper in self.with_title(record) if _agrees(record, paper)]
-        return max(candidates, key=lambda paper: _likeness(record, paper.record)) if candidates else None
+        same = [paper for paper, verdict in self._verdicts(record).items() if verdict.answer is Answer.SAME]
+        if len(same) > 1:
+            same = [paper for paper in self._with_identifier(record) if paper in same] or same
+        return max(same, key=lambda paper: _likeness(record, paper.record)) if same else None
 
     def find_similar(self, record: Record) -> tuple[PlannedPaper, str] | None:
         """Return a paper that the record may duplicate, with the reason why that is not certain."""
-        for paper, reason in self._similar_papers(record):
-            if not sameness.are_versions(record, paper.record):
-                return paper, reason
-        return None
+        verdicts = self._verdicts(record).items()
+        return next(((paper, reason) for paper, (answer, reason) in verdicts if answer is Answer.DOUBTFUL), None)
 
     def versions(self, record: Record) -> list[PlannedPaper]:
         """Return the published versions of a preprint's record."""
         titled = self.with_title(record) if record.creators else []
         candidates = self._with_identifier(record)
-        candidates += [paper for paper in titled if not sameness.first_authors_differ(record, paper.record)]
-        return [paper for paper in dict.fromkeys(candidates) if sameness.are_versions(record, paper.record)]
+        candidates += [
+            paper
+            for paper in titled
+            if not differences.first_authors_differ(record, paper.record)
+            and not titles.have_opposite_signs(record, paper.record)
+        ]
+        return [paper for paper in dict.fromkeys(candidates) if differences.are_versions(record, paper.record)]
+
+    def _verdicts(self, record: Record) -> dict[PlannedPaper, Verdict]:
+        """Weigh the record against each paper that shares a block with it."""
+        own = self._index_keys(record)
+        if self._latest_verdicts is None:
+            found = (*self._sharing_title(own), *self._with_identifier(record), *self._with_near_title(own))
+            self._latest_verdicts = {paper: sameness.weigh(record, paper.record) for paper in dict.fromkeys(found)}
+        return self._latest_verdicts
 
     def _with_identifier(self, record: Record) -> list[PlannedPaper]:
         return [
             paper for identifier in self._index_keys(record).identifiers for paper in self._blocks.get(identifier, ())
         ]
 
-    def _similar_papers(self, record: Record) -> Iterator[tuple[PlannedPaper, str]]:
-        own = self._index_keys(record)
-        title, families = own.title, set(own.families)
-        for paper in self._blocks.get(("title", title), ()):
-            conflicts = sameness.conflicts(record, paper.record)
-            if families & sameness.first_families(paper.record) or not (families or paper.record.creators):
-                if len(conflicts) == 1 or conflicts == ["year", "pages"]:
-                    yield paper, f"they differ in {' and '.join(conflicts)}"
-            elif not conflicts and _shares_someone(record, paper):
-                yield paper, "their first authors differ"
-        for paper in self._with_identifier(record):
-            if families & sameness.first_families(paper.record) and not sameness.conflicts(record, paper.record):
-                yield paper, "their titles differ"
-        for family in own.families:
-            if not (block := self._blocks.get(("year", family, record.year))):
-                continue
-            titles = [None if (other := self._titles[paper]) == title else other for paper in block]
-            for *_, index in process.extract(title, titles, scorer=fuzz.ratio, score_cutoff=NEAR_TITLE_SCORE):
-                near = block[index].record
-                agrees = sameness.conflicts(record, near) in ([], ["type"])
-                if agrees and not sameness.differ_in_part_number(record, near):
-                    yield block[index], "their titles differ slightly"
+    def _sharing_title(self, own: _IndexKeys) -> Sequence[PlannedPaper]:
+        block = self.with_title_alone(own.record)
+        if len(block) <= MAX_WEIGHED:
+            return block
+        # A title that so many papers have says little, so the first author and all the numbers must agree.
+        record = own.record
+        nearby = (self._blocks.get(("year", family, record.year), ()) for family in own.families)
+        papers = [
+            paper
+            for paper in dict.fromkeys(chain(self.with_title(record), *nearby, self._blocks.get(own.place, ())))
+            if (other := self._keys[paper]).unmarked_title == own.unmarked_title
+            and other.numbers.could_be(own.numbers)
+            and other.families[0] in own.families
+        ]
+        return sorted(papers, key=lambda paper: paper.record.container == record.container)[-MAX_WEIGHED:]
+
+    def _with_near_title(self, own: _IndexKeys) -> Iterator[PlannedPaper]:
+        """Yield the papers with a like title that are in the record's place, or its first author's of that year."""
+        title = own.unmarked_title
+        for paper in self._blocks.get(own.place, ()):
+            other = self._keys[paper]
+            if other.unmarked_title != title and (
+                other.families == own.families or fuzz.ratio(title, other.unmarked_title) >= IN_PLACE_SCORE
+            ):
+                yield paper
+        for family in filter(None, own.families):
+            if block := self._blocks.get(("year", family, own.record.year)):
+                others = [None if (key := self._keys[paper].unmarked_title) == title else key for paper in block]
+                near = process.extract(title, others, scorer=fuzz.ratio, score_cutoff=sameness.NEAR_TITLE_SCORE)
+                yield from (block[index] for *_, index in near)
 
 
-def _agrees(record: Record, paper: PlannedPaper, *, renamed: bool = False) -> bool:
-    """Tell whether the two have no conflict. With `renamed`, the first author may differ, as in an export."""
-    conflicts = sameness.conflicts(record, paper.record)
-    is_compatible = not conflicts or (renamed and conflicts == ["first author"])
-    return is_compatible and not sameness.are_versions(record, paper.record)
+def _is_export_of(record: Record, paper: PlannedPaper) -> bool:
+    """Tell whether a record with a paper's key and title has no conflict with it. An export shows replaced names."""
+    excused = {"first author", "co-authors"} if record.key == paper.record.key else set()
+    is_compatible = excused.issuperset(differences.conflicts(record, paper.record))
+    return is_compatible and not differences.are_versions(record, paper.record)
 
 
 def _shares_someone(record: Record, paper: PlannedPaper) -> bool:

@@ -18,7 +18,7 @@ from catalog.bibliography.identifiers import doi_in_url
 from catalog.bibliography.keywords import keyword_key
 from catalog.bibliography.links import MACHINE_KINDS, Link
 from catalog.bibliography.record import TEXT_FIELDS, PaperType, Record, Status
-from catalog.bibliography.sameness import title_key
+from catalog.bibliography.titles import title_key
 from catalog.bibliography.venue_names import abbreviates, plain_words
 from catalog.bibliography.wording import field_label
 from catalog.store.updates import MANUAL, Origins

@@ -11,7 +11,7 @@ from copy import deepcopy
 
 from msgspec.structs import replace
 
-from catalog.bibliography import sameness
+from catalog.bibliography import differences, titles
 from catalog.bibliography.dates import MAX_YEAR
 from catalog.bibliography.record import Record
 from catalog.bibliography.record_json import fingerprint, record_from_json, record_to_json
@@ -215,11 +215,11 @@ class _Planner:
     def _is_container(self, row: PlanRow, record: Record, children: int) -> bool:
         """Tell whether a record is a volume that only lends its fields to others, and is not to be a paper itself."""
         earlier = self.containers.get(record.key.lower())
-        was_container = earlier is not None and not sameness.titles_plainly_differ(record, earlier)
+        was_container = earlier is not None and not titles.titles_plainly_differ(record, earlier)
         if record.authors or not (row.reading.is_container or children or was_container):
             return False
         is_listed = row.fingerprint in self.existing.seen or any(
-            paper.id and not sameness.titles_plainly_differ(record, paper.record)
+            paper.id and not titles.titles_plainly_differ(record, paper.record)
             for paper in self.existing.papers.with_key(record.key)
         )
         return not (is_listed or row.is_asked_for or self.members.are_among(record.editors))
@@ -227,7 +227,7 @@ class _Planner:
     def _find_paper(self, row: PlanRow, record: Record) -> PlannedPaper | None:
         """Return the paper that a record describes, which may be a deleted one, or None.
 
-        The order is: an identical record, the same work, a corrected entry of this source, and a deleted work.
+        The order is: an identical record or text, the same work, a corrected entry of this source, and a deleted work.
         """
         existing = self.existing
         if received := self._identical_received(row):
@@ -237,10 +237,10 @@ class _Planner:
         match = self.by_fingerprint.get(row.fingerprint)
         if match is None and row.fingerprint in existing.deleted_by_fingerprint:
             return existing.deleted_by_fingerprint[row.fingerprint]
-        match = match or existing.find_same(record)
+        match = match or existing.read_before(row) or existing.find_same(record)
         if match is None and row.fingerprint not in self.choices.shown_as_new:
             match = self.corrections.corrected_paper(row, record)
-            if match and sameness.are_versions(record, match.record) and existing.deleted_match(record):
+            if match and differences.are_versions(record, match.record) and existing.deleted_match(record):
                 match = None  # A publication is not corrected into its rejected preprint.
         if match and row.action == Action.DIFFERENT:
             row.candidate = match
@@ -344,7 +344,7 @@ class _Planner:
     def _link_versions(self) -> None:
         """Link each unlinked preprint to its earliest published version, if this import adds or changes either."""
         changed = set(self.changed)
-        for preprint in (paper for paper in self.existing.papers if sameness.is_preprint(paper.record)):
+        for preprint in (paper for paper in self.existing.papers if differences.is_preprint(paper.record)):
             if preprint.published_version is not None or preprint.origins.get("published_version") == MANUAL:
                 continue
             candidates = self.existing.papers.versions(preprint.record)

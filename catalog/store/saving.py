@@ -5,8 +5,8 @@ from operator import attrgetter
 from typing import Any
 
 from catalog.bibliography.record import TEXT_FIELDS, Record
-from catalog.bibliography.sameness import title_key
 from catalog.bibliography.series import series_of
+from catalog.bibliography.titles import title_key
 from catalog.models import Paper, PaperLink
 
 from .authorships import save_authorships

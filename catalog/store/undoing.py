@@ -9,7 +9,7 @@ from django.db import IntegrityError
 from django.db.models import ForeignKey, Model, Q
 
 from catalog.bibliography.record_json import record_from_json
-from catalog.bibliography.sameness import title_key
+from catalog.bibliography.titles import title_key
 from catalog.models import (
     Author,
     Category,

@@ -2,10 +2,10 @@ import hashlib
 
 from msgspec.structs import replace
 
+from catalog.bibliography.interhash import interhash
 from catalog.bibliography.names import Byline, Name
 from catalog.bibliography.record import Record
 from catalog.bibliography.richtext import RichText
-from catalog.bibliography.sameness import interhash
 from catalog.models import Paper
 from catalog.store.reading.records import public_records
 

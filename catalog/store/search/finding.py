@@ -13,7 +13,7 @@ from rapidfuzz.distance import OSA
 
 from catalog.bibliography.record import Record
 from catalog.bibliography.richtext import RichText
-from catalog.bibliography.sameness import title_key
+from catalog.bibliography.titles import title_key
 from catalog.models import Paper
 from catalog.store.sql import first_column, id_list
 
