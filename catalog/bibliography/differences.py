@@ -6,12 +6,13 @@ from functools import lru_cache, partial
 
 from rapidfuzz import fuzz
 
+from .events import EVENT_NOUN
 from .folding import fold_latin, folded_letters, folded_words, without_transcription
 from .identifiers import find_arxiv_id
 from .names import Byline, Name, Order
 from .pages import page_ends
 from .record import PART_TYPES, VOLUME_TYPES, PaperType, Record
-from .series import EVENT_KINDS, could_be_one_series, series_of
+from .series import could_be_one_series, series_of
 from .statuses import status_opening
 from .titles import have_opposite_signs, is_stock_title, only_one_has_a_sign
 
@@ -25,7 +26,8 @@ _DISTINGUISHING_FIELDS = {
     "howpublished": {PaperType.MISC, PaperType.UNPUBLISHED},
 }
 _VAGUE_TYPES = {PaperType.MISC, PaperType.UNPUBLISHED, PaperType.ARTICLE}  # Exporters give preprints these types too.
-_TALK_TYPES = {PaperType.MISC, PaperType.UNPUBLISHED, PaperType.INPROCEEDINGS}
+TALK_TYPES = {PaperType.MISC, PaperType.UNPUBLISHED, PaperType.INPROCEEDINGS}
+_PAPER_TYPES = {PaperType.ARTICLE, PaperType.INPROCEEDINGS}
 _OCCASION_EXTRAS = ("eventtitle", "eventdate", "venue", "location", "event", "event-title", "event-place")
 _NO_OCCASION = re.compile(r"accessed|retrieved|visited|cited by|arxiv|preprint|manuscript|draft", re.IGNORECASE)
 _PAGE = re.compile(r"([a-z]*)[ .]?0*(\d+)")
@@ -78,30 +80,34 @@ def types_conflict(left: Record, right: Record) -> bool:
     if PaperType.MISC in types:
         talk, other = (left, right) if left.type == PaperType.MISC else (right, left)
         return _texts_conflict(talk.howpublished, other.container)
-    if types == {PaperType.ARTICLE, PaperType.INPROCEEDINGS}:
-        # People and Google Scholar enter a conference as a journal.
-        return not are_in_one_venue(left, right)
+    if types == _PAPER_TYPES:
+        return not _is_conference_as_journal(*sorted((left, right), key=lambda one: one.type != PaperType.ARTICLE))
     # Exporters disagree on whether a paper in Springer's proceedings is a chapter, and on what a volume is.
     return not types <= PART_TYPES and not types <= VOLUME_TYPES
+
+
+def _is_conference_as_journal(article: Record, paper: Record) -> bool:
+    """Tell whether an article's journal is the paper's conference, as people and Google Scholar often enter it."""
+    event, other = series_of(article, as_type=PaperType.INPROCEEDINGS), series_of(paper)
+    # The journal "Machine Learning" is not the conference on it.
+    if event is None or other is None or (event.words and not EVENT_NOUN.search(event.name)):
+        return False
+    return could_be_one_series(event, other)
 
 
 def are_in_one_venue(left: Record, right: Record) -> bool:
     """Tell whether both name a journal, conference or book, and it could be the same."""
     if not (left.container and right.container):
         return False
-    if left.container == right.container or folded_words(left.container) == folded_words(right.container):
+    if left.container == right.container or folded_letters(left.container) == folded_letters(right.container):
         return True
     series, other = series_of(left), series_of(right)
     if series and other and could_be_one_series(series, other):
         return True
-    if series and other and (series.kind in EVENT_KINDS) != (other.kind in EVENT_KINDS):
-        series, other = (series_of(record, as_type=PaperType.INPROCEEDINGS) for record in (left, right))
-        # The journal "Machine Learning" is not the conference on it, so only an acronym will do.
-        return bool(series and other and not (series.words and other.words) and could_be_one_series(series, other))
-    return False
+    return {left.type, right.type} == _PAPER_TYPES and not types_conflict(left, right)
 
 
-def _venues_differ(left: Record, right: Record) -> bool:
+def venues_differ(left: Record, right: Record) -> bool:
     if left.container_is_derived or right.container_is_derived or not (left.container and right.container):
         return False
     # The same pages of two different venues would be a great coincidence.
@@ -182,7 +188,7 @@ def _fields_differ(name: str, left: Record, right: Record) -> bool:
 
 def _could_be_talks(left: Record, right: Record) -> bool:
     return all(
-        record.type in _TALK_TYPES and not (record.pages or record.doi or record.arxiv) for record in (left, right)
+        record.type in TALK_TYPES and not (record.pages or record.doi or record.arxiv) for record in (left, right)
     ) and not (left.container and right.container and PaperType.INPROCEEDINGS in (left.type, right.type))
 
 
@@ -255,7 +261,7 @@ _DIFFERENCES: tuple[tuple[str, Callable[[Record, Record], bool]], ...] = (
     ("dblp key", _cited_dblp_keys_differ),
     ("year", _years_differ),
     ("type", types_conflict),
-    ("venue", _venues_differ),
+    ("venue", venues_differ),
     ("pages", pages_conflict),
     *((name, partial(_numbers_differ, name)) for name in ("edition", "volume", "number", "chapter", "version")),
     *((name, partial(_fields_differ, name)) for name in _DISTINGUISHING_FIELDS),

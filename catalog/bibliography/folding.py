@@ -51,6 +51,12 @@ def transcribed(text: str) -> str:
     return text if text.isascii() else text.translate(_TRANSCRIPTIONS)
 
 
+def folded_originals(word: str) -> set[str]:
+    """Return what a word would fold to if one or all of its ae, oe, ue and aa stood for an umlaut."""
+    places = [pair.start() for pair in re.finditer("[aou]e|aa", word)]
+    return {word[: place + 1] + word[place + 2 :] for place in places} | {without_transcription(word)}
+
+
 def without_transcription(folded: str) -> str:
     """Return folded text in which Mueller and Müller are equal. So are Xue and Xu, so this only finds candidates."""
     return folded.replace("ae", "a").replace("oe", "o").replace("ue", "u").replace("aa", "a")

@@ -8,7 +8,7 @@ from functools import lru_cache
 from msgspec import Struct
 from msgspec.structs import replace
 
-from .folding import folded_words, transcribed
+from .folding import folded_letters, folded_words, transcribed
 
 CJK = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff]")
 _JOINED_INITIALS = re.compile(r"\b[A-Z]{2,3}\b")  # "JA" is two initials.
@@ -56,15 +56,20 @@ class Name(Struct, frozen=True, omit_defaults=True):
     @property
     def transcribed(self) -> "Name":
         """The name as it is written without umlauts, such as Joerg for Jörg. Other names are returned themselves."""
-        family, given = transcribed(self.family), transcribed(self.given)
-        if family == self.family and given == self.given:
+        if self.family.isascii() and self.given.isascii():
             return self
         # An initial stays one letter.
-        return replace(self, family=family, given=self.given if self.is_abbreviated else given)
+        family, given = transcribed(self.family), self.given if self.is_abbreviated else transcribed(self.given)
+        return self if (family, given) == (self.family, self.given) else replace(self, family=family, given=given)
 
     @property
     def given_words(self) -> tuple[str, ...]:
         return _given_words(self.given)
+
+    @property
+    def initials(self) -> str:
+        """The folded first letters of the given names."""
+        return _initials(self.given)
 
     @property
     def is_abbreviated(self) -> bool:
@@ -89,7 +94,7 @@ class Name(Struct, frozen=True, omit_defaults=True):
             return False
         if self.suffix and other.suffix and self.suffix[0] != other.suffix[0]:
             return False
-        if self.family == other.family:
+        if self.family == other.family or folded_letters(self.family) == folded_letters(other.family):
             return _abbreviates(self.given_words, other.given_words)
         if self.family_key != other.family_key:
             return False
@@ -120,6 +125,11 @@ def _is_cjk(text: str) -> bool:
 def _given_words(given: str) -> tuple[str, ...]:
     parted = given if given.istitle() else _JOINED_INITIALS.sub(lambda match: " ".join(match[0]), given)
     return tuple(folded_words(parted))
+
+
+@lru_cache(maxsize=65536)
+def _initials(given: str) -> str:
+    return "".join(word[0] for word in _given_words(given))
 
 
 @lru_cache(maxsize=65536)

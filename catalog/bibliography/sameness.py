@@ -19,6 +19,7 @@ from .record import PART_TYPES, VOLUME_TYPES, PaperType, Record
 from .titles import Likeness, title_key
 
 NEAR_TITLE_SCORE = 90
+IN_PLACE_SCORE = 60  # Papers of other journals start on the same page. Titles less alike are not worth weighing.
 MIN_ARTICLE_NUMBER = 10_000  # A single page from here on is taken to be an article's own number.
 
 Identifier = tuple[str, str]

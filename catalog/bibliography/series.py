@@ -103,9 +103,10 @@ def _series(title: str, type_: PaperType, abbreviation: str, issn: str, stream: 
 
 def _series_of_event(event: Event) -> Series:
     kind = VenueKind.WORKSHOP if event.is_workshop else VenueKind.CONFERENCE
-    return Series(kind, event.name, event.acronym, parent=event.host and _series_of_event(event.host))
+    return Series(kind, event.name, event.acronym, parent=_series_of_event(event.host) if event.host else None)
 
 
+@lru_cache(maxsize=16384)
 def could_be_one_series(one: Series, other: Series) -> bool:
     """Tell whether two descriptions of a paper could mean one venue. That takes less than joining two venues does."""
     if set(one.issns) & set(other.issns):

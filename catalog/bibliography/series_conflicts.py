@@ -69,7 +69,8 @@ def _has_other_acronym(series: Series, known_name: str, known: KnownSeries) -> b
     return len(series.words) < 4 or not all(stands_for(acronym, series.name) for acronym in acronyms)
 
 
-def _is_others_subtitle(series: Series, known_name: str, known: KnownSeries) -> bool:
+def is_others_subtitle(series: Series, known_name: str, known: KnownSeries) -> bool:
+    """Tell whether the two are like "Euro-Par: Parallel Processing" and the "Conference on Parallel Processing"."""
     if series.acronym and _is_subject(series.name) and not _is_subject(known_name):
         return not stands_for(series.acronym, known_name)
     if known.acronyms and _is_subject(known_name) and not _is_subject(series.name):
@@ -92,7 +93,7 @@ def _is_hosted_elsewhere(series: Series, known_name: str, known: KnownSeries) ->
 
 _NAME_CONFLICTS: tuple[tuple[str, Callable[[Series, str, KnownSeries], bool]], ...] = (
     ("they have different acronyms", _has_other_acronym),
-    ("the name is only the subtitle of a volume whose acronym does not fit", _is_others_subtitle),
+    ("the name is only the subtitle of a volume whose acronym does not fit", is_others_subtitle),
     ("one is a symposium, a joint conference or another society's", _has_other_qualifier),
     ("a workshop at one conference is not another conference", _is_hosted_elsewhere),
 )

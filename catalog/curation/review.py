@@ -12,8 +12,9 @@ from catalog.store import dismissals
 from catalog.store.reading.records import stored_records
 from catalog.store.writing import as_one_change, writing
 
-from . import authors, certainty, findings, gaps, paper_merging, papers, venues
+from . import alike_authors, alike_papers, alike_venues, authors, certainty, findings, gaps, paper_merging, papers, venues
 from .findings import Finding
+from .separating import separate_paper
 from .splitting import split_author
 
 M = TypeVar("M", bound=Model)
@@ -148,7 +149,7 @@ KINDS = {
             dismissals.DUPLICATE_PAPERS,
             "Likely duplicate papers",
             Paper,
-            findings.duplicate_papers,
+            alike_papers.duplicate_papers,
             "Merge",
             lambda ids, _, user: paper_merging.merge_papers(*merge_order(Paper, ids), user),
             "Different papers",
@@ -156,10 +157,19 @@ KINDS = {
             sure_among=certainty.sure_papers,
         ),
         FindingKind(
+            dismissals.FUSED_PAPERS,
+            "Papers that may be two",
+            Paper,
+            alike_papers.fused_papers,
+            "Make two papers",
+            lambda ids, _, user: separate_paper(_paper(ids[0]), user),
+            "One paper",
+        ),
+        FindingKind(
             dismissals.DUPLICATE_AUTHORS,
             "Likely duplicate authors",
             Author,
-            findings.duplicate_authors,
+            alike_authors.duplicate_authors,
             "Merge",
             _merge_authors,
             "Different people",
@@ -180,11 +190,19 @@ KINDS = {
             dismissals.DUPLICATE_VENUES,
             "Likely duplicate venues",
             Venue,
-            findings.duplicate_venues,
+            alike_venues.duplicate_venues,
             "Merge",
             _merge_venues,
             "Different venues",
             merge_page="merge-venues",
+        ),
+        FindingKind(
+            dismissals.MISREAD_VENUES,
+            "Mixed or misnamed venues",
+            Venue,
+            alike_venues.misread_venues,
+            "Correct it",
+            lambda ids, _, user: venues.reread_venue(Venue.objects.get(pk=ids[0]), user),
         ),
         FindingKind(
             dismissals.UNCERTAIN_ORDER,

@@ -7,14 +7,20 @@ from rapidfuzz import fuzz
 from catalog.bibliography.folding import folded_words
 from catalog.bibliography.series import Series, VenueKind
 from catalog.models import Alias, ChangeSet, Paper, User, Venue
+from catalog.store.bulk import where_in
 from catalog.store.derived import papers_of
 from catalog.store.dismissals import inherit_dismissals
 from catalog.store.naming import free_slug
+from catalog.store.reading.records import stored_records
+from catalog.store.regrouping import regrouped_venues
+from catalog.store.saving import save_papers
 from catalog.store.search import matching
+from catalog.store.updates import PaperUpdate
 from catalog.store.venues import aliases_of
 from catalog.store.writing import writing
 
 from .aliases import add_alias, fill_gaps, inherit_aliases
+from .errors import RefusedError
 
 _SAME_WORD_SCORE = 80
 
@@ -75,4 +81,28 @@ def merge_venues(keep: Venue, others: Sequence[Venue], user: User | None) -> Cha
         keep.is_curated = True
         keep.save()
         writer.delete(Venue, ids)
+    return writer.change_set
+
+
+def reread_venue(venue: Venue, user: User | None) -> ChangeSet:
+    """Name a venue as today's rules do, and move the papers of other series to venues of their own."""
+    with writing(ChangeSet.Kind.SPLIT, f"Sorted the papers of {venue} anew", user) as writer:
+        groups = regrouped_venues().get(venue.pk)
+        if not groups:
+            raise RefusedError("This venue has no papers that name it.")
+        # The venue's address was made from its acronym, so it stays with the series of that acronym.
+        staying = max(groups, key=lambda group: (group.short_name == venue.short_name != "", len(groups[group])))
+        writer.watch(Venue, [venue.pk])
+        venue.name, venue.short_name, venue.kind = staying.name, staying.short_name, staying.kind
+        venue.parent = venue.parent if staying.parent else None
+        venue.save()
+        venue.aliases.exclude(kind=Alias.Kind.SLUG).delete()
+        for (kind, value), label in staying.keys.items():
+            add_alias(venue, kind, value, label)
+        records = stored_records([id_ for group, ids in groups.items() if group is not staying for id_ in ids])
+        origins = dict(where_in(Paper.objects.values_list("id", "origins"), "id", records))
+        save_papers(
+            writer,
+            [PaperUpdate(record, origins[id_], id_, record, relinks_venue=True) for id_, record in records.items()],
+        )
     return writer.change_set

@@ -174,4 +174,5 @@ def _ids_in_the_same_place(records: Sequence[Record]) -> set[int]:
     places = {sameness.place_key(record.year, record.volume, record.pages) for record in records} - {None}
     papers = Paper.objects.exclude(pages="").values_list("id", "year", "volume", "pages")
     volumes = {record.volume for record in records if record.volume and record.pages}
-    return {id_ for id_, *place in where_in(papers, "volume", volumes) if sameness.place_key(*place) in places}
+    rows = where_in(papers, "volume", volumes)
+    return {id_ for id_, year, volume, pages in rows if sameness.place_key(year, volume, pages) in places}

@@ -17,7 +17,6 @@ from catalog.store.updates import PaperUpdate
 # A thousand chapters can share a DOI, and a thousand editorials a title. Only the latest ones are compared.
 BLOCK_LIMIT = 100
 MAX_WEIGHED = 10  # Of the papers with a record's title.
-IN_PLACE_SCORE = 60  # Papers of other journals start on the same page. Titles less alike than this are not weighed.
 
 
 @dataclass(slots=True, eq=False)
@@ -170,7 +169,7 @@ class PaperIndex:
         block = self.with_title_alone(own.record)
         if len(block) <= MAX_WEIGHED:
             return block
-        # A title that so many papers have says little, so the first author and all the numbers must agree.
+        # A title that so many papers have says little, so the first author, venue and numbers must agree.
         record = own.record
         nearby = (self._blocks.get(("year", family, record.year), ()) for family in own.families)
         papers = [
@@ -179,8 +178,9 @@ class PaperIndex:
             if (other := self._keys[paper]).unmarked_title == own.unmarked_title
             and other.numbers.could_be(own.numbers)
             and other.families[0] in own.families
+            and not differences.venues_differ(record, paper.record)
         ]
-        return sorted(papers, key=lambda paper: paper.record.container == record.container)[-MAX_WEIGHED:]
+        return papers[-MAX_WEIGHED:]
 
     def _with_near_title(self, own: _IndexKeys) -> Iterator[PlannedPaper]:
         """Yield the papers with a like title that are in the record's place, or its first author's of that year."""
@@ -188,7 +188,7 @@ class PaperIndex:
         for paper in self._blocks.get(own.place, ()):
             other = self._keys[paper]
             if other.unmarked_title != title and (
-                other.families == own.families or fuzz.ratio(title, other.unmarked_title) >= IN_PLACE_SCORE
+                other.families == own.families or fuzz.ratio(title, other.unmarked_title) >= sameness.IN_PLACE_SCORE
             ):
                 yield paper
         for family in filter(None, own.families):

@@ -10,8 +10,9 @@ from anyascii import anyascii
 from msgspec import Struct
 from msgspec.structs import replace
 
+from catalog.bibliography.folding import folded_originals
 from catalog.bibliography.names import Name
-from catalog.models import Alias, Author, AuthorAlias, Authorship
+from catalog.models import Alias, Author, AuthorAlias, Authorship, Paper
 
 from .bulk import ColumnValues, where_in
 from .naming import slug_stem
@@ -43,6 +44,11 @@ def numbered_key(name: Name) -> str:
     return f"{name.key} {name.homonym}"
 
 
+def have_other_identifiers(one: Name, other: Name) -> bool:
+    pairs = ((one.orcid, other.orcid), (one.dblp_pid, other.dblp_pid), (one.homonym, other.homonym))
+    return any(own and others and own != others for own, others in pairs)
+
+
 class AuthorChange(Struct, array_like=True):
     """A person who is new or has changed."""
 
@@ -62,11 +68,19 @@ class Person:
     has_replaced_name: bool = False
     papers: set[object] = field(default_factory=set)
     is_changed: bool = False
+    initials: str = ""  # The most that any of their papers prints.
 
     def conflicts_with(self, name: Name) -> bool:
-        known = self.name
-        pairs = ((name.orcid, known.orcid), (name.dblp_pid, known.dblp_pid), (name.homonym, known.homonym))
-        return any(printed and own and printed != own for printed, own in pairs)
+        return have_other_identifiers(name, self.name)
+
+    def note_initials(self, name: Name) -> None:
+        if name.initials.startswith(self.initials or self.name.initials):
+            self.initials = name.initials
+
+    def has_other_initials(self, name: Name) -> bool:
+        """Tell whether a name contradicts the person's papers, as "N. B." does once Nora has also been "Nora A."."""
+        own, other = self.initials, name.initials
+        return own[:1] == other[:1] and not (own.startswith(other) or other.startswith(own))
 
 
 class FullName(NamedTuple):
@@ -87,11 +101,14 @@ class Spelling:
     first_given: str
     same_key: list[Person]
     same_initial: list[FullName]  # The full names with this family name and first initial.
+    transcribed_alike: list[Person]  # The people whose name is this one once both are written without umlauts.
+    transcription: "Spelling | None"  # This name without its umlauts, if it has any.
     _looked_at: int = 0
     _fitting: tuple[Person, ...] = ()
 
     def namesakes(self) -> Collection[Person]:
-        return self._without_conflict(self.same_key) if self.has_identifier else self.same_key
+        people = self.same_key or self.transcribed_alike
+        return self._without_conflict(people) if self.has_identifier else people
 
     def compatible(self) -> Collection[Person]:
         """Return the people whose full name could be this name. Each call looks only at those added since the last."""
@@ -104,7 +121,8 @@ class Spelling:
             ]
             self._fitting = tuple(dict.fromkeys((*self._fitting, *fitting))) if fitting else self._fitting
             self._looked_at = len(self.same_initial)
-        return self._without_conflict(self._fitting) if self.has_identifier else self._fitting
+        people = self._without_conflict(self._fitting) if self.has_identifier else self._fitting
+        return dict.fromkeys((*people, *self.transcription.compatible())) if self.transcription else people
 
     def _without_conflict(self, people: Collection[Person]) -> list[Person]:
         return [person for person in people if not person.conflicts_with(self.name)]
@@ -118,8 +136,10 @@ class AuthorIndex:
         self._new: list[Person] = []
         self._by_identifier: dict[tuple[str, str], Person] = {}
         self._by_key: dict[str, list[Person]] = defaultdict(list)
+        self._by_transcribed_key: dict[str, list[Person]] = defaultdict(list)
         self._by_initial: dict[tuple[str, str], list[FullName]] = defaultdict(list)
         self._spellings: dict[Name, Spelling] = {}
+        self.paper_count = Paper.objects.count()
         if Author.objects.exists():
             self._load(set(names), author_ids)
 
@@ -127,8 +147,16 @@ class AuthorIndex:
         if (spelling := self._spellings.get(name)) is None:
             first = words[0] if (words := name.given_words) else ""
             same_initial = self._by_initial[name.family_key, first[0]] if first else []
+            transcribed, key = name.transcribed, name.key
             spelling = self._spellings[name] = Spelling(
-                name, name.has_identifier, name.is_abbreviated, first, self._by_key[name.key], same_initial
+                name,
+                name.has_identifier,
+                name.is_abbreviated,
+                first,
+                self._by_key[key],
+                same_initial,
+                self._by_transcribed_key[key if transcribed is name else transcribed.key],
+                None if transcribed is name else self.spelling(transcribed),
             )
         return spelling
 
@@ -180,6 +208,7 @@ class AuthorIndex:
         spelling = self.spelling(person.name)
         if person not in spelling.same_key:
             spelling.same_key.append(person)
+            spelling.transcribed_alike.append(person)
             self._index_if_full(spelling, person)
         for column, kind in _IDENTIFIERS.items() if spelling.has_identifier else ():
             if value := getattr(person.name, column):
@@ -188,13 +217,16 @@ class AuthorIndex:
     def _index_if_full(self, spelling: Spelling, person: Person) -> None:
         if spelling.first_given and not spelling.is_abbreviated:
             spelling.same_initial.append(FullName(spelling.first_given, spelling.name, person))
+        if spelling.transcription:
+            self._index_if_full(spelling.transcription, person)
 
     def _load(self, names: Collection[Name], author_ids: set[int]) -> None:
         identifiers = {value for name in names for value in (name.orcid, name.dblp_pid) if value}
         keys = {name.key for name in names} | {numbered_key(name) for name in names if name.homonym}
         not_slugs = AuthorAlias.objects.exclude(kind=Alias.Kind.SLUG).values_list("owner_id", "kind", "value")
         aliases = list(where_in(not_slugs, "value", keys | identifiers))
-        families = {name.family_key for name in names}
+        families = {name.family_key for name in names} | {name.transcribed.family_key for name in names}
+        families |= {form for family in families for form in folded_originals(family)}
         spellings = [(owner, name) for owner, name in other_names() if name.family_key in families]
         flags = ("is_member", "is_curated", "replaces_printed_name")
         rows = Author.objects.values_list("id", *flags, "orcid", "dblp_pid", "homonym", *NAME_PARTS)
@@ -214,5 +246,7 @@ class AuthorIndex:
                 self._by_identifier[kind, value] = self.by_id[owner]
             elif self.by_id[owner] not in self._by_key[value]:
                 self._by_key[value].append(self.by_id[owner])
-        for author, paper in where_in(Authorship.objects.values_list("author_id", "paper_id"), "author", self.by_id):
+        printed = Authorship.objects.order_by("id").values_list("author_id", "paper_id", "given")
+        for author, paper, given in where_in(printed, "author", self.by_id):
             self.by_id[author].papers.add(paper)
+            self.by_id[author].note_initials(Name("", given))

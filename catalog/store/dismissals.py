@@ -9,6 +9,8 @@ from .writing import Writer
 DUPLICATE_PAPERS = "duplicate-papers"
 DUPLICATE_AUTHORS = "duplicate-authors"
 DUPLICATE_VENUES = "duplicate-venues"
+FUSED_PAPERS = "fused-papers"
+MISREAD_VENUES = "misread-venues"
 PREPRINTS = "preprints"
 UNCERTAIN_ORDER = "uncertain-order"
 MISSING_YEAR = "missing-year"
@@ -19,9 +21,9 @@ REJECTED_VALUE = "rejected-value"
 
 # The kinds whose subjects hold the ids of each model.
 _KINDS_ABOUT: dict[type[Model], tuple[str, ...]] = {
-    Paper: (DUPLICATE_PAPERS, PREPRINTS, UNCERTAIN_ORDER, MISSING_YEAR, MISSING_DOI, REJECTED_VALUE),
+    Paper: (DUPLICATE_PAPERS, FUSED_PAPERS, PREPRINTS, UNCERTAIN_ORDER, MISSING_YEAR, MISSING_DOI, REJECTED_VALUE),
     Author: (DUPLICATE_AUTHORS,),
-    Venue: (DUPLICATE_VENUES,),
+    Venue: (DUPLICATE_VENUES, MISREAD_VENUES),
 }
 
 

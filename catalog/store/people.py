@@ -1,8 +1,8 @@
 """Deciding which author each printed name belongs to.
 
 An ORCID iD, dblp pid or homonym number decides; else a full name that fits one author; else a shorter form goes to the
-only compatible author who is a member, has had their name replaced or shares a co-author, and is marked as inferred.
-Anything else is a new author.
+person who dominates the list, or to the only compatible author who is a member, has had their name replaced or shares
+a co-author, and is marked as inferred. Anything else is a new author.
 """
 
 from collections import Counter, defaultdict
@@ -12,10 +12,12 @@ from itertools import filterfalse
 
 from msgspec import Struct
 
+from catalog.bibliography.name_variants import has_common_family
 from catalog.bibliography.names import Name
 from catalog.models import Authorship
 
 from .author_index import AuthorChange, AuthorIndex, Person, Spelling
+from .dominant_people import Dominant, dominant_people
 
 MAX_COAUTHORS_ASKED = 300  # A collaboration can have thousands of authors, and the first ones are evidence enough.
 
@@ -75,9 +77,27 @@ class _Linker:
             if byline.earlier:
                 self._keep_earlier_links(byline)
         mentions = [mention for byline in bylines for mention in byline.mentions]
+        uses = Counter(mention.spelling for mention in mentions)
+        for dominant in list(dominant_people(uses, len(bylines), self._authors)):
+            spellings = set(dominant.spellings)
+            self._link_dominant(dominant, [mention for mention in mentions if mention.spelling in spellings])
         # Full names go first, so that the order of a file does not matter to its initials.
         self._link_full_names([mention for mention in mentions if not mention.spelling.is_abbreviated])
         self._link_initials([mention for mention in mentions if mention.spelling.is_abbreviated])
+
+    def _link_dominant(self, dominant: Dominant, mentions: list[Mention]) -> None:
+        if len({mention.byline for mention in mentions}) < len(mentions):
+            return  # Two of the spellings are on one paper, so they are not all one person's.
+        person = dominant.person
+        # The name that is to be the author's goes first, since the others are inferred from it.
+        for mention in self._unlinked(sorted(mentions, key=lambda one: one.spelling.name != dominant.name)):
+            spelling = mention.spelling
+            person = person or self._authors.create(dominant.name)
+            if not spelling.is_abbreviated and not spelling.namesakes():
+                self._authors.spell_out(person, spelling.name)
+            is_own_spelling = person in spelling.namesakes()
+            if is_own_spelling or spelling.is_abbreviated or not spelling.namesakes():
+                self._assign(mention, person, inferred=not is_own_spelling)
 
     def _link_full_names(self, mentions: list[Mention]) -> None:
         for mention in self._unlinked(mentions):
@@ -119,6 +139,8 @@ class _Linker:
         mention.person, mention.is_inferred = person, inferred
         mention.byline.people.add(person)
         person.papers.add(mention.byline)
+        if len(mention.spelling.name.given_words) > 1:
+            person.note_initials(mention.spelling.name)
         if mention.spelling.has_identifier and not inferred:
             self._authors.learn_identifiers(person, mention.spelling.name)
         return True
@@ -173,12 +195,23 @@ class _Linker:
             for person in candidates
             if person not in mention.byline.people
             and (person.is_member or person.has_replaced_name or _shares_coauthor(person, coauthors_papers))
+            and (person in mention.spelling.same_key or not person.has_other_initials(mention.spelling.name))
         ]
-        if len(likely) != 1:
+        if len(likely) != 1 or not _is_sure_enough(mention, likely[0]):
             return None
         is_own_spelling = likely[0] in mention.spelling.same_key and len(candidates) == 1
         self._assign(mention, likely[0], inferred=not is_own_spelling)
         return likely[0]
+
+
+def _is_sure_enough(mention: Mention, person: Person) -> bool:
+    """Tell whether the co-authors suffice. With a name as common as Wang, one shared co-author is often chance."""
+    name = mention.spelling.name
+    if person.is_member or person.has_replaced_name or not (name.is_abbreviated and has_common_family(name)):
+        return True
+    coauthors = _coauthors(mention)
+    shared = sum(_shares_coauthor(person, _papers_of(coauthor)) for coauthor in coauthors)
+    return len(name.initials) == len(person.name.initials) and shared >= min(2, len(coauthors))
 
 
 def _meant_by_initials(mention: Mention) -> Collection[Person]:
@@ -198,14 +231,17 @@ def _with_most_coauthors(mention: Mention, namesakes: Collection[Person]) -> Per
     return ranked[0][0] if ranked and (len(ranked) == 1 or ranked[0][1] > ranked[1][1]) else None
 
 
+def _coauthors(mention: Mention) -> list[Mention]:
+    return [other for other in mention.byline.mentions[:MAX_COAUTHORS_ASKED] if other is not mention]
+
+
+def _papers_of(mention: Mention) -> list[set[object]]:
+    """Return the papers of a mention's person or, while it is not linked, those of each person whom it could mean."""
+    return [person.papers for person in ((mention.person,) if mention.person else mention.spelling.compatible())]
+
+
 def _papers_of_coauthors(mention: Mention) -> list[set[object]]:
-    """Return the papers of each co-author. For a name that is not linked yet, anyone whom it could mean counts."""
-    return [
-        coauthor.papers
-        for other in mention.byline.mentions[:MAX_COAUTHORS_ASKED]
-        if other is not mention
-        for coauthor in ((other.person,) if other.person else other.spelling.compatible())
-    ]
+    return [papers for coauthor in _coauthors(mention) for papers in _papers_of(coauthor)]
 
 
 def _shares_coauthor(person: Person, coauthors_papers: list[set[object]]) -> bool:

@@ -37,6 +37,10 @@ class IndexedVenue:
     keys: dict[Key, str] = field(default_factory=dict)  # Each with its label.
     new_keys: dict[Key, str] = field(default_factory=dict)
     is_changed: bool = False
+    spellings: set[str] = field(default_factory=set)  # The names of the series that this index has linked to it.
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.short_name})" if self.short_name not in ("", self.name) else self.name
 
     def values(self, kind: str) -> list[str]:
         return [value for key_kind, value in self.keys if key_kind == kind]
@@ -125,6 +129,7 @@ class VenueIndex:
                 known = IndexedVenue(series.kind, series.name, series.acronym, parent)
                 self._all.append(known)
             self._learn(known, series, parent)
+            known.spellings.add(series.name)
             self._found[series] = known
         return self._found[series]
 

@@ -57,9 +57,9 @@ def test_a_files_rule_credits_its_member_after_a_merge(add_bibtex, editor_client
 
 
 def test_a_dismissed_pair_stays_dismissed_after_a_merge(add_bibtex):
-    add_bibtex(by("a", "Jörg Müller") + by("b", "Joerg Mueller") + by("c", "Jörg Mueller"))
-    keep_apart([person("Jörg", "Müller"), person("Joerg", "Mueller")], None)
-    merge_authors(person("Jörg", "Mueller"), [person("Jörg", "Müller")], None)
+    add_bibtex(by("a", "Ilka Marsland") + by("b", "Ilka Marslund") + by("c", "Ilka Marslend"))
+    keep_apart([person("Ilka", "Marsland"), person("Ilka", "Marslund")], None)
+    merge_authors(person("Ilka", "Marslend"), [person("Ilka", "Marsland")], None)
     assert KINDS["duplicate-authors"].first(1) == []
 
 

@@ -1,11 +1,24 @@
 import pytest
+from msgspec.structs import replace
 
-from catalog.models import Author, Paper, Venue
+from catalog.bibliography.record import Record
+from catalog.bibliography.richtext import RichText
+from catalog.bibliography.sameness import Answer, weigh
+from catalog.models import Author, Paper, Received, Venue
 from tests.catalogue_state import entry, outcomes, records
 
 DOI = "10.5555/a"
 CHAPTER = {"entry_type": "incollection", "doi": DOI}
 TALK = {"entry_type": "misc", "journal": None, "howpublished": "Talk in Bergen"}
+PLACE = {"volume": 7, "pages": "121--133", "author": "Marsland, Ilka and Drum, Hugh and Pell, Cyrus"}
+ABSTRACT = PLACE | {"pages": "121"}
+SEMINAR = {"entry_type": "misc", "journal": None}
+EDITORIAL = {"title": "Guest Editorial", "author": "Marsland, Ilka and Drum, Hugh"}
+OFFICIAL = {
+    "entry_type": "inproceedings",
+    "journal": None,
+    "booktitle": "Proceedings of the 44th International Conference on Machine Learning",
+}
 
 
 def test_the_samples_are_five_papers_and_32_authors(samples):
@@ -45,6 +58,58 @@ def test_the_samples_are_five_papers_and_32_authors(samples):
         ({"pages": "1-9"}, {"pages": "20-29"}, "doubtful"),
         ({"edition": "2nd"}, {"edition": "Third"}, "doubtful"),
         ({}, {"title": "Kites as Wether Stations"}, "doubtful"),
+        # One place in a journal.
+        (PLACE, PLACE | {"title": "Kites as Wether Stations"}, "same"),
+        (PLACE, PLACE | {"title": "[Kites as weather stations]. [Review] [12 refs] [French]"}, "same"),
+        (PLACE, PLACE | {"title": "Kites as Weather Stations: A Field Report"}, "same"),
+        (
+            PLACE,
+            PLACE | {"author": "Arsland, I. and Drum, H. and Pell, C.", "title": "Kites as Wether Stations"},
+            "same",
+        ),
+        (PLACE, PLACE | {"author": "Ilka, M. and Drum, H. and Pell, C.", "year": 2021}, "same"),
+        (PLACE, PLACE | {"journal": "Tides (Dunwick ed.)", "pages": "121"}, "same"),
+        (PLACE, PLACE | {"pages": "Suppl--33"}, "same"),
+        (PLACE, PLACE | {"title": "Kites as Radio Stations"}, "doubtful"),
+        (PLACE, PLACE | {"title": "Kites as Weather Stations: Reply"}, "doubtful"),
+        (PLACE, PLACE | {"title": "Kites as Weather Stations, Part II"}, "doubtful"),
+        (PLACE, PLACE | {"author": "Other, Ann"}, "doubtful"),
+        (PLACE, PLACE | {"volume": 8}, "doubtful"),
+        (PLACE | {"number": 1}, PLACE | {"number": 2}, "doubtful"),
+        (ABSTRACT, ABSTRACT | {"title": "Kites as Weather Stations in Winter"}, "different"),
+        (ABSTRACT | {"title": "Kites and Microclimates"}, ABSTRACT | {"title": "Kites and Macroclimates"}, "doubtful"),
+        ({"title": "The Colour of Haematite"}, {"title": "The Color of Hematite"}, "same"),
+        ({"author": "Müller, Jörg"}, {"author": "Mueller, Joerg"}, "same"),
+        # Signs.
+        (PLACE | {"title": "Decay of $K^+$ Kites"}, PLACE | {"title": "Decay of $K^-$ Kites"}, "doubtful"),
+        ({"title": "(+)-Menthol in Kites"}, {"title": "(-)-Menthol in Kites"}, "doubtful"),
+        ({"title": "CD4+ Kites"}, {"title": "CD4- Kites"}, "doubtful"),
+        ({"title": "Kites at -20 Degrees"}, {"title": "Kites at 20 Degrees"}, "doubtful"),
+        ({"title": "Kites with $n<3$"}, {"title": "Kites with $n>3$"}, "doubtful"),
+        ({"title": "A* Search for Kites"}, {"title": "A Search for Kites"}, "doubtful"),
+        ({"title": "Decay of $K^-$ Kites"}, {"title": "Decay of K- Kites"}, "same"),
+        ({"title": "CD4+-Kites -- A Survey"}, {"title": "CD4$^+$ Kites: A Survey"}, "same"),
+        # Occasions.
+        (SEMINAR | {"month": 3, "address": "Bergen"}, SEMINAR | {"month": 10, "address": "Oslo"}, "doubtful"),
+        (SEMINAR | {"note": "Seminar in Bergen"}, SEMINAR | {"note": "Keynote in Oslo"}, "doubtful"),
+        (SEMINAR | {"date": "2020-03-02", "year": None}, SEMINAR | {"date": "2020-03-09", "year": None}, "doubtful"),
+        (SEMINAR | {"month": 3, "address": "Bergen"}, SEMINAR | {"address": "Bergen, Norway"}, "same"),
+        ({"month": 3}, {"month": 10}, "same"),
+        # Stock titles and co-authors.
+        (EDITORIAL, EDITORIAL, "same"),
+        (EDITORIAL, EDITORIAL | {"author": "Marsland, Ilka and others"}, "same"),
+        (EDITORIAL, EDITORIAL | {"author": "Marsland, Ilka"}, "different"),
+        (EDITORIAL | {"month": 3}, EDITORIAL | {"month": 10}, "different"),
+        ({"author": "Marsland, I. and Drum, H."}, {"author": "Marsland, I. and Pell, C."}, "doubtful"),
+        ({"author": "Marsland, I. and Drum, H."}, {}, "same"),
+        ({"key": "DBLP:journals/a/M20"}, {"key": "DBLP:journals/a/M20a"}, "doubtful"),
+        # A venue entered by hand.
+        (OFFICIAL | {"booktitle": "ICML 2020"}, OFFICIAL | {"pages": "11--19"}, "same"),
+        ({"journal": "ICML 2020"}, OFFICIAL, "same"),
+        ({"journal": "JMLR"}, {"journal": "Journal of Machine Learning Research"}, "same"),
+        (OFFICIAL | {"booktitle": "ECML 2020"}, OFFICIAL, "doubtful"),
+        (OFFICIAL | {"booktitle": "ICML 2020 Workshop"}, OFFICIAL, "doubtful"),
+        ({"journal": "Machine Learning"}, OFFICIAL, "doubtful"),
     ],
 )
 @pytest.mark.parametrize("together", [True, False])
@@ -56,6 +121,30 @@ def test_what_is_the_same_work(add_bibtex, first, second, expected, together):
     assert (
         "same" if len(papers) == 1 else "doubtful" if papers[1].possible_duplicate == papers[0] else "different"
     ) == expected
+
+
+def test_a_verdict_gives_its_reason():
+    paper = Record(title=RichText("Kites"), doi=DOI, pages="3")
+    assert weigh(paper, paper) == (Answer.SAME, "they have the same DOI")
+    assert weigh(paper, replace(paper, doi="", pages="9")) == (Answer.DOUBTFUL, "they differ in pages")
+
+
+def test_one_of_many_editorials_is_found_again(add_bibtex):
+    def editorial(number, **fields):
+        return entry("", title="Editorial", year=1900 + number // 4, number=1 + number % 4, **fields)
+
+    assert add_bibtex("".join(map(editorial, range(160)))).summary == "160 new"
+    assert not Paper.objects.exclude(possible_duplicate=None).exists()
+    assert outcomes(add_bibtex(editorial(2, publisher="Leeward Press"), "later.bib")) == ["updated"]
+
+
+def test_an_entry_that_an_earlier_release_read_differently_makes_no_duplicate(add_bibtex):
+    text = "TY  - JOUR\nAU  - Marsland, Ilka\nTI  - Kites\nPY  - 2020\nER  - \n"
+    add_bibtex(text, "old.ris")
+    Paper.objects.update(type="book")
+    Received.objects.update(fingerprint="of another reading")
+    add_bibtex(text, "copy.ris")
+    assert Paper.objects.count() == 1
 
 
 @pytest.mark.parametrize("order", [1, -1])

@@ -8,6 +8,14 @@ def conference(booktitle, key="k"):
     return {"entry_type": "inproceedings", "journal": None, "booktitle": booktitle, "key": key}
 
 
+def conferences(*booktitles):
+    return [conference(booktitle) for booktitle in booktitles]
+
+
+def journals(*names):
+    return [{"journal": name} for name in names]
+
+
 ICPP = [
     conference("Proc. of the 40th Int. Conf. on Parallel Processing (ICPP 2011)"),
     conference("ICPP '14"),
@@ -30,6 +38,34 @@ ICPP = [
         ([conference("ICML 2021"), conference("Workshop on Graphs, ICML 2020"), conference("ICML 2021 Workshop")], 3),
         ([conference("Conference on Fog (FOG 2020)"), conference("Conference on Fog (FOG 2021): Student Workshop")], 2),
         ([{"journal": "Physical Review A"}, {"journal": "Physical Review B"}], 2),
+        (journals("Electrotidal Communications", "Electrotid. Commun."), 1),
+        (journals("Journal of Fog B: Mists and Hazes", "J. Fog, Part B"), 1),
+        (journals("Journal of Fog B: Mists and Hazes", "J. Fog A"), 2),
+        (journals("Journal of Fog A: Mists", "Journal of Fog A: Hazes"), 2),
+        (journals("Zeitschrift fuer Nebel und Dunst", "Z. Nebel Dunst"), 1),
+        (journals("Japanese Journal of Tidal Compounds", "Jpn. J. Tidal Compd."), 1),
+        (journals("Australian Journal of Fog", "Asian J. Fog"), 2),
+        (journals("Tides [Electronic Resource]", "Tides", "Tides: official journal of the Tide Society"), 1),
+        (journals("Rope Reports", "Ropery Replacement", "Rope Rep."), 2),
+        (conferences("Euro-Fog 2021: Fog Modelling", "9th International Conference on Fog Modelling"), 2),
+        (conferences("9th International Conference on Fog Modelling", "Euro-Fog 2021: Fog Modelling"), 2),
+        (conferences("Fog Modelling – ICFM 2021", "9th International Conference on Fog Modelling"), 1),
+        (conferences("Fog Modelling: Methods and Systems", "International Conference on Fog Modelling"), 2),
+        (conferences("Symposium on Fog Modelling", "Conference on Fog Modelling"), 2),
+        (conferences("ACM Conference on Fog Modelling", "IEEE Conference on Fog Modelling"), 2),
+        (conferences("Joint Conference on Fog Modelling", "Conference on Fog Modelling"), 2),
+        (conferences("Conference on Deep Fog Modelling", "Confrence on Deep Fog Modelling"), 1),
+        (conferences("Deep Fog Modelling Workshop", "Workshop on Deep Fog Modelling"), 1),
+        (
+            conferences(
+                "Rope Days of the Dunwick Sailing Society (DSS)", "Fog Congress, Dunwick Sailing Society (DSS)"
+            ),
+            2,
+        ),
+        (conferences("Annual Meeting of the Dunwick Sailing Society (DSS)", "DSS 2019"), 1),
+        (conferences("ASME 2019 Pressure Conference", "ASME 2020 Pressure and Turbines Conference"), 2),
+        (conferences("Conference on Fog (FOG 2020)", "Conference on Fog (FOG 2021), Workshop on Ropes (WoR)"), 2),
+        (conferences("Conference on Fog (FOG)", "Workshop on Fog Ropes, co-located with Conference on Fog (FOG)"), 2),
         (
             [
                 conference("Congress on Evolutionary Computation (CEC)"),
