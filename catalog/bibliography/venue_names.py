@@ -58,7 +58,7 @@ class JournalName(NamedTuple):
 
     def could_be(self, other: "JournalName") -> bool:
         pairs = ((self.words, other.words), (self.up_to_section, other.words), (self.words, other.up_to_section))
-        return any(left == right or abbreviates(left, right) for left, right in pairs)
+        return any(left == right or abbreviates(left, right) for left, right in pairs if left)
 
 
 @lru_cache(maxsize=16384)

@@ -3,7 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from catalog.bibliography.sameness import title_key
+from catalog.bibliography.differences import conflicts
+from catalog.bibliography.titles import title_key
 from catalog.models import Author, Authorship, Paper
 from catalog.store.bulk import where_in
 from catalog.store.reading.records import stored_records
@@ -32,7 +33,7 @@ def sure_papers(findings: Sequence[Finding]) -> list[Finding]:
     sure = []
     for finding in (finding for finding in findings if all(uses[id_] == 1 for id_ in finding.ids)):
         one, other = (records[id_] for id_ in finding.ids)
-        is_alike = title_key(one) == title_key(other) and one.hidden == other.hidden
+        is_alike = title_key(one) == title_key(other) and one.hidden == other.hidden and not conflicts(one, other)
         if is_alike and one.creators and other.creators and set(differing_fields(one, other)) <= {"title"}:
             sure.append(finding)
     return sure

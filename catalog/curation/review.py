@@ -12,7 +12,18 @@ from catalog.store import dismissals
 from catalog.store.reading.records import stored_records
 from catalog.store.writing import as_one_change, writing
 
-from . import alike_authors, alike_papers, alike_venues, authors, certainty, findings, gaps, paper_merging, papers, venues
+from . import (
+    alike_authors,
+    alike_papers,
+    alike_venues,
+    authors,
+    certainty,
+    findings,
+    gaps,
+    paper_merging,
+    papers,
+    venues,
+)
 from .findings import Finding
 from .separating import separate_paper
 from .splitting import split_author

@@ -95,3 +95,10 @@ def test_which_venues_are_suggested_as_one(add_bibtex, one, other, is_suggested)
     add_bibtex("".join(entry("", "inproceedings", title=name, journal=None, booktitle=name) for name in (one, other)))
     assert len(suggested("duplicate-venues", Venue)) == is_suggested
     assert KINDS["misread-venues"].first(1) == []
+
+
+def test_titles_that_differ_in_a_sign_are_never_merged_in_bulk(add_bibtex):
+    add_bibtex(entry(title="Decay of $K^+$ Kites") + entry("b", title="Decay of $K^-$ Kites"))
+    kind = KINDS["duplicate-papers"]
+    assert len(findings := kind.first(None)) == 1
+    assert kind.sure_among(findings) == []
