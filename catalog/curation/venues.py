@@ -9,7 +9,7 @@ from catalog.bibliography.series import Series, VenueKind
 from catalog.models import Alias, ChangeSet, Paper, User, Venue
 from catalog.store.bulk import where_in
 from catalog.store.derived import papers_of
-from catalog.store.dismissals import inherit_dismissals
+from catalog.store.dismissals import MISREAD_VENUES, dismiss, inherit_dismissals, subject_of
 from catalog.store.naming import free_slug
 from catalog.store.reading.records import stored_records
 from catalog.store.regrouping import regrouped_venues
@@ -105,4 +105,7 @@ def reread_venue(venue: Venue, user: User | None) -> ChangeSet:
             writer,
             [PaperUpdate(record, origins[id_], id_, record, relinks_venue=True) for id_, record in records.items()],
         )
+        if Paper.objects.filter(venue=venue).count() > len(groups[staying]):
+            # Some papers have found their way back by an alias, and asking again would change nothing.
+            dismiss(writer, MISREAD_VENUES, subject_of(venue.pk))
     return writer.change_set
