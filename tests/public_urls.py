@@ -9,7 +9,7 @@ from urllib.parse import urlencode, urlsplit
 from django.urls import resolve
 
 from catalog.api import urls as api_urls
-from catalog.models import Author, Paper, Venue
+from catalog.models import Author, Paper, Project, Topic, Venue
 from catalog.publishing.exports import BY_EXTENSION
 from catalog.views import urls as site_urls
 
@@ -18,11 +18,12 @@ _FOR_ANY_LIST = [
     *(f"/api/v1/{kind}/" for kind in ("papers", "authors", "venues")),
     *(f"/export.{extension}" for extension in BY_EXTENSION),
 ]
-_OTHERS = "/authors/ /venues/ /sitemap.xml /robots.txt /.well-known/void /api/v1/ /export.bib?dialect=biblatex".split()
+_OTHERS = """/overview/ /projects/ /topics/ /authors/ /venues/
+    /sitemap.xml /robots.txt /.well-known/void /api/v1/ /export.bib?dialect=biblatex""".split()
 _ALL_TRIPLES = "/sparql?" + urlencode({"query": "SELECT * { ?s ?p ?o } ORDER BY ?s ?p ?o"})
 # These send a file as it is, or nothing of the catalogue's.
 _WITHOUT_PAPERS = {"attachment", "photo", "logo", "accent", "embed-script", "api-schema", "healthz"}
-_WITHOUT_PAPERS |= {"first-administrator", "new-password"}
+_WITHOUT_PAPERS |= {"paper-picture", "project-picture", "first-administrator", "new-password"}
 
 
 def urls_of(obj):
@@ -39,7 +40,11 @@ def every_public_response(client, *queries):
     """By address, the response, with its body as `.data`. A new view fails this until it is visited here."""
     urls = [*_FOR_ANY_LIST, *_OTHERS, _ALL_TRIPLES, *(f"{url}?{query}" for url in _FOR_ANY_LIST for query in queries)]
     urls += [url for model in (Paper, Author, Venue) for obj in model.objects.public() for url in urls_of(obj)]
+    urls += [theme.get_absolute_url() for model in (Project, Topic) for theme in model.objects.public()]
+    for owner in (*Author.objects.public(), *Project.objects.public()):
+        urls += [owner.get_absolute_url() + name for name in ("papers.bib", "feed.atom", "embed.html")]
     views = {pattern.name for module in (api_urls, site_urls) for pattern in module.urlpatterns}
+    views -= {model.__name__.lower() for model in (Project, Topic) if not model.objects.public()}
     assert views - _WITHOUT_PAPERS <= {resolve(urlsplit(url).path).url_name for url in urls}
     responses = {url: client.get(url) for url in urls}
     responses[f"{_ALL_TRIPLES}#page"] = client.get(_ALL_TRIPLES, headers={"accept": "text/html"})

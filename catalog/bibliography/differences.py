@@ -11,8 +11,9 @@ from .folding import fold_latin, folded_letters, folded_words, without_transcrip
 from .identifiers import find_arxiv_id
 from .names import Byline, Name, Order
 from .pages import page_ends
-from .record import PART_TYPES, VOLUME_TYPES, PaperType, Record
+from .record import PART_TYPES, THESIS_TYPES, VOLUME_TYPES, PaperType, Record
 from .series import could_be_one_series, series_of
+from .servers import server_of_doi
 from .statuses import status_opening
 from .titles import have_opposite_signs, is_stock_title, only_one_has_a_sign
 
@@ -42,7 +43,8 @@ def are_versions(left: Record, right: Record) -> bool:
     if is_preprint(left) == is_preprint(right):
         return False
     published = right if is_preprint(left) else left
-    return bool(published.container or published.doi) if published.type in _VAGUE_TYPES else True
+    has_own_doi = bool(published.doi) and not server_of_doi(published.doi)
+    return bool(published.container) or has_own_doi if published.type in _VAGUE_TYPES else True
 
 
 def conflicts(left: Record, right: Record) -> list[str]:
@@ -77,6 +79,8 @@ def types_conflict(left: Record, right: Record) -> bool:
         return False
     if PaperType.PREPRINT in types and types - {PaperType.PREPRINT} <= _VAGUE_TYPES:
         return are_versions(left, right)
+    if PaperType.THESIS in types and types <= THESIS_TYPES:  # One of them does not state the degree.
+        return False
     if PaperType.MISC in types:
         talk, other = (left, right) if left.type == PaperType.MISC else (right, left)
         return _texts_conflict(talk.howpublished, other.container)

@@ -9,6 +9,7 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA
 
 from .folding import folded_letters, folded_words
+from .leftovers import mended
 from .record import Record
 from .richtext import RichText, escape
 
@@ -75,7 +76,7 @@ def title_key(record: Record) -> str:
 
 @lru_cache(maxsize=32768)
 def _title_key(markup: str) -> str:
-    title = RichText(markup).as_plain()
+    title = RichText(mended(markup)).as_plain()  # Release 1.0.0 stored some markup spelt out.
     return (folded_letters(_spelled_out(title)) or title)[:200]
 
 

@@ -17,7 +17,7 @@ from catalog.bibliography.folding import folded_words
 from catalog.bibliography.identifiers import doi_in_url
 from catalog.bibliography.keywords import keyword_key
 from catalog.bibliography.links import MACHINE_KINDS, Link
-from catalog.bibliography.record import TEXT_FIELDS, PaperType, Record, Status
+from catalog.bibliography.record import TEXT_FIELDS, THESIS_TYPES, PaperType, Record, Status
 from catalog.bibliography.titles import title_key
 from catalog.bibliography.venue_names import abbreviates, plain_words
 from catalog.bibliography.wording import field_label
@@ -152,7 +152,8 @@ def _outranks(name: str, record: Record, other: Record) -> bool:
             return bool(value.parts[: len(rival.parts)] == rival.parts)
         case "type":
             is_vague = rival in (PaperType.UNPUBLISHED, PaperType.ARTICLE) and not other.container
-            return rival is PaperType.MISC or (value is PaperType.PREPRINT and is_vague)
+            states_degree = rival is PaperType.THESIS and value in THESIS_TYPES
+            return rival is PaperType.MISC or states_degree or (value is PaperType.PREPRINT and is_vague)
         case "status":
             # Most records call a paper published only by not saying otherwise, so that needs some evidence.
             evidence = ("pages", "volume", "doi")

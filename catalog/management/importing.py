@@ -18,6 +18,7 @@ from catalog.runtime.garbage import without_collecting
 
 SOME_FAILED, NOTHING_READ = 1, 2
 MAX_NOTES_SHOWN = 30
+HOW_TO_UNDO = " To take it back: pubshelf undo "
 
 
 class ImportingCommand(BaseCommand):
@@ -80,6 +81,6 @@ class ImportingCommand(BaseCommand):
         elif not report.has_anything_to_apply:
             lines.append("Nothing could be read, so nothing was changed.")
         else:
-            lines.append(f"Imported: {report.summary}. To take it back: pubshelf undo {report.id}")
+            lines.append(f"Imported: {report.summary}.{HOW_TO_UNDO}{report.id}")
         for line in lines:  # Control characters from a file must not reach the terminal.
             self.stdout.write("".join(character if character.isprintable() else " " for character in line))

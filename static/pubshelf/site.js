@@ -11,6 +11,8 @@
       const response = await fetch(link.href, { headers: { "HX-Request": "true" } });
       if (!response.ok) throw new Error(response.statusText);
       const page = new DOMParser().parseFromString(await response.text(), "text/html");
+      // A built site's links are relative to their own page.
+      for (const each of page.querySelectorAll("a[href]")) each.href = new URL(each.getAttribute("href"), response.url);
       return page.querySelector(selector) ?? page.body;
     } catch {
       location.assign(link.href);

@@ -47,13 +47,14 @@ class Overview:
 
     @cached_property
     def themes(self) -> list[ThemeCard]:
-        """Return the featured projects and topics, or else the largest of those that are still being worked on."""
+        """Return the featured projects and topics, else those with a description, else the largest current ones."""
         kinds: list[QuerySet[Any]] = [Project.objects.public(), Topic.objects.public()]
-        featured: list[Theme] = [
-            each for kind in kinds for each in kind.filter(is_featured=True).order_by("-paper_count", "id")
-        ]
-        if featured:
-            return cards_of(featured)
+        for chosen, limit in ((Q(is_featured=True), None), (~Q(description=""), MAX_THEMES)):
+            themes: list[Theme] = [
+                each for kind in kinds for each in kind.filter(chosen).order_by("-paper_count", "id")
+            ]
+            if themes:
+                return cards_of(themes[:limit])
         for kind in kinds:
             cards = cards_of(kind.filter(paper_count__gte=MIN_PAPERS_OF_A_THEME).order_by("-paper_count", "id")[:50])
             if len(cards) >= MAX_THEMES // 2:

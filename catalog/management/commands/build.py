@@ -8,7 +8,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 
 from catalog.building.folder import BuildError
 from catalog.building.launching import run_pubshelf
-from catalog.management.importing import NOTHING_READ, SOME_FAILED
+from catalog.management.importing import HOW_TO_UNDO, NOTHING_READ
 from catalog.operations.catalogue import open_catalogue
 
 
@@ -59,7 +59,7 @@ def _build_from_files(out: Path, files: list[str], changes: dict[str, str]) -> i
         # The scratch catalogue, and how to undo an import into it, are of no use to the reader.
         for line in (imported.stdout + imported.stderr).splitlines():
             if not line.startswith("Created a catalogue"):
-                print(line.partition(" To take it back:")[0], flush=True)
-        if imported.returncode not in (0, SOME_FAILED):
+                print(line.partition(HOW_TO_UNDO)[0], flush=True)
+        if HOW_TO_UNDO not in imported.stdout:  # A crash has the same exit status as an import with a bad entry.
             return NOTHING_READ
         return run_pubshelf("build", "--", out, changes=changes).returncode or imported.returncode
