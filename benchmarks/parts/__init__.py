@@ -11,6 +11,7 @@ PARTS = {
     "pandoc": yardsticks.pandoc,
     "export": commands.export,
     "backup": commands.backup,
+    "build": commands.build,
     "pages": site.pages,
     "sparql": endpoints.sparql,
     "reports": endpoints.reports,

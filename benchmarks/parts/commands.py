@@ -36,3 +36,8 @@ def backup(bench):
     yield from bench.pubshelf("backup", "backup.zip").figures("backup")
     copy = replace(bench, shelf=Installation.with_catalogue(bench.shelf.home / "copy"))
     yield from copy.pubshelf("restore", bench.shelf.home / "backup.zip").figures("restore into SQLite")
+
+
+def build(bench):
+    """The memory is that of the largest of its processes, of which there are up to three beside the command itself."""
+    yield from bench.pubshelf("build", "site").figures("build")

@@ -11,7 +11,7 @@ from catalog.browsing.list_page.items import ItemMaker, ListItem
 from catalog.browsing.lookups import by_slug
 from catalog.models import Author, Paper, Project, Topic, Venue
 
-from .themes import Theme, ThemeCard, cards_of
+from .themes import NO_TYPING_SLIP, Theme, ThemeCard, cards_of
 
 MAX_THEMES, MAX_SELECTED, MAX_RECENT, MAX_AWARDED, MAX_VENUES, MAX_PEOPLE = 6, 9, 6, 5, 6, 24
 MIN_PAPERS_OF_A_THEME = 3
@@ -42,7 +42,9 @@ class Overview:
     @cached_property
     def figures(self) -> Figures:
         return Figures(
-            **Paper.objects.listed().aggregate(papers=Count("*"), first_year=Min("year"), last_year=Max("year"))
+            **Paper.objects.listed().aggregate(
+                papers=Count("*"), first_year=Min("year", filter=NO_TYPING_SLIP), last_year=Max("year")
+            )
         )
 
     @cached_property

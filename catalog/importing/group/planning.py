@@ -137,9 +137,9 @@ def _differs(obj: Model, name: str, new: Any) -> bool:
 def _edits_in_words(edits: Sequence[Edit]) -> list[str]:
     changes = []
     for obj, table, values in (edit for edit in edits if edit.values):
-        labels = ", ".join(str(obj._meta.get_field(name).verbose_name) for name in values)
+        labels = ", ".join(name.removeprefix("is_") for name in values)
         if isinstance(obj, SiteSettings):
-            changes.append(f"the site's {labels}")
+            changes.append(f"the site ({labels})")
         elif obj.pk is None:
             changes.append(f"a new {obj._meta.verbose_name}, {values['name']}")
         else:

@@ -30,7 +30,7 @@ class Command(BaseCommand):
         if files:
             sys.exit(_build_from_files(out, files, changes))
         if changes:
-            sys.exit(run_pubshelf("build", "--", out, changes=changes).returncode)
+            sys.exit(_build_elsewhere(out, changes))
         self._build(out)
 
     def _build(self, out: Path) -> None:
@@ -48,6 +48,11 @@ class Command(BaseCommand):
             )
 
 
+def _build_elsewhere(out: Path, changes: dict[str, str]) -> int:
+    """Build in a process with other settings, and return the exit status. It is never 1, which means a built site."""
+    return 2 if run_pubshelf("build", "--", out, changes=changes).returncode else 0
+
+
 def _build_from_files(out: Path, files: list[str], changes: dict[str, str]) -> int:
     """Import the files into a scratch catalogue and build that. Return the exit status."""
     with TemporaryDirectory() as data:
@@ -62,4 +67,4 @@ def _build_from_files(out: Path, files: list[str], changes: dict[str, str]) -> i
                 print(line.partition(HOW_TO_UNDO)[0], flush=True)
         if HOW_TO_UNDO not in imported.stdout:  # A crash has the same exit status as an import with a bad entry.
             return NOTHING_READ
-        return run_pubshelf("build", "--", out, changes=changes).returncode or imported.returncode
+        return _build_elsewhere(out, changes) or imported.returncode

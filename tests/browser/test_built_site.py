@@ -1,0 +1,75 @@
+"""The built site in a browser, from a plain file server, under a path that the build did not know."""
+
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.building.aids import write_files
+from tests.processes import Installation
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    shelf = Installation.with_catalogue(tmp_path_factory.mktemp("built"))
+    shelf.run("import", *write_files(shelf.home / "files"))
+    shelf.run("build", "www/some/lab")
+    with ThreadingHTTPServer(
+        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=shelf.home / "www")
+    ) as server:
+        threading.Thread(target=server.serve_forever).start()
+        yield f"http://127.0.0.1:{server.server_port}/some/lab/"
+        server.shutdown()
+
+
+def titles(page):
+    return expect(page.locator(".entry .title:visible"))
+
+
+def test_search_and_facets_combine_and_live_in_the_address(page, site):
+    page.goto(site)
+    page.locator("#q").fill("kite")
+    expect(page.locator("#total")).to_have_text("2 papers")
+    page.locator("#type-article").click()
+    titles(page).to_have_text(["Tethered Kites"])
+    expect(page.locator("#type-inproceedings")).to_have_text("Conference paper 1")
+    page.reload()
+    titles(page).to_have_text(["Tethered Kites"])
+    page.get_by_role("link", name="Remove Search kite").click()
+    page.locator("#topic-wind").click()
+    titles(page).to_have_text(["Tethered Kites", "Sails"])
+    assert page.url == f"{site}?type=article&topic=wind"
+    page.go_back()
+    expect(page.locator("#topic-wind")).not_to_have_attribute("aria-current", "true")
+    page.locator("#q").fill("kasler gusts")
+    expect(page.locator("#total")).to_have_text("2 papers")
+    page.locator("#q").fill("hushed")
+    expect(page.locator("#found")).to_contain_text("No papers match")
+
+
+def test_a_member_s_page_filters_their_papers_and_cites_them(page, site):
+    page.goto(f"{site}authors/ilka-marsland/?author=jorg-kasler")
+    titles(page).to_have_text(["Tethered Kites"])
+    page.locator("#found").get_by_role("link", name="Cite").click()
+    expect(page.locator("dialog")).to_contain_text("Marsland, I., & Käsler, J. (2021)")
+    link = page.locator("dialog").get_by_role("link", name="BibTeX")
+    assert "@article{kites" in page.request.get(link.evaluate("link => link.href")).text()
+
+
+def test_a_chart_leads_to_its_papers(page, site):
+    page.goto(f"{site}?from=2019&to=2020&venue=gusts")
+    titles(page).to_have_text(["Sails"])
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_the_group_s_pages_are_accessible_on_a_phone(new_page, site, scheme):
+    page = new_page(color_scheme=scheme, viewport={"width": 360, "height": 700})
+    for path in ("overview/", "projects/", "projects/aloft/", "topics/", "authors/ilka-marsland/", "?q=kites"):
+        page.goto(site + path, wait_until="networkidle")
+        assert [
+            fault["id"] for fault in Axe().run(page, options={"runOnly": ["wcag2a", "wcag2aa"]}).response["violations"]
+        ] == [], path
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), path
