@@ -30,7 +30,7 @@ def cards_of(themes: Iterable[Theme]) -> list[ThemeCard]:
     for model, column in ((Project, "projects"), (Topic, "topics")):
         by_id = {theme.pk: theme for theme in themes if isinstance(theme, model)}
         papers = Paper.objects.listed().annotate(theme=F(column))
-        spans = papers.values_list("theme").annotate(Min("year", filter=NO_TYPING_SLIP), Max("year"))
+        spans = papers.values_list("theme").annotate(first=Min("year", filter=NO_TYPING_SLIP), last=Max("year"))
         years |= {by_id[id_]: (first, last) for id_, first, last in where_in(spans, "theme", by_id)}
         newest_first = papers.order_by("-sort_date", "id").values_list("theme", "title_text")
         for id_, title in where_in(newest_first, "theme", by_id):
