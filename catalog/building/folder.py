@@ -20,11 +20,12 @@ def new_files_for(target: Path) -> Iterator[Path]:
     """Yield an empty folder. If the block succeeds, its files take the place of the last build's in `target`."""
     if target.exists() and not target.is_dir():
         raise BuildError(f"{target} is a file, and not a folder.")
+    target = target.resolve()
     target.mkdir(parents=True, exist_ok=True)
     clear_unfinished(target)
     with TemporaryDirectory(dir=target, prefix=UNFINISHED) as draft:  # On one file system, moving cannot fail half-way.
         yield Path(draft)
-        _move_in(Path(draft), target.resolve())
+        _move_in(Path(draft), target)
 
 
 def _move_in(draft: Path, target: Path) -> None:

@@ -45,7 +45,7 @@ def contents(folder):
 
 def links_of(files, name):
     """The files of the site that a page links to."""
-    for link in re.findall(r'(?:href|src|action)="([^"]*)"', files[name].decode()):
+    for link in re.findall(r' (?:href|src|action)="([^"]*)"', files[name].decode()):
         url = urlsplit(urljoin(BASE + name, unescape(link)))
         if url.hostname == "lab.example" and url.path != "/teaching/":
             path = unquote(url.path.removeprefix(urlsplit(BASE).path))

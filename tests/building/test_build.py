@@ -53,7 +53,7 @@ def test_nothing_hidden_private_or_in_need_of_a_server_is_written(shelf):
 
 
 def test_an_earlier_slug_leads_to_its_paper(shelf):
-    (moved,) = (name for name, data in shelf.files.items() if name.startswith("papers/") and b"refresh" in data)
+    (moved,) = (name for name, data in shelf.files.items() if name.startswith("papers/") and b"http-equiv" in data)
     (target,) = links_of(shelf.files, moved)
     assert b"citation_title" in shelf.files[target]
 

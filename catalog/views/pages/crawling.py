@@ -10,14 +10,15 @@ from django.views.decorators.http import require_safe
 
 from catalog.browsing.urls import url_maker
 from catalog.models import Author, Paper, Project, Topic, Venue
-from catalog.views.shortcuts import origin
+from catalog.views.shortcuts import is_static, origin
 
 SITEMAP_LIMIT = 50_000  # This is the protocol's limit.
 
 
 @require_safe
 def robots(request: HttpRequest) -> HttpResponse:
-    return render(request, "pages/robots.txt", {"origin": origin(request)}, content_type="text/plain; charset=utf-8")
+    context = {"origin": origin(request), "is_static": is_static(request)}
+    return render(request, "pages/robots.txt", context, content_type="text/plain; charset=utf-8")
 
 
 @require_safe

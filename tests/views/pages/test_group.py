@@ -34,7 +34,7 @@ def test_the_pages_of_an_empty_catalogue(client):
 @pytest.mark.usefixtures("shelf")
 def test_featured_themes_and_the_head_come_first(client):
     change(Topic.objects.get(name="wind"), is_featured=True, description="It *blows*.\n\nMore.")
-    change(author("Okoro"), position=1)
+    change(author("Okoro"), position=1, left=None)
     overview = client.get("/overview/").context["overview"]
     assert [str(card.theme) for card in overview.themes] == ["wind"]
     assert overview.members[0].family == client.get("/authors/").context["members"][0].family == "Okoro"
