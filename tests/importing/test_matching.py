@@ -4,6 +4,7 @@ from msgspec.structs import replace
 from catalog.bibliography.record import Record
 from catalog.bibliography.richtext import RichText
 from catalog.bibliography.sameness import Answer, weigh
+from catalog.bibliography.titles import title_key
 from catalog.models import Author, Paper, Received, Venue
 from tests.catalogue_state import entry, outcomes, records
 
@@ -12,6 +13,8 @@ CHAPTER = {"entry_type": "incollection", "doi": DOI}
 TALK = {"entry_type": "misc", "journal": None, "howpublished": "Talk in Bergen"}
 PLACE = {"volume": 7, "pages": "121--133", "author": "Marsland, Ilka and Drum, Hugh and Pell, Cyrus"}
 ABSTRACT = PLACE | {"pages": "121"}
+THESIS = {"entry_type": "thesis", "journal": None, "school": "Leeward College"}
+PREPRINT = {"entry_type": "misc", "journal": None, "doi": "10.48550/arXiv.2001.00001"}
 SEMINAR = {"entry_type": "misc", "journal": None}
 EDITORIAL = {"title": "Guest Editorial", "author": "Marsland, Ilka and Drum, Hugh"}
 OFFICIAL = {
@@ -39,6 +42,8 @@ def test_the_samples_are_five_papers_and_32_authors(samples):
         ({"journal": "Journal of Imagined Systems"}, {"journal": "J. Imag. Syst."}, "same"),
         ({"doi": DOI}, {"doi": DOI.upper(), "title": "Kites as Weather Stations: A Survey", "year": 2021}, "same"),
         ({"pmid": 7}, {"pmid": 7, "author": "Other, Ann"}, "same"),
+        (THESIS, THESIS | {"entry_type": "phdthesis"}, "same"),
+        (PREPRINT | {"entry_type": "unpublished"}, PREPRINT | {"eprint": "2001.00001", "eprinttype": "arxiv"}, "same"),
         ({"key": "DBLP:journals/a/M20"}, {"key": "DBLP:journals/b/M20"}, "same"),
         ({"doi": DOI}, {"doi": DOI, "title": "Signal Boxes", "author": "Other, Ann"}, "different"),
         ({"doi": DOI, "title": "Kites, Part I"}, {"doi": DOI, "title": "Kites, Part II"}, "doubtful"),
@@ -145,6 +150,11 @@ def test_an_entry_that_an_earlier_release_read_differently_makes_no_duplicate(ad
     Received.objects.update(fingerprint="of another reading")
     add_bibtex(text, "copy.ris")
     assert Paper.objects.count() == 1
+
+
+def test_a_title_stored_with_its_markup_spelt_out_is_the_same_title():
+    stored, mended = RichText("Kites over &lt;i&gt;Tides&lt;/i&gt;"), RichText("Kites over <i>Tides</i>")
+    assert title_key(Record(title=stored)) == title_key(Record(title=mended))
 
 
 @pytest.mark.parametrize("order", [1, -1])

@@ -226,3 +226,10 @@ def test_what_an_inbox_hands_over_is_not_all_of_its_source(db, kind, gone):
     readings = bibtex.read([Document("", entry() + OTHERS)])[0]
     import_now(Inputs(answers=[Batch("list", readings, kind)]))
     assert len(dry_run(Inputs(answers=[Batch("list", readings[1:], kind)])).gone) == gone
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_stated_degree_outranks_a_plain_thesis(add_bibtex, order):
+    for kind in ["thesis", "phdthesis"][::order]:
+        add_bibtex(entry(entry_type=kind, journal=None, school="Leeward College"), f"{kind}.bib")
+    assert Paper.objects.get().type == "phdthesis"
