@@ -9,15 +9,16 @@ MAX_COINS_NAMES = 20
 
 # The metadata format, its genre, and its keys for the title and the container.
 _CHAPTER = ("book", "bookitem", "atitle", "btitle")
-_DOCUMENT = ("book", "document", "btitle", "")
+_BOOK = ("book", "book", "btitle", "")  # Zotero would read the genre "conference" as one paper in the proceedings.
+_DOCUMENT = ("book", "document", "title", "")  # Zotero takes `btitle` as the title only of books and reports.
 _KINDS = {
     PaperType.ARTICLE: ("journal", "article", "atitle", "jtitle"),
     PaperType.PREPRINT: ("journal", "preprint", "atitle", "jtitle"),
     PaperType.INPROCEEDINGS: ("book", "proceeding", "atitle", "btitle"),
     PaperType.INCOLLECTION: _CHAPTER,
     PaperType.INBOOK: _CHAPTER,
-    PaperType.BOOK: ("book", "book", "btitle", ""),
-    PaperType.PROCEEDINGS: ("book", "conference", "btitle", ""),
+    PaperType.BOOK: _BOOK,
+    PaperType.PROCEEDINGS: _BOOK,
     PaperType.TECHREPORT: ("book", "report", "btitle", ""),
     **dict.fromkeys(THESIS_TYPES, ("dissertation", "", "title", "")),
 }
@@ -37,7 +38,10 @@ def context_object(record: Record) -> str:
     elif format_ == "book":
         fields.append(("pub", record.publisher or record.institution))
     names = record.creators.names[:MAX_COINS_NAMES]
-    fields += [("aucorp" if name.is_organisation else "au", name.inverted) for name in names]
+    if record.authors:
+        fields += [("aucorp" if name.is_organisation else "au", name.inverted) for name in names]
+    else:  # OpenURL has no key for editors.
+        fields += [("contributor", name.inverted) for name in names]
     pairs = [("ctx_ver", "Z39.88-2004"), ("rft_val_fmt", f"info:ofi/fmt:kev:mtx:{format_}")]
     pairs += [("rft_id", f"info:doi/{record.doi}")] if record.doi else []
     pairs += [(f"rft.{key}", value) for key, value in fields if key and value]

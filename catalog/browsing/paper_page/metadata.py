@@ -81,9 +81,14 @@ class Metadata:
             ("arxiv_id", record.arxiv),
             ("keywords", "; ".join(record.keywords)),
             ("abstract_html_url", self.url),
-            ("pdf_url", self._files[0] if self._files else record.url(LinkKind.PDF)),
+            ("pdf_url", self._own_pdf()),
         ]
         return ((name, value) for name, value in tags if value)
+
+    def _own_pdf(self) -> str:
+        """Return the address of a PDF on this site, if there is one. Google Scholar takes none from another site."""
+        pdfs = [*self._files, self._record.url(LinkKind.PDF)]
+        return next((url for url in pdfs if url.startswith(f"{self._origin}/")), "")
 
     @property
     def schema_org(self) -> SafeString:

@@ -6,7 +6,11 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from catalog.bibliography.names import Byline, Name
+from catalog.bibliography.record import PaperType, Record
+from catalog.bibliography.richtext import RichText
 from catalog.browsing import directories
+from catalog.browsing.list_page.coins import context_object
 from catalog.curation.authors import merge_authors, save_author
 from catalog.curation.venues import merge_venues
 from catalog.models import Authorship, Venue
@@ -42,6 +46,17 @@ def test_coins(client):
     assert (fields["rft.atitle"], fields["rft.spage"]) == (["Stable Kites in Gusty Wind"], ["10"])
     assert fields["rft_id"] == ["info:doi/10.5555/Kites.21"]
     assert "Ropes+in+C%2B%2B+and+C%23" in client.get("/").text
+
+
+@pytest.mark.parametrize(
+    ("entry_type", "genre", "title_key"),
+    [("misc", "document", "title"), ("patent", "document", "title"), ("proceedings", "book", "btitle")],
+)
+def test_coins_have_the_title_where_zotero_reads_it_and_no_editor_as_an_author(entry_type, genre, title_key):
+    editors = Byline((Name(family="Marsland", given="Ilka"),))
+    fields = parse_qs(context_object(Record(type=PaperType(entry_type), title=RichText("Kites"), editors=editors)))
+    assert (fields["rft.genre"], fields[f"rft.{title_key}"]) == ([genre], ["Kites"])
+    assert (fields["rft.contributor"], fields.get("rft.au")) == (["Marsland, Ilka"], None)
 
 
 def test_matches_are_marked(client):

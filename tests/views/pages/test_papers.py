@@ -64,6 +64,14 @@ def test_an_unknown_field_shows_once_it_is_public(client, add_bibtex):
     assert "shelfmarkQA 76" in words(page_of(client, "x"))
 
 
+@pytest.mark.parametrize(("host", "is_named"), [("testserver", True), ("testserver.example", False)])
+def test_scholar_is_told_only_of_a_pdf_on_this_site(client, add_bibtex, host, is_named):
+    add_bibtex(f"@misc{{x, title = {{Linked}}, author = {{A. Writer}}, pdf = {{http://{host}/x.pdf}}}}")
+    page = page_of(client, "x").text
+    assert f'href="http://{host}/x.pdf"' in page
+    assert ("citation_pdf_url" in page) == is_named
+
+
 def test_what_machines_read(client):
     attach("kites")
     page = page_of(client, "kites")
