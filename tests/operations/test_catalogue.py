@@ -85,4 +85,6 @@ def test_a_disk_that_takes_no_more_loses_nothing(shelf):
     assert "Make room" in shelf.run("backup", "backup.zip", status=2, preexec_fn=limit_files_to(5000)).stderr
     assert (shelf.home / "backup.zip").read_bytes() == archive
     assert sorted(path.name for path in shelf.home.iterdir()) == ["backup.zip", "data"]
+    (shelf.home / "all.bib").write_text("An earlier export")
     assert "Make room" in shelf.run("export", "-o", "all.bib", status=2, preexec_fn=limit_files_to(500)).stderr
+    assert (shelf.home / "all.bib").read_text() == "An earlier export"

@@ -10,6 +10,7 @@ from django.http import QueryDict
 from catalog.browsing.filters.filterset import BadFilterError
 from catalog.browsing.filters.table import PARAMETERS
 from catalog.operations.catalogue import open_catalogue
+from catalog.operations.files import write_output
 from catalog.publishing.errors import BadOptionError
 from catalog.publishing.exports import BY_EXTENSION, EXPORT_FORMATS, export_matching
 from catalog.publishing.group_file import group_file
@@ -45,11 +46,9 @@ class Command(BaseCommand):
             sys.stdout.buffer.flush()
             return
         try:
-            output = target.open("wb")
-        except OSError as error:
+            write_output(target, chunks)
+        except (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError) as error:
             raise CommandError(f"Cannot write {target}: {error.strerror}.") from error
-        with output:
-            output.writelines(chunks)
 
 
 def _papers(format_name: str, options: dict[str, Any]) -> Iterable[bytes]:
