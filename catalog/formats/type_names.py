@@ -10,7 +10,7 @@ _NAMES = {
     "magazinearticle newspaperarticle newsletterarticle electronicarticle articleinpress review reviewarticle "
     "reviewbook bookreview letter editorial erratum note shortsurvey datapaper",
     PaperType.INPROCEEDINGS: "conference conferencepaper paperconference proceedingsarticle proceedingspaper workshop "
-    "workshoppaper conferenceabstract conferenceposter poster",
+    "workshoppaper conferenceabstract conferenceposter poster conferencepresentation conferenceoutput",
     PaperType.PREPRINT: "postedcontent arxiv",
     PaperType.BOOK: "editedbook electronicbook monograph referencebook bookset",
     PaperType.INCOLLECTION: "chapter bookchapter booksection bookpart electronicbooksection encyclopedia "
@@ -19,7 +19,8 @@ _NAMES = {
     PaperType.THESIS: "dissertation dissertationthesis",  # Crossref and ORCID use these for any degree.
     PaperType.PHDTHESIS: "phd doctoralthesis phddissertation doctoraldissertation",
     PaperType.MASTERSTHESIS: "masterthesis mscthesis bachelorthesis bachelorsthesis bscthesis diplomathesis",
-    PaperType.TECHREPORT: "report technicalreport workingpaper governmentdocument standard deliverable",
+    PaperType.TECHREPORT: "report technicalreport workingpaper governmentdocument standard "
+    "technicalstandard deliverable",
     PaperType.SOFTWARE: "computerprogram code",
     PaperType.DATASET: "data database",
     PaperType.BOOKLET: "pamphlet",

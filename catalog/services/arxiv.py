@@ -9,7 +9,7 @@ from catalog.bibliography.byline_parsing import byline_of
 from catalog.bibliography.identifiers import find_arxiv_id, find_doi
 from catalog.bibliography.latex_reading import LatexReader
 from catalog.bibliography.links import LinkKind
-from catalog.bibliography.record import PaperType
+from catalog.bibliography.record import PaperType, Status
 from catalog.bibliography.richtext import RichText
 from catalog.formats.contract import Reading, UnreadableFileError, failure
 from catalog.formats.draft import Draft, read_record
@@ -22,6 +22,13 @@ from .replies import garbled
 BATCH_SIZE = 50
 
 _PAUSE = 3
+# A comment may also tell of an earlier version, or of a journal submission, that was withdrawn.
+_WITHDRAWN = re.compile(
+    r"(?:^|[.;:] )(?:withdrawn\b(?! from)|th(?:is|e) (?:paper|article|submission|manuscript|preprint|work) "
+    r"(?:has been|is|was) withdrawn\b(?! from (?!arxiv)))",
+    re.IGNORECASE,
+)
+_TILDE_FOR_ABOUT = re.compile(r"(?<![^\s(\[])~(?=\s?[\d$])")  # TeX's tie stands between two words.
 _NAMESPACES = {"": "http://www.w3.org/2005/Atom", "arxiv": "http://arxiv.org/schemas/atom"}
 
 
@@ -39,7 +46,7 @@ def _entries(client: Client, ids: Sequence[str]) -> list[Element] | None:
     """Return the feed's entries, or None if a malformed id has made the whole answer an error."""
     url = f"{client.settings.arxiv_url.rstrip('/')}/api/query?id_list={','.join(ids)}&max_results={len(ids)}"
     try:
-        reply = client.get(url, headers={"Accept": "application/atom+xml"}, pause=_PAUSE)
+        reply = client.get(url, headers={"Accept": "application/atom+xml"}, pause=_PAUSE, throttled=406)
         feed = parse_xml(reply.data.decode(errors="replace"))
     except BadRequestError:
         return None
@@ -71,6 +78,9 @@ def _fill(arxiv_id: str, entry: Element, draft: Draft) -> None:
     draft.set_date(_text(entry, "published")[:10])
     draft.add_links(f"https://arxiv.org/pdf/{arxiv_id}", LinkKind.PDF)
     draft.keep("comment", _text(entry, "arxiv:comment"))
+    if _WITHDRAWN.search(" ".join(_text(entry, "arxiv:comment").split())):
+        draft.status = Status.RETRACTED
+        draft.note("arXiv's comment says that it was withdrawn, so it is listed as retracted.")
     draft.keep("journal-ref", _text(entry, "arxiv:journal_ref"))
     for category in entry.findall("arxiv:primary_category", _NAMESPACES):
         draft.keep("primaryclass", category.get("term", ""))
@@ -83,4 +93,4 @@ def _rich(text: str) -> RichText:
     """Parse a title or abstract, which is plain text with TeX for formulas and sometimes for accents or emphasis."""
     if "\\" not in text and text.count("$") < 2:
         return RichText.from_plain(text)
-    return LatexReader().rich(text)
+    return LatexReader().rich(_TILDE_FOR_ABOUT.sub(r"\\textasciitilde{}", text))

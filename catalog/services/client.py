@@ -15,13 +15,21 @@ import httpx
 
 from catalog import __version__
 
-from .contract import BadRequestError, NotFoundError, ServiceError, ServiceSettings, UnavailableError
+from .contract import (
+    BadRequestError,
+    ConflictError,
+    NotFoundError,
+    ServiceError,
+    ServiceSettings,
+    UnavailableError,
+    WebPageError,
+)
 from .pacing import Pacer, announced_pause, retry_after
 from .url_guard import checked_addresses, port_of, web_url
 
 _MAX_REDIRECTS = 10
 _USUAL_PAUSE = 0.2
-_WORTH_RETRYING = (408, 429, 500, 502, 503, 504)
+_WORTH_RETRYING = (408, 500, 502, 503, 504)
 _WEB_PAGE = re.compile(
     rb"(?:\xef\xbb\xbf)?\s*+(?:(?:<\?.*?\?>|<!--.*?-->)\s*+)*+<(?:!doctype\s+html|html|head|body|script|meta|title)\b",
     re.IGNORECASE | re.DOTALL,
@@ -56,18 +64,25 @@ class Client:
         )
 
     def get(
-        self, address: str, *, headers: Mapping[str, str], is_typed: bool = False, pause: float = _USUAL_PAUSE
+        self,
+        address: str,
+        *,
+        headers: Mapping[str, str],
+        is_typed: bool = False,
+        pause: float = _USUAL_PAUSE,
+        throttled: int = 429,
     ) -> Reply:
         """Fetch a URL, and return a reply with data or 304 Not Modified. Raise ServiceError for a web page or a fault.
 
         A URL that a user typed (`is_typed`) must be public, as must every redirect to another server.
-        `pause` is the time in seconds that the service wants between requests.
+        `pause` is the time in seconds that the service wants between requests, and `throttled` is the status with
+        which it asks for fewer.
         """
         deadline = time.monotonic() + self.settings.deadline
         first = url = web_url(address)
         for _ in range(_MAX_REDIRECTS + 1):
             is_configured = not is_typed and _server(url) == _server(first)
-            reply = self._with_retries(url, headers, is_configured, pause, deadline)
+            reply = self._with_retries(url, headers, is_configured, pause, throttled, deadline)
             if reply.status not in (301, 302, 303, 307, 308) or "Location" not in reply.headers:
                 _raise_unless_data(reply, url.host)
                 return reply
@@ -75,7 +90,13 @@ class Client:
         raise ServiceError(f"{first.host} redirects more than {_MAX_REDIRECTS} times. Check the address in a browser.")
 
     def _with_retries(
-        self, url: httpx.URL, headers: Mapping[str, str], is_configured: bool, pause: float, deadline: float
+        self,
+        url: httpx.URL,
+        headers: Mapping[str, str],
+        is_configured: bool,
+        pause: float,
+        throttled: int,
+        deadline: float,
     ) -> Reply:
         hosts = [url.host] if is_configured else checked_addresses(url, self.settings.intranet_hosts)
         if self.settings.proxy_url:
@@ -95,9 +116,10 @@ class Client:
                 fault = _describe_failure(error) + (_THROUGH_PROXY if self.settings.proxy_url else "")
             else:
                 self._pacer.hold(_server(url), announced_pause(reply.headers))
-                if reply.status not in _WORTH_RETRYING:
+                is_throttled = reply.status in (429, throttled)
+                if not is_throttled and reply.status not in _WORTH_RETRYING:
                     return reply
-                fault = f"is {'limiting requests' if reply.status == 429 else 'in trouble'} (HTTP {reply.status})"
+                fault = f"is {'limiting requests' if is_throttled else 'in trouble'} (HTTP {reply.status})"
                 self._pacer.hold(_server(url), retry_after(reply.headers))
             self._pacer.hold(_server(url), 2**attempt * self.settings.pace)
         raise UnavailableError(f"{url.host} {fault}. Try again later.")
@@ -195,11 +217,11 @@ def _raise_unless_data(reply: Reply, host: str) -> None:
     if reply.status == 407:
         raise ServiceError(f"{host} could not be reached (HTTP 407){_THROUGH_PROXY}. Check its name and password.")
     if reply.status not in (200, 203, 304):
-        kind = BadRequestError if reply.status == 400 else ServiceError
+        kind = {400: BadRequestError, 409: ConflictError}.get(reply.status, ServiceError)
         raise kind(f"{host} refused the request (HTTP {reply.status}). Check the address in a browser.")
     if reply.status != 304 and not reply.data.strip():
         raise UnavailableError(f"{host} sent an empty reply. Try again later.")
     if _WEB_PAGE.match(reply.data, 0, 10_000):
-        raise ServiceError(
+        raise WebPageError(
             f"{host} sent a web page in place of data, perhaps a log-in or a check for robots. {_UPLOAD_INSTEAD}"
         )

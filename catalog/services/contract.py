@@ -22,6 +22,14 @@ class BadRequestError(ServiceError):
     """The service rejected the request as malformed."""
 
 
+class ConflictError(ServiceError):
+    """The service has what was asked for, in a state in which it cannot be read."""
+
+
+class WebPageError(ServiceError):
+    """The service sent a page for people in place of data."""
+
+
 class UnavailableError(ServiceError):
     """The service is down, slow or overloaded, so asking later may help."""
 

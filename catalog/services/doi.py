@@ -7,7 +7,7 @@ from catalog.formats import csl
 from catalog.formats.contract import Reading
 
 from .client import Client
-from .contract import NotFoundError
+from .contract import NotFoundError, WebPageError
 from .replies import json_object
 
 _CSL = "application/vnd.citationstyles.csl+json"
@@ -23,5 +23,11 @@ def fetch(client: Client, doi: str) -> Reading:
             f"No record was found for the DOI {doi}. Check it for typing mistakes. A new DOI can take some days, "
             "and some registries give no records: then import the publisher's BibTeX."
         ) from error
+    except WebPageError as error:  # doi.org passes the request on to the landing page if the registry has no record.
+        raise NotFoundError(
+            f"The DOI {doi} leads to a web page, and its registry gives no record. Import the publisher's BibTeX."
+        ) from error
     reading = csl.read_item({"DOI": doi} | json_object(reply, "the DOI's registry"))
+    if reading.record and not reading.record.date:
+        reading.messages.append("The DOI's registry gives no year for it.")
     return replace(reading, key=reading.key or doi)

@@ -25,7 +25,7 @@ from catalog.formats.fields import ISSUED_BY_INSTITUTION, plain, set_standard_nu
 from catalog.formats.type_names import type_named
 
 from .client import Client
-from .contract import Harvest, NotFoundError, ServiceError, State
+from .contract import ConflictError, Harvest, NotFoundError, ServiceError, State
 from .replies import garbled, json_object
 
 BATCH_SIZE = 50
@@ -43,6 +43,10 @@ def fetch(client: Client, orcid_id: str, state: State) -> Harvest:
         groups = {code: group for group in _list_at(client, url, "group") if (code := _preferred_code(group))}
     except NotFoundError as error:
         raise NotFoundError(f"ORCID has no record {orcid}. Check its digits.") from error
+    except ConflictError as error:
+        raise ServiceError(
+            f"The ORCID record {orcid} is deactivated, locked or unclaimed. Its owner can see which at orcid.org."
+        ) from error
     stamps = {code: _stamp(group) for code, group in groups.items()}
     known = state.get("works", {})
     changed = [code for code in groups if known.get(code) != stamps[code]]

@@ -83,3 +83,58 @@ def test_an_id_that_arxiv_calls_malformed_fails_alone(server, http, status):
     bad, good = Answer(arxiv_feed([error]), status), Answer(arxiv_feed([arxiv_entry("2203.01234", "Frost")]))
     server.on("/arxiv/api/query", lambda request: bad if "oops" in request.query["id_list"] else good)
     assert [bool(reading.record) for reading in look_up(http, ["oops/1234567", "2203.01234"])] == [False, True]
+
+
+def test_arxiv_throttles_with_406(server, http):
+    server.on("/arxiv/api/query", Answer(status=406), Answer(arxiv_feed([arxiv_entry("2203.01234", "Frost")])))
+    assert str(look_up(http, ["2203.01234"])[0].record.title) == "Frost"
+    server.on("/arxiv/api/query", Answer(status=406))
+    readings = look_up(http, [f"2203.{number:05}" for number in range(1, 300)])
+    assert all("limiting requests" in reading.messages[0] for reading in readings)
+    assert len(server.requests) == 2 + 9
+
+
+def test_a_tilde_for_about_stays_in_an_abstract_with_tex(server, http):
+    summary = "It takes ~5 ms (~2\\%), as in Fig.~3."
+    server.serve_arxiv({"2203.01234": arxiv_entry("2203.01234", "Frost", summary=summary)})
+    assert str(look_up(http, ["2203.01234"])[0].record.abstract) == "It takes ~5 ms (~2%), as in Fig. 3."
+
+
+@pytest.mark.parametrize(
+    ("comment", "is_retracted"),
+    [
+        ("This paper has been withdrawn by the author", True),
+        ("9 pages. Withdrawn due to an error", True),
+        ("Replaces a version that was withdrawn", False),
+        ("This paper was withdrawn from the conference", False),
+    ],
+)
+def test_a_withdrawn_preprint_is_retracted(server, http, comment, is_retracted):
+    entry = arxiv_entry("2203.01234", "Frost").replace("</entry>", f"<arxiv:comment>{comment}</arxiv:comment></entry>")
+    server.serve_arxiv({"2203.01234": entry})
+    assert (look_up(http, ["2203.01234"])[0].record.status == "retracted") == is_retracted
+
+
+@pytest.mark.parametrize(
+    ("more", "field", "value"),
+    [
+        ({"published-print": {"date-parts": [[2023, 2]]}}, "year", 2023),
+        ({"updated-by": [{"type": "withdrawal"}]}, "status", "retracted"),
+        ({"updated-by": [{"type": "removal"}]}, "status", "retracted"),
+        ({"type": "book", "container-title": "", "version": "v1.2", "publisher": "Zenodo"}, "type", "software"),
+        ({"type": "book", "container-title": "", "version": "2", "ISBN": "9783161484100"}, "type", "book"),
+    ],
+)
+def test_a_registrys_habits_are_understood(server, http, more, field, value):
+    server.serve_doi("10.5555/a", crossref_item("10.5555/a", "Thaw", **more))
+    assert getattr(look_up(http, ["10.5555/a"])[0].record, field) == value
+
+
+def test_a_record_without_a_year_says_so(server, http):
+    server.serve_doi("10.5555/a", crossref_item("10.5555/a", "Thaw", year=None))
+    assert look_up(http, ["10.5555/a"])[0].messages == ["The DOI's registry gives no year for it."]
+
+
+def test_a_landing_page_is_no_check_for_robots(server, http):
+    server.serve_doi("10.5555/a", "<!DOCTYPE html><title>Thaw</title>")
+    assert "its registry gives no record" in look_up(http, ["10.5555/a"])[0].messages[0]

@@ -93,6 +93,25 @@ def test_a_broken_orcid_reply_is_an_error_and_not_an_empty_list(server, http, bo
         orcid.fetch(http, ORCID_ID, {})
 
 
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [
+        ("conference-presentation", "inproceedings"),
+        ("conference-output", "inproceedings"),
+        ("technical-standard", "techreport"),
+    ],
+)
+def test_orcids_newer_types_are_known(server, http, name, kind):
+    server.serve_orcid([orcid_work(1, "Thaw", type=name)])
+    assert orcid.fetch(http, ORCID_ID, {}).readings[0].record.type == kind
+
+
+def test_a_closed_orcid_record_is_explained(server, http):
+    server.on(WORKS, Answer(status=409))
+    with pytest.raises(ServiceError, match="deactivated, locked or unclaimed"):
+        orcid.fetch(http, ORCID_ID, {})
+
+
 def test_a_mistyped_address_makes_no_request(server, http):
     for source, text in ((orcid, "0000-0002-1825-0098"), (dblp, "Ilka Marsland"), (bibliography_url, "lab.bib")):
         with pytest.raises(ServiceError, match="is not a"):

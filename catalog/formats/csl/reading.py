@@ -35,7 +35,8 @@ TEXT_VARIABLES = {
 }  # fmt: skip
 
 _TYPICAL_KEY = re.compile(r'"(?:title|DOI|issued|author|message-type)"\s*:')
-_DATES = ("issued", "published", "published-print", "published-online", "posted", "approved")
+# Crossref's `issued` is the earliest date. A paper that was online first is cited by the year of its printed issue.
+_DATES = ("published-print", "issued", "published", "published-online", "posted", "approved")
 # Crossref's own bookkeeping changes from day to day, and the works that a paper cites are not about it.
 _BOOKKEEPING = frozenset(
     "indexed created deposited score member prefix reference reference-count references-count is-referenced-by-count "
@@ -46,6 +47,7 @@ _SERIES = re.compile(
     r"lecture notes|communications in|advances in|studies in|series|ifip|proceedings in", re.IGNORECASE
 )
 _INVERTED_NAME = re.compile(r"(?!.* (?:and|&|of|for|LLC)\b)(?:[^\s,]+ ){0,2}[^\s,]+,(?: [^\s,]+){1,4}")
+_RETRACTIONS = ("retraction", "withdrawal", "removal")
 _ABSTRACT_HEADING = re.compile(r"<jats:title>\s*abstract[\s.:]*</jats:title>", re.IGNORECASE)
 _OTHER_VARIABLES = {"title-short": "shorttitle", "shortTitle": "shorttitle", "note": "annote", "accessed": "urldate"}
 
@@ -102,7 +104,7 @@ def fill(item: Item, draft: Draft) -> None:
     for text in fields.take("ISBN", "ISSN"):
         draft.set_standard_number(text)
     draft.set_status(fields.take_one("status"))
-    if any(_mapping(update).get("type") == "retraction" for update in _list(item.get("updated-by"))):
+    if any(_mapping(update).get("type") in _RETRACTIONS for update in _list(item.get("updated-by"))):
         draft.status = Status.RETRACTED
     for url in fields.take("URL"):
         if not doi_in_url(url) or doi_in_url(url).lower() != draft.values.get("doi", "").lower():
@@ -135,6 +137,9 @@ def _set_type_and_venue(fields: Fields, draft: Draft) -> None:
     if type_ is None:
         draft.keep("csl-type", name)
     draft.type = type_ or PaperType.MISC
+    # CSL 1.0.1 has no type for software, so DataCite and older Zotero write a book with a version.
+    if name == "book" and fields.peek("version") and not fields.peek("ISBN"):
+        draft.type = PaperType.SOFTWARE
     if not container and draft.type == PaperType.INPROCEEDINGS:
         container = fields.take_one("event-title", "event")
     if not container and draft.type == PaperType.PREPRINT:
