@@ -1,6 +1,6 @@
 """The steps from an empty catalogue to a published site, which the home page shows until all are done."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from django.conf import settings
@@ -72,16 +72,23 @@ STEPS = (
 
 
 def checklist(user: User) -> list[tuple[Step, bool]]:
-    """Return each step that the user may take, and whether it is done. Once all are, return none."""
+    """Return each step that the user may take, and whether it is done. Once all are, return none for good."""
     ticked_off = dismissals.dismissed(_TICKED_OFF)
     allowed = [step for step in STEPS if user.has_perm(f"catalog.{step.permission}")]
     steps = [(step, step.name in ticked_off or step.is_evidently_done()) for step in allowed]
-    return [] if all(is_done for _step, is_done in steps) else steps
+    if not all(is_done for _step, is_done in steps):
+        return steps
+    if len(allowed) == len(STEPS) and any(step.name not in ticked_off for step in STEPS):
+        _tick_off(STEPS, "Finished getting started", user)  # Otherwise the next finding would bring the list back.
+    return []
 
 
 def tick_off(step: Step, user: User) -> None:
     """Mark a step as done for good, and with it those that are evidently done now, so that they do not come back."""
-    with writing(ChangeSet.Kind.EDIT, f"Ticked off “{step.title}”", user) as writer:
-        for each in STEPS:
-            if each == step or each.is_evidently_done():
-                dismissals.dismiss(writer, _TICKED_OFF, each.name)
+    _tick_off([each for each in STEPS if each == step or each.is_evidently_done()], f"Ticked off “{step.title}”", user)
+
+
+def _tick_off(steps: Iterable[Step], summary: str, user: User) -> None:
+    with writing(ChangeSet.Kind.EDIT, summary, user) as writer:
+        for step in steps:
+            dismissals.dismiss(writer, _TICKED_OFF, step.name)

@@ -48,4 +48,5 @@ def add_merge_page(model: type[Model], merge: Merge, best_first: Callable[[list[
         newest = [Paper.objects.filter(pk__in=sorted(pks)[-200:]).order_by("-sort_date")[:3] for pks in paper_ids]
         rows = list(zip(objects, map(len, paper_ids), newest, strict=True))
         context = {"rows": rows, "total": len(set().union(*paper_ids)), "name": name, "as_of": last_change_set_id()}
+        context["has_hidden_and_public"] = len({getattr(obj, "is_hidden", False) for obj in objects}) > 1
         return admin_site.render(request, "merge.html", f"Merge {name}s", **context)

@@ -83,6 +83,8 @@ class DateField(TypedField):
         date = parse_date(text)
         if text and (date is None or is_ambiguous(text)):
             raise BadValueError("Write it as 2024, 2024-05 or 2024-05-17.")
+        if date and len(re.findall(r"\d+|[^\W\d]{3,}", text)) > len(date.parts):  # Only a part of it is valid.
+            raise BadValueError("There is no such date. Write it as 2024, 2024-05 or 2024-05-17.")
         return date
 
 

@@ -14,6 +14,7 @@ from catalog.curation.gaps import Gap
 from catalog.curation.paper_merging import PaperMerge
 from catalog.curation.review import FindingKind, merge_order, version_order
 from catalog.models import Author, Paper, Venue
+from catalog.models.papers import PAPER_TYPES
 from catalog.store.reading.records import stored_records
 
 from .base import admin_url
@@ -52,7 +53,7 @@ def _paper_summary(record: Record) -> dict[str, Any]:
     names = record.creators.names
     byline = ", ".join(map(str, names[:12])) + (" et al." if len(names) > 12 else "")
     where = (record.container or record.institution, record.volume, record.pages, record.year, record.doi)
-    details = ("Hidden" if record.hidden else "", record.type, *where)
+    details = ("Hidden" if record.hidden else "", PAPER_TYPES[record.type], *where)
     return {"name": record.title, "lines": [byline, " · ".join(str(detail) for detail in details if detail)]}
 
 

@@ -101,9 +101,8 @@ class FindingKind:
             act = self.fix if accept and self.fix else self.dismiss
             for each in answered:
                 if self.gap == "doi" and len(each.ids) > 1 and any(map(str.strip, each.values.values())):
-                    gaps.fill(
-                        self.gap, each.values, user
-                    )  # "They have none" means those beside which nothing is typed.
+                    # "They have none" means those beside which nothing is typed.
+                    gaps.fill(self.gap, each.values, user)
                 act(each.ids, each.papers, user)
             if len(answered) > 1:
                 verb = "Accepted" if accept else "Dismissed"

@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 
 from catalog.bibliography.record import Record
 
-from .choices import KEYWORDS, NO_AUTHOR, OTHERS_VOLUME, PLAIN_CONDITIONS, Meaning
+from .choices import KEYWORDS, NO_AUTHOR, NO_MEMBER, OTHERS_VOLUME, PLAIN_CONDITIONS, Meaning
 from .plan import Outcome, Plan, PlanRow, SortedValue
 from .rules import condition_met, field_values
 from .sorting_values import Guesser
 
 MAX_PEOPLE, MAX_VALUES, MAX_OTHER_AUTHORS = 30, 200, 3
 MIN_TAGGED = 10  # With fewer records, a field or a keyword is not worth the editor's attention.
+MAX_SHARE_WITHOUT_MEMBER = 0.1
 
 _UNDEFINED_STRING = "No @string defines"
 _TAG = re.compile(r"(?=.*[^\W\d_]{2})[\w/-]{2,30}(?: [\w-]+)?")
@@ -58,7 +59,8 @@ def _missing_files(rows: Sequence[PlanRow]) -> Iterator[Advice]:
         examples = ", ".join(key for key, _count in keys.most_common(3))
         volumes = f"{len(keys):,} proceedings that are" if len(keys) > 1 else "a volume that is"
         text = f"{_entries(list(parents), 'refers', 'refer')} to {volumes} not here, such as {examples}."
-        yield Advice(f"{text} Their years and venues are missing.", "Add that file", "add")
+        missing = "Their years and venues are missing." if len(parents) > 1 else "Its year and venue are missing."
+        yield Advice(f"{text} {missing}", "Add that file", "add")
     undefined = [row for row in rows if any(message.startswith(_UNDEFINED_STRING) for message in row.messages)]
     if len(undefined) >= MIN_TAGGED:
         text = f"{len(undefined):,} entries use abbreviations (@string) that are not defined here."
@@ -68,18 +70,23 @@ def _missing_files(rows: Sequence[PlanRow]) -> Iterator[Advice]:
 def _strays(plan: Plan) -> Iterator[Advice]:
     """Yield advice on entries that are no publications of the group, or say that they are left out."""
     has_containers = {row.source for row in plan.rows if row.outcome == Outcome.CONTAINER}
+    few = MAX_SHARE_WITHOUT_MEMBER * sum(row.outcome == Outcome.NEW for row in plan.rows)
     for condition, one, several in (
         (NO_AUTHOR, "has no author and looks like a web link", "have no author and look like web links"),
         (OTHERS_VOLUME, "is a volume that no member edited", "are volumes that no member edited"),
+        (NO_MEMBER, "has no member among its authors", "have no member among their authors"),
     ):
         meeting = [
             row
             for row in plan.rows
             if row.record and row.outcome in (Outcome.NEW, Outcome.SKIPPED)
-            if condition == NO_AUTHOR or row.source in has_containers
+            if condition != OTHERS_VOLUME or row.source in has_containers
             if condition_met([condition], row.record, plan.members)
         ]
-        if new := [row for row in meeting if row.outcome == Outcome.NEW and not row.is_asked_for]:
+        new = [row for row in meeting if row.outcome == Outcome.NEW and not row.is_asked_for]
+        if condition == NO_MEMBER and not 0 < sum(bool(row.record and row.record.authors) for row in new) <= few:
+            new = []  # Either the other advice covers them, or the members have not all been chosen yet.
+        if new:
             label = "Leave it out" if len(new) == 1 else "Leave them out"
             yield Advice(f"{_entries(new, one, several)}.", label, "leave_out", condition)
         elif any(condition in row.source.rules.leave_out for row in meeting):

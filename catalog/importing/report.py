@@ -56,7 +56,7 @@ class Report:
         parts = [f"{self.counts[outcome]:,} {outcome}" for outcome in Outcome if self.counts[outcome]]
         if self.hidden_gone:
             parts.append(f"{self.hidden_gone:,} gone and hidden")
-        return ", ".join(parts) or ("the group file or pictures" if self.has_group_changes else "no records")
+        return ", ".join(parts) or ("changes to the group's pages" if self.has_group_changes else "no records")
 
     @property
     def hidden_gone(self) -> int:

@@ -99,7 +99,7 @@ _shared_writer: ContextVar[Writer | None] = ContextVar("shared_writer", default=
 
 @contextmanager
 def as_one_change(kind: ChangeSet.Kind, user: User | None = None) -> Iterator[Writer]:
-    """Gather every `writing()` in the block into one change set. The block must set its summary last."""
+    """Gather every `writing()` in the block into one change set, which has the summary that was given last."""
     with writing(kind, "", user) as writer:
         token = _shared_writer.set(writer)
         try:
@@ -112,6 +112,7 @@ def as_one_change(kind: ChangeSet.Kind, user: User | None = None) -> Iterator[Wr
 def writing(kind: ChangeSet.Kind, summary: str, user: User | None = None) -> Iterator[Writer]:
     """Run the block as one transaction that records a change set and refreshes the counts, index and revision."""
     if shared := _shared_writer.get():
+        shared.change_set.summary = summary
         with transaction.atomic():
             yield shared
         return

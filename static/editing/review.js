@@ -20,9 +20,13 @@ function focusCard(card) {
   card.scrollIntoView({ block: "nearest" });
 }
 
-function tell(text, change) {
+function tell(text) {
   bar.hidden = false;
   bar.querySelector("[role=status]").textContent = text;
+}
+
+// A refusal or a fault leaves this as it is, so that the last answer can still be undone.
+function offerToUndo(change) {
   for (const control of bar.querySelectorAll("a, button")) control.hidden = !change;
   if (!change) return;
   bar.querySelector("a").href = change.url;
@@ -87,12 +91,16 @@ async function send(body, cards) {
   let answer = { refusal: "The server did not answer, so that may not have been done." };
   try {
     const reply = await fetch(location.href, { method: "POST", body, headers: { Accept: "application/json" } });
-    if (reply.redirected) askToLogIn();
-    answer = reply.redirected ? { refusal: "That was not done." } : await reply.json();
+    const isLoggedOut = reply.redirected || reply.status === 403;
+    if (isLoggedOut) askToLogIn();
+    answer = isLoggedOut ? { refusal: "That was not done." } : await reply.json();
   } catch {
     // The refusal above says so.
   }
-  if (!answer.refusal) return tell(`${answer.summary}.`, body.has("undo") ? null : answer);
+  if (!answer.refusal) {
+    offerToUndo(body.has("undo") ? null : answer);
+    return tell(`${answer.summary}.`);
+  }
   tell(answer.refusal);
   for (const card of cards) card.hidden = false;
   if (cards.length === 1 && !answer.is_stale) {

@@ -143,3 +143,22 @@ def test_merged_and_hidden_projects_stay_so(preview, add_bibtex, client):
     for url in ("/", paper.get_absolute_url(), f"/api/v1/papers/{paper.slug}/"):
         assert "aloft" not in client.get(url).text
     assert client.get("/export.bib?project=aloft").status_code == 400
+
+
+def test_the_merge_page_says_that_a_hidden_project_could_become_public(preview, client):
+    preview.send(sort="pubs").apply()
+    aloft, gusts = Project.objects.order_by("name")
+    page = f"/admin/projects/merge/?id={aloft.pk}&id={gusts.pk}"
+    assert "Some of these are hidden." not in client.get(page).text
+    act_on(client, [aloft], "hide")
+    assert "Some of these are hidden." in client.get(page).text
+
+
+def test_a_few_papers_without_a_member_can_be_left_out(editor_client):
+    text = GROUP.partition("@mastersthesis")[0] + "@book{cited, title = {Logic}, author = {Al Nightley}}"
+    preview = preview_of(editor_client, text)
+    assert "no member among" not in preview.text
+    preview.send(new_members=[f"new:{Name('Marsland', 'Ilka').key}"])
+    assert "1 entry has no member among its authors." in preview.text
+    preview.send(leave_out="no-member").apply()
+    assert set(Paper.objects.values_list("type", flat=True)) == {"inproceedings"}

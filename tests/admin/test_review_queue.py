@@ -5,9 +5,10 @@ import re
 
 import pytest
 
+from catalog.curation.papers import delete_papers
 from catalog.models import ChangeSet, Paper
 from catalog.store.undoing import undo
-from tests.admin.aids import Form, Tab
+from tests.admin.aids import Form, Tab, act_on, change_page
 from tests.catalogue_state import everything
 from tests.group_files import GROUP
 from tests.shelf import paper, words
@@ -77,6 +78,17 @@ def test_the_rest_can_be_left_as_it_is(editor_client):
     assert "Nothing here needs a human." in words(editor_client.get(PAGE))
 
 
+@pytest.mark.parametrize(("button", "summary"), [("fix", "Merged"), ("dismiss", "Dismissed"), ("link", "Linked")])
+def test_a_single_answer_is_described_in_the_history(editor_client, add_bibtex, button, summary):
+    for key, title in (("a", "Fog Horns"), ("b", "Tide Bells")):
+        add_bibtex(f"@misc{{{key}, title = {{{title}}}, author = {{Al Day}}}}", key)
+    Paper.objects.filter(key="b").update(possible_duplicate=paper("a"))
+    (card,) = cards(editor_client, "/admin/review/?kind=duplicate-papers")
+    done = answer(editor_client, card, **{button: ""})
+    assert done["summary"].startswith(summary)
+    assert ChangeSet.objects.get(pk=done["id"]).summary == done["summary"]
+
+
 def test_several_merges_are_one_change(editor_client, add_bibtex):
     for title in ("Fog Horns", "Tide Bells"):
         for name in "ab":
@@ -141,6 +153,26 @@ def test_the_checklist_goes_away_when_done(editor_client):
     assert open_steps() == ["publish"]
     editor_client.post("/admin/checklist/", {"step": "publish"})
     assert "Getting started" not in editor_client.get("/admin/").text
+
+
+def test_a_finished_checklist_stays_away_when_new_findings_come(editor_client, add_bibtex):
+    for step in ("members", "identity", "publish"):
+        editor_client.post("/admin/checklist/", {"step": step})
+    delete_papers(list(Paper.objects.exclude(key="site").values_list("id", flat=True)), None)
+    answer(editor_client, cards(editor_client)[0], dismiss="")
+    assert "Getting started" not in editor_client.get("/admin/").text
+    add_bibtex("@misc{late, title = {Undated}, author = {Al Day}}")
+    assert cards(editor_client) and "Getting started" not in editor_client.get("/admin/").text
+
+
+def test_the_number_of_ticked_papers_is_no_badge_in_the_header(editor_client):
+    assert 'class="badge">16<' not in act_on(editor_client, list(Paper.objects.all()), "edit_many")
+
+
+@pytest.mark.parametrize("date", ["2026-13", "2026-02-31", "31 February 2026"])
+def test_a_date_that_does_not_exist_is_refused(editor_client, date):
+    assert "There is no such date." in Tab(editor_client, change_page(paper("alone"))).send(date=date).text
+    assert paper("alone").year is None
 
 
 def test_only_an_editor_gets_edit_links_and_a_visitor_no_cookie(editor_client):

@@ -1,10 +1,23 @@
 """The group's own texts, which are written in Markdown."""
 
+import re
+
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
+_HOST_FIRST = re.compile(
+    r"(?:[a-z0-9-]+\.)+(?!(?:html?|pdf|php|md|bib|zip|png|jpe?g)\b)[a-z]{2,}(?:[/?#]|$)", re.IGNORECASE
+)
+
+
+class _Markdown(MarkdownIt):
+    def normalizeLink(self, url: str) -> str:  # noqa: N802
+        """Take `example.org/lab` for a web address. A browser would look for it below the page that it is on."""
+        return super().normalizeLink(f"https://{url}" if _HOST_FIRST.match(url) else url)
+
+
 # Raw HTML stays text. Pictures would load from other hosts, and headings would break the page's outline.
-_MARKDOWN = MarkdownIt("commonmark", {"html": False, "linkify": True, "breaks": True})
+_MARKDOWN = _Markdown("commonmark", {"html": False, "linkify": True, "breaks": True})
 _MARKDOWN.enable("linkify").disable(["image", "heading", "lheading", "code"])
 
 

@@ -93,3 +93,11 @@ def test_an_editor_gives_a_member_a_page_and_a_paper_a_picture(editor_client):
 )
 def test_markdown_loads_and_runs_nothing(text, html):
     assert as_html(text).strip() == html
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [("example.org/lab", "https://example.org/lab"), ("/teaching/", "/teaching/"), ("cv.pdf", "cv.pdf")],
+)
+def test_a_link_that_starts_with_a_host_needs_no_scheme(typed, meant):
+    assert f'href="{meant}"' in as_html(f"[Ours]({typed})")
