@@ -9,9 +9,11 @@ from django import forms
 from django.core import signing
 from django.http import QueryDict
 
+from catalog.bibliography.limits import BadValueError
 from catalog.bibliography.record import Status
 from catalog.bibliography.record_json import fingerprint
 from catalog.importing.choices import KEYWORDS, NO_MEMBER, PLAIN_CONDITIONS, Action, Choices, Meaning, Rules, Target
+from catalog.importing.owners import parse_owner
 from catalog.importing.report import Report
 from catalog.models import Author, ImportJob
 from catalog.models.papers import PAPER_TYPES, STATUSES
@@ -95,6 +97,11 @@ class ChoicesForm(forms.Form):
                 choices=_ANSWERS, required=False, widget=forms.RadioSelect
             )
             self.initial[f"copy-{number}"] = {True: "yes", False: "no", None: ""}[choices.is_copy.get(question["file"])]
+        for number, asked in enumerate(report.owners):
+            self.fields[f"owner-{number}"] = forms.CharField(
+                label="The owner's name", required=False, max_length=200, validators=[_validate_owner]
+            )
+            self.initial[f"owner-{number}"] = choices.owners.get(asked["source"], asked["name"])
 
     def _add_conditions(self, rules: Rules) -> None:
         members = [(member.slug, str(member)) for member in Author.objects.filter(is_member=True).order_by("sort_name")]
@@ -133,6 +140,9 @@ class ChoicesForm(forms.Form):
 
     def questions(self) -> list[tuple[dict[str, Any], forms.BoundField]]:
         return [(question, self[f"copy-{number}"]) for number, question in enumerate(self.report.questions)]
+
+    def owners(self) -> list[tuple[dict[str, Any], forms.BoundField]]:
+        return [(asked, self[f"owner-{number}"]) for number, asked in enumerate(self.report.owners)]
 
     def show_mistakes_of(self, sent: "ChoicesForm") -> None:
         """Copy the invalid values of a submitted form into this one, with their error messages."""
@@ -177,6 +187,9 @@ class ChoicesForm(forms.Form):
         for question, field in self.questions():
             if changes.get(field.name):
                 choices.is_copy[question["file"]] = changes[field.name] == "yes"
+        choices.owners |= {
+            asked["source"]: changes[field.name] for asked, field in self.owners() if field.name in changes
+        }
         for number in range(len(self.report.records)):
             sent = self.data.get(f"action-{number}")
             if sent is not None and sent != self.shown_choices.actions.get(number, ""):
@@ -188,6 +201,13 @@ class ChoicesForm(forms.Form):
         # Browsers omit unticked checkboxes, so a missing field counts as changed if the whole form was sent.
         sent = [name for name in self.changed_data if name in self.data or "shown" in self.data]
         return {name: self.cleaned_data[name] for name in sent if name not in self.errors}
+
+
+def _validate_owner(text: str) -> None:
+    try:
+        parse_owner(text)
+    except BadValueError as error:
+        raise forms.ValidationError(str(error)) from None
 
 
 def _with_advice_taken(data: QueryDict) -> QueryDict:

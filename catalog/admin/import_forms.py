@@ -1,6 +1,7 @@
 """The form that starts an import from uploaded files or pasted text."""
 
 import codecs
+from collections.abc import Sequence
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
@@ -9,6 +10,7 @@ from catalog.formats.reading import ImportTooLargeError, InputFile, refuse_overs
 from catalog.formats.table import READABLE
 from catalog.importing.inputs import PASTED_TEXT
 from catalog.importing.pasting import split_pasted
+from catalog.importing.unpacking import Unpacked
 from catalog.services.lookup import MAX_IDENTIFIERS
 
 from .uploads import SeveralFilesInput
@@ -18,6 +20,14 @@ class SeveralFilesField(forms.Field):
     """A field for several uploads. It accepts an empty file, which the preview reports beside the others."""
 
     widget = SeveralFilesInput
+
+
+def unpack_uploads(uploads: Sequence["UploadedFile[bytes]"]) -> Unpacked:
+    """Return the uploaded files, with each zip archive replaced by the files in it."""
+    unpacked = Unpacked(are_several=len(uploads) > 1)
+    for upload in uploads:
+        unpacked.add_file(InputFile(upload.name or "file", upload.read()))
+    return unpacked
 
 
 class UploadForm(forms.Form):
@@ -44,14 +54,17 @@ class UploadForm(forms.Form):
             raise forms.ValidationError("Choose a file, or paste some text.")
         try:
             refuse_oversize(sum(upload.size or 0 for upload in uploads) + len(text))
+            self.unpacked = unpack_uploads(uploads)
         except ImportTooLargeError as error:
             raise forms.ValidationError(str(error)) from None
+        if uploads and not self.unpacked.files and not text.strip():
+            raise forms.ValidationError(self.unpacked.warnings())
         pasted = split_pasted(text)
         self.cleaned_data.update(text=pasted.entries, identifiers=pasted.identifiers)
         if len(pasted.identifiers) > MAX_IDENTIFIERS:
             raise forms.ValidationError(f"At most {MAX_IDENTIFIERS:,} identifiers are looked up at once.")
 
     def input_files(self) -> list[InputFile]:
-        files = [InputFile(upload.name, upload.read()) for upload in self.cleaned_data["files"] or ()]
+        files = self.unpacked.files
         text = self.cleaned_data["text"]
         return [*files, InputFile(PASTED_TEXT, text.encode())] if text.strip() else files

@@ -21,11 +21,12 @@ from catalog.importing.inputs import store_inputs
 from catalog.importing.lookups import failed_identifiers
 from catalog.importing.plan import Batch, Outcome
 from catalog.importing.report import Report
+from catalog.importing.unpacking import Unpacked
 from catalog.models import Author, ImportFile, ImportJob, Paper
 
 from .base import editor_of
 from .import_choices import ChoicesForm, Shown
-from .import_forms import UploadForm
+from .import_forms import UploadForm, unpack_uploads
 from .import_rows import listing
 from .site import admin_site
 
@@ -61,6 +62,7 @@ def upload(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         return admin_site.render(request, "import/upload.html", "Import", form=form)
     options = {name: form.cleaned_data[name] for name in ("format", "encoding", "identifiers")}
+    _say_what_was_left(request, form.unpacked)
     return start_import(request, form.input_files(), **options)
 
 
@@ -137,16 +139,24 @@ def _answer(request: HttpRequest, job: ImportJob, report: Report) -> HttpRespons
 def _add_files(request: HttpRequest, job: ImportJob) -> bool:
     """Add the uploaded files to the import, and tell whether it gained any. Say why if it did not."""
     names = set(job.files.values_list("name", flat=True))
-    files = [InputFile(upload.name or "file", upload.read()) for upload in request.FILES.getlist("files")]
-    for file in (file for file in files if file.name in names):
-        messages.warning(request, f"This import has a file called {file.name} already, so that one was not added.")
-    if not files:
+    if "files" not in request.FILES:
         messages.warning(request, "Choose the file first.")
     try:
-        return bool(new := [file for file in files if file.name not in names]) and jobs.add_files(job, new)
+        unpacked = unpack_uploads(request.FILES.getlist("files"))
+        _say_what_was_left(request, unpacked)
+        for file in [file for file in unpacked.files if file.name in names][:10]:
+            messages.warning(request, f"This import has a file called {file.name} already, so that one was not added.")
+        return bool(new := [file for file in unpacked.files if file.name not in names]) and jobs.add_files(job, new)
     except ImportTooLargeError as error:
         messages.error(request, str(error))
         return False
+
+
+def _say_what_was_left(request: HttpRequest, unpacked: Unpacked) -> None:
+    for warning in unpacked.warnings():
+        messages.warning(request, warning)
+    for name, note in unpacked.notes.items():
+        messages.info(request, f"{name}: {note}")
 
 
 def _next_query_string(request: HttpRequest) -> str:

@@ -50,6 +50,7 @@ class Reading:
     text: str = ""  # As it stood in the file.
     messages: list[str] = field(default_factory=list)
     is_container: bool = False  # A volume without authors that other entries refer to.
+    owner_position: int | None = None  # Where a site's owner, whose name it does not give, belongs among the authors.
 
 
 def failure(message: str, *, line: int | None = None, key: str = "", text: str = "") -> Reading:

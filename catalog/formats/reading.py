@@ -5,13 +5,16 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import PurePosixPath
 
 from ftfy import guess_bytes
 
+from catalog.bibliography.folding import tidy
 from catalog.bibliography.limits import MAX_IMPORT_BYTES
 
 from .contract import Document, Format, Reading, UnreadableFileError, failure, within_record_limit
 from .contract import ImportTooLargeError as ImportTooLargeError
+from .sites import bundles, layout
 from .table import READABLE
 
 # Text that is copied from a chat or a README brings these along.
@@ -37,6 +40,7 @@ class FileReading:
     readings: list[Reading] = field(default_factory=list)
     format: str = ""
     notes: list[str] = field(default_factory=list)  # About the file as a whole.
+    folder: str = ""  # For a page of a site, the folder that lists it among the site's papers.
 
 
 def refuse_oversize(total_bytes: int) -> None:
@@ -60,7 +64,20 @@ def read_files(files: Sequence[InputFile], *, format_name: str = "", encoding: s
         for (_, result), readings in zip(pairs, format_.read([document for document, _ in pairs]), strict=True):
             result.format, result.readings = format_.name, readings
     within_record_limit(reading for result in results for reading in result.readings)
+    _gather_pages(results)
     return results
+
+
+def _gather_pages(files: Sequence[FileReading]) -> None:
+    """Give a site's pages their folder, and join each to the BibTeX entry that lies beside it."""
+    pages = {PurePosixPath(file.name): file for file in files if file.format == "markdown-page" and file.readings}
+    by_bundle = {path.parent: page for path, page in pages.items() if layout.is_bundle(path) and path.parent.name}
+    for file in files:
+        path = PurePosixPath(file.name)
+        if page := by_bundle.get(path.parent) if file.format == "bibtex" and len(file.readings) == 1 else None:
+            bundles.join(page.readings[0], file.readings[0])
+        if page or (path.suffix.lower() in layout.PAGE_SUFFIXES):
+            file.folder = layout.collection_of(tidy(file.name))
 
 
 def _decode(file: InputFile, encoding: str, notes: list[str]) -> Document:
@@ -104,7 +121,8 @@ def _format_of(document: Document, format_name: str) -> Format:
         if format_.recognises and format_.recognises(document):
             return format_
     if not document.text:
-        raise UnreadableFileError(f"This is a zip archive or an Office file other than xlsx. {_what_can_be_read()}")
+        kind = "an Office file other than xlsx, or a zip archive that is damaged or lies in a folder or another archive"
+        raise UnreadableFileError(f"This is {kind}. {_what_can_be_read()}")
     raise UnreadableFileError(
         f"This does not look like a bibliography. {_what_can_be_read()} To look up DOIs, such as 10.1000/xyz123, or "
         "arXiv ids, paste them on the import page or give them to “pubshelf add”."

@@ -7,6 +7,7 @@ from . import bibtex, csl, dblp_xml, endnote, medline, puma, ris
 from .contract import Format, Reader, one_by_one
 from .rdf import recognition as rdf
 from .sheets import csv_text, xlsx
+from .sites import layout
 
 
 def _on_demand(function: str) -> Reader:
@@ -24,6 +25,13 @@ FORMATS = (
         read=one_by_one(xlsx.read),
         write=xlsx.write,
     ),
+    Format(
+        name="markdown-page",
+        label="Markdown pages of Jekyll and Hugo",
+        recognises=layout.recognises_page,
+        read=lambda documents: resolve_name(f"{__package__}.sites.pages:read")(documents),
+    ),
+    Format(name="yaml", label="YAML lists", recognises=layout.recognises_list, read=_on_demand("sites.lists:read")),
     Format(name="dblp-xml", label="dblp XML", recognises=dblp_xml.recognises, read=one_by_one(dblp_xml.read)),
     Format(
         name="rdfxml",

@@ -53,8 +53,12 @@ def thesis_type(given: PaperType, label: str) -> PaperType:
     return next((type_ for type_, words in _DEGREES.items() if re.search(words, label, re.IGNORECASE)), given)
 
 
+def names_meeting(text: str) -> bool:
+    return bool(_CONFERENCE.search(text))
+
+
 def type_in(container: str) -> PaperType:
     """Guess the type from the container title, for a record that names where it appeared but not what it is."""
     if not container:
         return PaperType.MISC
-    return PaperType.INPROCEEDINGS if _CONFERENCE.search(container) else PaperType.ARTICLE
+    return PaperType.INPROCEEDINGS if names_meeting(container) else PaperType.ARTICLE

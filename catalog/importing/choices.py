@@ -40,6 +40,8 @@ class Action(StrEnum):
 
 KEYWORDS = "keywords"  # In `Rules.mappings`, this stands for a record's keywords, and not for an unknown field.
 
+EVERY_SOURCE = ""  # In `Choices.owners`, this stands for all the sources that are not named.
+
 NO_MEMBER = "no-member"
 NO_AUTHOR = "no-author"
 OTHERS_VOLUME = "others-volume"
@@ -66,6 +68,7 @@ class Rules:
     project: str = ""
     member: str = ""  # An author's slug, which goes on leading to them after a merge or a renaming.
     base_url: str = ""
+    owner: str = ""  # The name of the person whom a Hugo site calls `admin`.
     left_out: list[str] = field(default_factory=list)  # Records left out individually: see `leaving_out.marks_of`.
 
     def to_json(self) -> dict[str, Any]:
@@ -95,6 +98,7 @@ class Choices:
     hide_gone: bool = False  # Hide all the papers that their source has dropped.
     gone_to_hide: list[int] = field(default_factory=list)  # Hide only the dropped papers with these ids.
     is_copy: dict[str, bool] = field(default_factory=dict)  # By a file's name: it takes over an earlier file's rules.
+    owners: dict[str, str] = field(default_factory=dict)  # By a source's name: who its `admin` is.
     shown_as_new: list[str] = field(default_factory=list)  # Fingerprints of records that correct no earlier one.
     has_no_preview: bool = False  # Nobody can be asked, so a file that is plainly a copy inherits the earlier rules.
 

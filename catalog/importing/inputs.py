@@ -38,7 +38,7 @@ class Inputs:
         for given, file in zip(bibliographies, files, strict=True):
             is_whole = file.name not in (PASTED_TEXT, STANDARD_INPUT)
             notes = file.notes + notes_on_loose_text(given.data, file, is_pasted=file.name == PASTED_TEXT)
-            batches.append(Batch(tidy(file.name), file.readings, notes=notes, is_whole=is_whole))
+            batches.append(Batch(tidy(file.name), file.readings, notes=notes, is_whole=is_whole, folder=file.folder))
         return [*batches, *companions, *self.answers]
 
 

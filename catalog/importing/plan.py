@@ -30,7 +30,7 @@ class Outcome(StrEnum):
 
 @dataclass(slots=True)
 class Batch:
-    """The records of one file or of one answer of a service. `name` and `source_kind` identify their Source."""
+    """The records of one file or of one answer of a service. `source_key` identifies their Source."""
 
     name: str
     readings: list[Reading]
@@ -38,9 +38,19 @@ class Batch:
     notes: list[str] = field(default_factory=list)
     # This is False for pasted text and look-ups, where a missing record does not mean that the source dropped it.
     is_whole: bool = True
+    folder: str = ""  # The pages of a site are one list, so their folder is the source of them all.
     # A batch may hold these in place of records.
     group_file: GroupFile | None = None
     pictures: Sequence[InputFile] = ()
+
+    @property
+    def source_key(self) -> tuple[str, str]:
+        return self.source_kind, self.folder or self.name
+
+    @property
+    def is_source(self) -> bool:
+        """Whether it needs a Source, which one with only pictures, a group file or a note does not."""
+        return bool(self.readings) or self.source_kind != Source.Kind.UPLOAD
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +93,7 @@ class PlannedSource:
     member: int | None = None  # The id of the member who is credited with all its papers.
     resembles: Resemblance | None = None  # The closest earlier file, if this file's name is new.
     earlier_copies: set[int] = field(default_factory=set)  # The sources that were this list under other names.
+    owned_papers: int = 0  # How many of its papers name the site's owner only as `admin`.
     sorted_values: dict[str, dict[str, SortedValue]] = field(default_factory=dict)  # By field and keyword key.
 
 
@@ -94,6 +105,7 @@ class PlanRow:
     source: PlannedSource
     reading: Reading
     action: Action | None = None
+    file: str = ""  # The name of its file, where that is not its source's name.
     record: Record | None = None  # The reading's record, completed from a crossref that an earlier import stored.
     record_json: str = ""
     fingerprint: str = ""
@@ -115,7 +127,7 @@ class PlanRow:
     def position(self) -> str:
         """Return the record's position in words, as in “smith2020 in papers.bib, line 7”."""
         key, line = self.reading.key, self.reading.line
-        return f"{key or 'the record'} in {self.source.source.name}" + (f", line {line}" if line else "")
+        return f"{key or 'the record'} in {self.file or self.source.source.name}" + (f", line {line}" if line else "")
 
 
 @dataclass(slots=True)

@@ -30,6 +30,7 @@ from .leaving_out import Verdict, find_left_out, verdicts_on
 from .matching import PlannedPaper
 from .members import Members, People
 from .merging import kept_though_dropped, merge, origins_of
+from .owners import settle_owners, with_owner
 from .plan import Batch, Outcome, Plan, PlanRow
 from .rules import condition_met
 from .sorting_values import sort_values
@@ -68,14 +69,14 @@ def _match_rows(
     """Make a row of each record, work out each source's rules, and place the rows in order."""
     state = Catalogue.current().state
     group_file = deepcopy(next((batch.group_file for batch in batches if batch.group_file), None))
-    with_records = [batch for batch in batches if not (batch.group_file or batch.pictures)]
-    sources = plan_sources(with_records, rule_changes(group_file), choices.rules)
+    sources = plan_sources(batches, rule_changes(group_file), choices.rules)
     readings = [(batch, reading) for batch in batches for reading in batch.readings]
     rows = [
-        PlanRow(number, sources[batch.source_kind, batch.name], reading, choices.actions.get(number))
+        PlanRow(number, sources[batch.source_key], reading, choices.actions.get(number), batch.folder and batch.name)
         for number, (batch, reading) in enumerate(readings)
     ]
     notes = [f"{batch.name}: {note}" for batch in batches for note in batch.notes]
+    notes += settle_owners(rows, choices)
     _prepare_records(rows)
     seen, members = received_by_fingerprint(rows), Members()
     people = People(row.record for row in rows if row.record)
@@ -110,6 +111,7 @@ def _prepare_records(rows: Sequence[PlanRow]) -> None:
         row.messages, record = list(row.reading.messages), row.reading.record
         if record is None:
             continue
+        record = with_owner(row, record)
         if record.crossref.lower() in parents:
             record = containers.completed(record, parents[record.crossref.lower()])
         elif record.crossref and not record.container:

@@ -33,6 +33,7 @@ class Report:
     gone: list[dict[str, Any]] = field(default_factory=list)
     rules: dict[str, Any] = field(default_factory=dict)  # The rules that all its sources share.
     questions: list[dict[str, Any]] = field(default_factory=list)  # Whether a file is a copy of one that has rules.
+    owners: list[dict[str, Any]] = field(default_factory=list)  # The sources that name an author only as `admin`.
     choices: dict[str, Any] = field(default_factory=dict)  # The choices that the preview was planned with.
     surprises: list[int] = field(default_factory=list)  # The rows that kept Apply from going through.
     guidance: dict[str, Any] = field(default_factory=dict)  # Only a preview has this: see `guidance.guidance_for`.
@@ -81,6 +82,11 @@ def report_of(plan: Plan) -> Report:
         gone=[_brief(paper.record, paper) for paper in plan.gone],
         rules=shared_rules.to_json(),
         questions=[question for source in plan.sources if (question := _question(source, members))],
+        owners=[
+            {"source": source.source.name, "papers": source.owned_papers, "name": source.rules.owner}
+            for source in plan.sources
+            if source.owned_papers
+        ],
     )
 
 
@@ -94,7 +100,9 @@ def _shared_rules(plan: Plan, members: Members) -> tuple[Rules, list[str]]:
     own = {}
     for source in (source for source in plan.sources if source.fingerprints):
         member = members.with_slug(source.rules.member)
-        own[source.source.name] = replace(source.rules, left_out=[], values={}, member=member.slug if member else "")
+        own[source.source.name] = replace(
+            source.rules, left_out=[], values={}, owner="", member=member.slug if member else ""
+        )
     first, *others = [asdict(rules) for rules in own.values()] or [{}]
     shared = Rules(**{name: value for name, value in first.items() if all(other[name] == value for other in others)})
     differing = {name: describe_rules(rules, members) for name, rules in own.items() if rules != shared}
@@ -115,7 +123,7 @@ def _row_data(row: PlanRow, members: dict[int, str]) -> dict[str, Any]:
     """Describe a row by its paper as it will be, or by its record where it has no paper."""
     reading, record, paper = row.reading, row.record, row.paper
     data: dict[str, Any] = {
-        "file": row.source.source.name,
+        "file": row.file or row.source.source.name,
         "line": reading.line,
         "key": reading.key,
         "outcome": row.outcome.value,

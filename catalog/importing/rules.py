@@ -50,6 +50,7 @@ def describe_rules(rules: Rules, members: Members) -> str:
         (rules.topic, f"give every paper the topic {rules.topic}"),
         (rules.project, f"put every paper in the project {rules.project}"),
         (member, f"credit every paper to {member}"),
+        (rules.owner, f"read the author admin as {rules.owner}"),
         (rules.base_url, f"lead relative links to {rules.base_url}"),
     ):
         if value:

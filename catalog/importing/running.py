@@ -61,10 +61,10 @@ def import_files(files: Sequence[InputFile], *, is_examples: bool = False) -> Re
     return import_now(Inputs(files), is_examples=is_examples)
 
 
-def dry_run(inputs: Inputs, progress: Progress = no_progress) -> Report:
+def dry_run(inputs: Inputs, progress: Progress = no_progress, choices: Choices | None = None) -> Report:
     """Report what an import would do, and write nothing."""
     progress("Reading", 0)
-    return report_of(plan_import(inputs.read(), None, progress))
+    return report_of(plan_import(inputs.read(), replace(choices or Choices(), has_no_preview=True), progress))
 
 
 def import_now(

@@ -19,12 +19,13 @@ def plan_sources(batches: Iterable[Batch], *changes: dict[str, Any]) -> dict[tup
     """Return the import's sources by kind and name."""
     sources: dict[tuple[str, str], PlannedSource] = {}
     for batch in batches:
-        if (batch.source_kind, batch.name) not in sources:
-            identity = {"kind": batch.source_kind, "name": batch.name[-500:]}
+        kind, name = batch.source_key
+        if (kind, name) not in sources and batch.is_source:
+            identity = {"kind": kind, "name": name[-500:]}
             source = Source.objects.filter(**identity).first() or Source(**identity)
             rules = reduce(Rules.changed, changes, Rules.from_json(source.rules))
             planned = PlannedSource(source, source.pk or -1 - len(sources), rules, batch.is_whole, source.pk)
-            sources[batch.source_kind, batch.name] = planned
+            sources[kind, name] = planned
     return sources
 
 
@@ -57,7 +58,7 @@ def recognise_renamed(
         planned.earlier_id = earlier.pk
         planned.earlier_copies.add(earlier.pk)
         if earlier.rules and (answer or choices.has_no_preview):
-            planned.rules = inherited.changed(choices.rules)
+            planned.rules = inherited.changed(choices.rules | {"owner": planned.rules.owner})
             in_words = describe_rules(inherited, members)
             return f"{name} is taken for a later copy of {earlier.name}, with its rules: {in_words}."
         return "" if earlier.rules else f"{name} was recognised as a later copy of {earlier.name}."

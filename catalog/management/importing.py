@@ -10,6 +10,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 from tqdm import tqdm
 
 from catalog.formats.reading import ImportTooLargeError
+from catalog.importing.choices import Choices
 from catalog.importing.inputs import Inputs
 from catalog.importing.report import Report
 from catalog.importing.running import dry_run, import_now
@@ -33,11 +34,14 @@ class ImportingCommand(BaseCommand):
     def inputs(self, **options: Any) -> Inputs:
         raise NotImplementedError
 
+    def choices(self, **options: Any) -> Choices:
+        return Choices()
+
     @without_collecting()
     def handle(self, *args: Any, **options: Any) -> None:
         open_catalogue(create=True)
         atexit.register(gc.freeze)  # A search for garbage on the way out would only delay the end.
-        inputs = self.inputs(**options)
+        choices, inputs = self.choices(**options), self.inputs(**options)
         tqdm.monitor_interval = 0  # With tqdm's monitor thread running, the import could not fork a helper.
         with tqdm(total=100, disable=None, leave=False, bar_format="{desc} {bar} {percentage:3.0f}%") as bar:
 
@@ -46,7 +50,8 @@ class ImportingCommand(BaseCommand):
                 bar.set_description_str(stage)
 
             try:
-                report = dry_run(inputs, progress) if options["dry_run"] else import_now(inputs, progress=progress)
+                run = dry_run if options["dry_run"] else import_now
+                report = run(inputs, choices=choices, progress=progress)
             except ImportTooLargeError as error:
                 raise CommandError(str(error), returncode=NOTHING_READ) from error
         if options["json"]:

@@ -3,24 +3,20 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
 from functools import partial
 
-from catalog.bibliography.byline_parsing import parse_byline
 from catalog.bibliography.folding import tidy
-from catalog.bibliography.keywords import split_keywords
-from catalog.bibliography.leftovers import from_exporter
 from catalog.bibliography.links import MACHINE_KINDS, LinkKind, web_addresses
 from catalog.bibliography.names import Byline
-from catalog.bibliography.record import TEXT_FIELDS, PaperType, Record
-from catalog.bibliography.richtext import decode_entities
+from catalog.bibliography.record import Record
 
 from ..annex import annex_after, annex_lines, apply_annex, split_annex
 from ..contract import Reading, failure, within_record_limit
 from ..draft import Draft, read_record
-from ..fields import ISSUED_BY_INSTITUTION, Fields, joined_pages, set_year_and_date
-from ..type_names import thesis_type, type_in, type_named
-from .columns import ANNEX, CONTINUED, LABELS, LINK_LABELS, LINKS, WRITTEN, is_known, known_headers, label_of
+from ..fields import Fields
+from ..type_names import type_named
+from .cells import read_cells
+from .columns import ANNEX, CONTINUED, LABELS, LINKS, WRITTEN, is_known, known_headers, label_of
 
 HEADER_SEARCH_ROWS = 50
 NO_HEADER = "No header row was found. It needs a column named Title, and another such as Authors or Year."
@@ -31,9 +27,6 @@ HEADER = (
     *(name.upper() if name in ("url", "pdf") else name.capitalize() for name in _WRITTEN_LINKS.values()),
     ANNEX,
 )
-_TEXT_LABELS = {name: labels for name, labels in LABELS.items() if name in TEXT_FIELDS}
-_SCOPUS_NOISE = re.compile(r" \(\d{5,}\)|^\[No \w+(?: name)? available\]$")
-_THESIS = re.compile(r"\bthesis|dissertation|(?:master|bachelor|diplom|doktor)arbeit", re.IGNORECASE)
 _HEADING = re.compile(r"\d{4}|(?:grand |sub)?total:?|sum(?:me)?:?", re.IGNORECASE)
 _MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
 _DATE_IN_PLACE_OF_RANGE = re.compile(rf"\d{{4}}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{{4}}|\d\d?[-. ]+{_MONTH}|{_MONTH}-\d\d$")
@@ -75,38 +68,10 @@ class Sheet:
 
     def fill(self, cells: Sequence[str], draft: Draft) -> None:
         fields = Fields(self._labelled(cells))
-
-        def take(name: str) -> str:
-            return fields.take_one(*LABELS[name].split())
-
         annex, _ = split_annex(fields.take_lines(LABELS["annex"]))
-        draft.key = take("key")
-        draft.title = from_exporter(take("title"))
-        draft.abstract = from_exporter(_SCOPUS_NOISE.sub("", take("abstract")))
-        if "authorfullnames" in fields:
-            fields.take("authors")
-        draft.authors, draft.editors = self._byline(take("authors"), draft), self._byline(take("editors"), draft)
-        set_year_and_date(draft, _unformatted(take("year")), _from_serial(take("date")) or take("month"))
-        draft.set_status(re.sub(r"^Article |^Final$", "", take("status")))  # Scopus adds these words.
-        _set_type(take("type"), fields, draft)
-        if not self.is_typed and draft.type in ISSUED_BY_INSTITUTION:
-            fields.move(draft, {"institution": "institution publisher"})
-        draft.set("arxiv", _with_lost_zeros(take("arxiv")))
-        for name in ("volume", "pmid"):
-            draft.set(name, _unformatted(take(name)))
-        fields.move(draft, _TEXT_LABELS)
-        for name in draft.values.keys() & {"number", "pages"}:
-            draft.values[name] = re.sub(r"^(\d+)\.0$", r"\1", draft.values[name])
-        if "pages" not in draft.values:
-            draft.set("pages", joined_pages(take("first_page"), take("last_page")) or take("article_number"))
+        read_cells(fields, draft, is_typed=self.is_typed)
         if "journalbook" in self.labels:
             _read_pubmed_citation("".join(fields.peek("citation")), draft)
-        for label, kind in LINK_LABELS.items():
-            for text in fields.take(label):
-                draft.add_links(text, kind, came_as=label)
-        draft.add_keywords(split_keywords(decode_entities(take("keywords"))))
-        for text in fields.peek("extra"):
-            draft.find_identifiers_in(text)
         self.unused |= dict.fromkeys(self.headers_by_label.get(label, self.header[0]) for label in fields)
         fields.keep_rest(draft, names=self.headers_by_label)
         apply_annex(draft, annex)
@@ -119,9 +84,6 @@ class Sheet:
             else:
                 values.append([label, cell])
         return ((label, "".join(pieces)) for label, *pieces in values)
-
-    def _byline(self, text: str, draft: Draft) -> Byline:
-        return parse_byline(decode_entities(_SCOPUS_NOISE.sub("", text)), typed=self.is_typed, note=draft.note)
 
     def read(self, row: SheetRow) -> Reading:
         text = "\n".join(f"{header}: {cell}" for header, cell in zip(self.header, row.cells, strict=False) if cell)
@@ -136,23 +98,6 @@ class Sheet:
         return reading
 
 
-def _from_serial(text: str) -> str:
-    """Convert a serial number to its date: a date cell that has lost its format counts days from the end of 1899."""
-    return str(date(1899, 12, 30) + timedelta(int(text))) if re.fullmatch(r"[2-6][0-9]{4}", text) else text
-
-
-def _unformatted(number: str) -> str:
-    """Return a whole number without what a cell's format adds: `2,020` and `2020.0` are 2020."""
-    found = re.fullmatch(r"(\d+(?:[,. '’\xa0\u202f]\d{3})*?)(?:[.,]0{1,2})?", number)
-    return re.sub(r"\D", "", found[1]) if found else number
-
-
-def _with_lost_zeros(arxiv_id: str) -> str:
-    """Restore the zeros of an arXiv id taken for a number: four digits, a point, then four or, since 2015, five."""
-    found = re.fullmatch(r"([0-9]{3,4})[.,]([0-9]{1,5})", arxiv_id)
-    return f"{found[1]:0>4}.{found[2].ljust(5 if int(found[1]) > 1500 else 4, '0')}" if found else arxiv_id
-
-
 def _read_pubmed_citation(citation: str, draft: Draft) -> None:
     """Take the date, volume, issue and pages from `J Shed Med. 2020 Mar;12(3):101-9.`, their only place in the row."""
     if found := _PUBMED_CITATION.search(citation):
@@ -165,21 +110,6 @@ def _is_heading(record: Record) -> bool:
     title = record.title.as_plain()
     is_bare = not (record.creators or record.container or record.doi)
     return is_bare and bool(_HEADING.fullmatch(title) or type_named(title.removesuffix("s")))
-
-
-def _set_type(name: str, fields: Fields, draft: Draft) -> None:
-    named = type_named(name)
-    if named in (None, PaperType.THESIS) and _THESIS.search(name):  # The cell may name the degree in any words.
-        named = thesis_type(PaperType.THESIS, name)
-    if named is None:
-        draft.keep("type-as-written", name)
-        container = next((text for label in LABELS["container"].split() for text in fields.peek(label)), "")
-        named = type_in(container)
-        if "journal" not in fields and ("conference" in fields or "proceedings" in fields):
-            named = PaperType.INPROCEEDINGS
-    elif named == PaperType.MASTERSTHESIS and name[0] in "BbDd":  # A bachelor's thesis keeps its own label.
-        fields.put_back("genre", [name])
-    draft.type = named
 
 
 def header_among(rows: Sequence[SheetRow]) -> tuple[int, int]:
