@@ -165,7 +165,7 @@ def _looks_whole(text: str) -> bool:
 
 
 def _ends_in_initials(text: str) -> bool:
-    first, _, last = text.rpartition(" ")
+    first, _, last = text.rstrip("*†‡").rpartition(" ")
     return bool(first) and is_initials(last) and not is_initials(first) and not SUFFIX.fullmatch(last)
 
 

@@ -10,7 +10,7 @@ from catalog.bibliography.limits import BadValueError
 from catalog.bibliography.names import Name
 from catalog.bibliography.record import Record
 from catalog.bibliography.record_json import record_from_json
-from catalog.bibliography.sameness import title_key
+from catalog.bibliography.titles import title_key
 from catalog.bibliography.wording import counted
 
 from .choices import EVERY_SOURCE, Choices

@@ -75,6 +75,10 @@ def details(record):
         ("Workshop on 3D Tides, Part 2", "Workshop on 3D Tides, Part 2||||"),
         ("In Vitro Tides", "In Vitro Tides||||"),
         ("arXiv preprint arXiv:2003.01990 (2020)", "arXiv||||2020"),
+        ("Journal of Tides, Volume 173, 2023, 106226", "Journal of Tides|173||106226|2023"),
+        ("Tidal Systems, 134644", "Tidal Systems|||134644|"),
+        ("_Tid. Rev. Research_ **8**, 023005 (2026)", "Tid. Rev. Research|8||023005|2026"),
+        ("TIDES ONE 21 (4), e0345778", "TIDES ONE|21|4|e0345778|"),
         ("Under review", "||||"),
     ],
 )
@@ -93,6 +97,8 @@ def test_a_venue_in_one_line(written, parts):
         f'Marsland, I., and H. K. Drum. "{TITLE}." Tidal Studies 12, no. 3 (2020): 45-67.',
         f"<b>Marsland, I.</b> and Drum, H.K., 2020. {TITLE}. *Tidal Studies*, 12(3), pp.45-67.",
         f"I. Marsland, H. K. Drum. 2020. {TITLE}. In Tidal Studies 12(3), 45-67.",
+        f"Marsland I, Drum H K. {TITLE}[J]. Tidal Studies, 2020, 12(3): 45-67.",
+        "<b>I. Marsland</b>, H. K. Drum. <i>Tidal Studies</i> 12(3), 45–67, 2020.",
         "Marsland, I., & Drum, H. K. (2020). Tides of the iner harbor. Tidal Studies, 12(3), 45–67.",
         "Marsland, I., & Drum, H. K. (2020). An earlier name of this work. Tidal Studies, 12(3), 45–67.",
         "Marsland, I., & Drum, H. K. (2020). Tidal Studies, 12(3), 45–67.",
@@ -115,7 +121,7 @@ def test_fields_outrank_the_citation_and_what_is_unclear_is_reported():
     citation = f"With thanks to our crew. {TITLE}. Other Name 7, 1-2 (2019), with a cover picture"
     (reading,) = read(entry("venue: Tides", "year: 2020", f"citation: {citation}")).readings
     assert (str(reading.record.authors), details(reading.record)) == ("", "Tides|7||1–2|2020")
-    assert "“With thanks to our crew. … with a cover picture”" in reading.messages[-1]
+    assert "“With thanks to our crew. … with a cover picture”" in " ".join(reading.messages)
     assert reading.record.extras == {"citation": citation}
 
 
@@ -136,6 +142,13 @@ def test_a_citation_alone_gives_a_title_only_where_it_is_clear():
         (["journal: {name: Tides, volume: 3}"], {"container": "Tides", "volume": "3", "type": "article"}),
         (["conference: TIDES 2020", "conference_short: TD"], {"type": "inproceedings", "venue_abbreviation": "TD"}),
         (["venue: Tides (in press)"], {"container": "Tides", "status": "accepted"}),
+        (["conference: Journal of Tides"], {"type": "article"}),
+        (["conference: bioRxiv"], {"type": "preprint"}),
+        (["doi: https://a.org/7"], {"doi": "", "links": ["web https://a.org/7"]}),
+        (["citation: <b>Ilka Marsland</b>, Hugh Drum"], {"authors": "Marsland, Ilka; Drum, Hugh", "container": ""}),
+        (["info: Dunwick University, New Dunwick"], {"authors": ""}),
+        (["info: Tides, Fog, and Mud"], {"authors": "", "container": "Tides, Fog, and Mud"}),
+        ([f"excerpt: Drum, H. (2020). {TITLE}. Tides."], {"authors": "Drum, H.", "date": "2020", "synopsis": ""}),
         (["venue: Ph.D. Thesis"], {"type": "phdthesis"}),
         (["id: doi:10.1000/x", "publisher: Tides"], {"doi": "10.1000/x", "container": "Tides", "key": ""}),
         (["highlight: 1", "teaser: img/a.png"], {"selected": True, "extras": {"preview": "img/a.png"}}),
@@ -153,7 +166,7 @@ def test_a_citation_alone_gives_a_title_only_where_it_is_clear():
         (["tags: fog, mud"], {"keywords": ("fog", "mud")}),
         (["description: We <b>measure</b> the tides at night."], {"synopsis": "We measure the tides at night."}),
         (["excerpt: This paper is about the number 1. The rest is future work."], {"synopsis": "", "extras": {}}),
-        (["excerpt: Ilka Marsland, Hugh Drum, Leila Vash, Abel Thorn"], {"synopsis": ""}),
+        (["excerpt: I. Marsland, H. K. Drum"], {"synopsis": "", "authors": PAIR}),
         (["summary: We look. We measure the sea. We go home."], {"synopsis": ""}),
         (["summary: Second chapter"], {"synopsis": "", "extras": {"summary": "Second chapter"}}),
     ],
@@ -260,6 +273,11 @@ def test_a_hugo_page(text):
         "selected": True, "links": ["code https://a.org"], "extras": {"preview": "publication/fog/featured"},
     }  # fmt: skip
     assert (shown(reading.record, expected), reading.owner_position) == (expected, 1)
+
+
+def test_a_field_in_an_html_comment_is_off_and_the_body_may_name_the_authors():
+    text = "---\ntitle: Fog\n<!-- venue: 'Tides' -->\n---\n**Authors:** I. Marsland, H. K. Drum\n"
+    assert shown(page("fog.md", text).record, ["authors", "container"]) == {"authors": PAIR, "container": ""}
 
 
 def test_a_jekyll_page_lends_its_name_and_body():

@@ -7,13 +7,14 @@ import zipfile
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
+from PIL import Image
 
 from catalog.formats.reading import ImportTooLargeError, InputFile
 from catalog.importing.choices import EVERY_SOURCE, Choices
 from catalog.importing.inputs import Inputs
 from catalog.importing.running import import_now
 from catalog.importing.unpacking import Unpacked
-from catalog.models import Source
+from catalog.models import Paper, Source
 from tests.admin.aids import Tab
 from tests.catalogue_state import entry, outcomes, records
 
@@ -113,8 +114,9 @@ def test_a_plain_folder_gives_all_its_files_by_the_shortest_name_that_tells_them
 def test_a_folder_of_pages_lends_its_name_and_a_page_names_its_picture():
     unpacked = unpack(zipped({"fog/index.md": page("Fog"), "fog/featured.jpg": "", "__MACOSX/fog/index.md": ""}))
     assert names(unpacked) == {"site/fog/index.md", "site/fog/featured.jpg"}
-    add({"fog/index.md": page("Fog")})
-    assert records()[0].extras == {"preview": "site/fog/featured"}
+    Image.new("RGB", (40, 30)).save(picture := io.BytesIO(), "JPEG")
+    add({"fog/index.md": page("Fog"), "fog/featured.jpg": picture.getvalue(), "mud/index.md": page("Mud")})
+    assert [paper.key for paper in Paper.objects.all() if paper.picture] == ["fog"]
 
 
 def test_the_bibtex_beside_a_page_completes_it_and_names_the_owner():

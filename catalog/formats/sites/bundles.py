@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from catalog.bibliography import sameness
 from catalog.bibliography.record import TEXT_FIELDS, PaperType
+from catalog.bibliography.titles import titles_plainly_differ
 
 from ..contract import Reading
 
@@ -16,7 +16,7 @@ def join(page: Reading, entry: Reading) -> None:
     own, cited = page.record, entry.record
     if own is None or cited is None:
         return
-    if sameness.titles_plainly_differ(own, cited) and not (own.doi and own.doi.lower() == cited.doi.lower()):
+    if titles_plainly_differ(own, cited) and not (own.doi and own.doi.lower() == cited.doi.lower()):
         entry.record = None
         entry.messages.append(f"It describes “{cited.title}”, and the page beside it another paper. It was not used.")
         return

@@ -23,6 +23,10 @@ _LEADING_NAMES = re.compile(
     r"[^\d:]+? et al\b\.?"
     rf"|[^\d:]+?, (?:(?:and|&) )?{_INVERTED_NAME}(?![,A-Z]\.|,? (?:[A-Z]\.|and |& |{_INVERTED_NAME}))"
 )
+_FIRST_SENTENCE = re.compile(r".+?(?:(?<=[^\W\d]{2})\.(?= )|$)")
+_KIND_OF_DOCUMENT = re.compile(
+    r"^\[[A-Z/]{1,5}\](?://)?"
+)  # The Chinese standard puts `[J]` or `[C]//` after the title.
 _OMISSION = re.compile(r",? *(?:…|\.\.\.)")
 _NOT_A_NAME = re.compile(
     r"[\d:@/]|\b(?:journal|letters|reviews?|transactions|press|science|nature|research|systems|your name|arxiv)\b", re.I
@@ -50,18 +54,17 @@ def parse_citation(written: str, title: str, *, has_authors: bool) -> Citation:
         before, title, after = text[:start], text[start:end], text[end:]
     elif quoted := _QUOTED.search(text):
         before, title, after = text[: quoted.start()], quoted["title"], text[quoted.end() :]
-    elif (dated := _AUTHOR_YEAR.fullmatch(text)) and _lists_several(dated["names"], has_authors):
+    elif (dated := _AUTHOR_YEAR.fullmatch(text)) and lists_people(dated["names"]):
         before, after = text[: dated.start("rest")], dated["rest"]
         # What follows is the title, if the paper has none yet, or a title in other words if a venue comes after it.
         if (sentence := _SENTENCE.fullmatch(after)) and (sentence["rest"] or not title):
             title, after = sentence["title"], sentence["rest"] or ""
-    elif (names := _LEADING_NAMES.match(text)) and looks_like_names(names[0]):
-        before, after = names[0], text[names.end() :]
-    elif not has_authors and _lists_several(text, has_authors):
-        before, after = text, ""
+    elif names := _leading_names(text, has_authors=has_authors):
+        before, after = names, text[len(names) :]
     else:
         return Citation(venue=parse_venue(written))
-    citation = Citation(title, venue=parse_venue(_with_italics(after.lstrip(" .,:;?!\"”’'"), written)))
+    after = _KIND_OF_DOCUMENT.sub("", after).lstrip(" .,:;?!\"”’'")
+    citation = Citation(title, venue=parse_venue(_with_italics(after, written)))
     before = before.strip(" ,:;\"“‘'")
     if dated := re.search(rf"(?:{_YEAR_AFTER_NAMES})[.,: ]*$", f" {before}"):
         before, citation.venue.year = f" {before}"[: dated.start()].strip(), dated["year"]
@@ -84,11 +87,21 @@ def looks_like_names(text: str) -> bool:
     return bool(re.search(r"\w", text))
 
 
-def _lists_several(text: str, has_authors: bool) -> bool:
+def lists_people(text: str) -> bool:
     """Tell whether the text is plainly names, and not a venue in capitalised words such as `Tidal Studies`."""
     has_initials = any(is_initials(word) for word in text.split()[1:]) and "," in text
-    is_plain = has_initials or "et al" in text or (not has_authors and text.count(",") + text.count(" and ") > 1)
+    parts = re.split(r", ?(?:and )?| and ", text)
+    are_whole_names = ("," in text or len(parts) > 2) and all(" " in part.strip() for part in parts)
+    is_plain = has_initials or "et al" in text or (are_whole_names and not names_organisation(text))
     return is_plain and looks_like_names(_without_omission(text))
+
+
+def _leading_names(text: str, *, has_authors: bool) -> str:
+    """Return the names that open a citation which has no title, or an empty string."""
+    if (names := _LEADING_NAMES.match(text)) and looks_like_names(names[0]):
+        return names[0]
+    sentence = None if has_authors else _FIRST_SENTENCE.match(text)
+    return sentence[0] if sentence and lists_people(sentence[0].rstrip(".")) else ""
 
 
 def _title_span(text: str, title: str) -> tuple[int, int] | None:

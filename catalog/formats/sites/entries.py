@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from catalog.bibliography.byline_parsing import parse_byline
 from catalog.bibliography.folding import folded_words
 from catalog.bibliography.record import PaperType
+from catalog.bibliography.servers import preprint_server
 from catalog.bibliography.statuses import status_named, status_opening
 
 from ..contract import Reading
@@ -13,14 +14,14 @@ from ..draft import Draft, read_record
 from ..fields import Fields
 from ..sheets.cells import THESIS, read_cells
 from ..sheets.columns import LABELS
-from ..type_names import type_named
-from .citations import looks_like_names, parse_citation
+from ..type_names import names_meeting, type_named
+from .citations import lists_people, looks_like_names, parse_citation
 from .flattening import cells_of
 from .labels import AUTHORS, CONTAINERS, TITLES, site_label
-from .markup import as_html, as_plain
+from .markup import as_html, as_names, as_plain
 from .names import Profiles, read_byline
 from .trees import Node, Table, as_text
-from .venues import MAX_LINE_CHARS, Venue, is_conference_edition, parse_venue
+from .venues import MAX_LINE_CHARS, YEAR, Venue, is_conference_edition, parse_venue
 
 MAX_SYNOPSIS_CHARS = 350
 
@@ -33,6 +34,7 @@ _YES, _NO = ("true", "yes", "1"), ("false", "no", "0")
 _SAMPLE_TITLE = re.compile(r"Paper Title Number \d|An example (?:conference paper|journal article|preprint)")
 _SAMPLE_TEXT = re.compile(r"Lorem ipsum|This paper is about (?:the number|fixing template|a famous math)")
 _SENTENCE_END = re.compile(r"(?<=\w\w)(?<!\bal)(?<!\bvs)[.!?] +[A-Z]|[。！？].")
+_JOURNAL = re.compile(r"\b(?:Journal|Transactions|Letters|Magazine)\b")
 _PREFIXED_ID = re.compile(r"(doi|arxiv|pmid|pubmed):(.+)", re.IGNORECASE)
 
 
@@ -69,14 +71,17 @@ class Entry:
         if (date := fields.take_one("date")) or "year" not in fields:
             _replace(fields, "date", _without_filler(date))
         container_label = _read_container(fields, draft)
-        cited_authors = self._read_citations(fields, draft, has_authors=bool(authors))
+        _find_citation_in_summary(fields)
+        found_authors = self._read_citations(fields, draft, has_authors=bool(authors))
+        if not (authors or found_authors):
+            found_authors = self._authors_elsewhere(fields, draft)
         self._add_implied(fields)
         if not any(label in fields for label in LABELS["type"].split()):
             _replace(fields, "type", self._type_shown(fields, container_label))
         _read_synopsis(fields, draft)
         fields.put_back("keywords", filter(None, ["; ".join(fields.take("keywords", "tags", "topics"))]))
         read_cells(fields, draft, is_typed=True)
-        draft.authors, draft.editors = byline or parse_byline(cited_authors, typed=True), editors
+        draft.authors, draft.editors = byline or parse_byline(found_authors, typed=True), editors
         fields.keep_rest(draft, names={site_label(name): name for name, _ in reversed(cells)} | {"preview": "preview"})
         if _SAMPLE_TITLE.match(draft.title.as_plain()):
             draft.note("It looks like a sample that came with the site's theme.")
@@ -100,12 +105,24 @@ class Entry:
                 draft.note(f"Taken from its citation: {', '.join(taken)}.")
             if unclear := " … ".join(filter(None, ("" if has_authors else citation.unclear, citation.venue.rest))):
                 draft.note(f"This part of its citation was not understood: “{unclear[:200]}”.")
-            elif not has_authors:
-                draft.note(f"No authors were found in its citation, “{as_plain(text)[:200]}”.")
         return authors
+
+    def _authors_elsewhere(self, fields: Fields, draft: Draft) -> str:
+        """Return the authors from the summary or the page's body, where people put them if the theme has no field."""
+        for text in (*fields.peek("synopsis"), self.implied.get("authors", "")):
+            if len(text) < MAX_LINE_CHARS and lists_people(names := as_names(text).rstrip(".")):
+                fields.drop_value(text, "synopsis")
+                draft.note(f"“{names[:80]}” was read as its authors.")
+                return names
+        if "citation" in fields:
+            draft.note("No authors were found in its citation.")
+        return ""
 
     def _add_implied(self, fields: Fields) -> None:
         """Add the key, picture, date and venue that the entry does not state, where something else shows them."""
+        pictures = sorted(fields.take("preview"), key=lambda address: "://" in address)  # A file can be imported.
+        fields.put_back("preview", pictures[:1])
+        fields.put_back("other-preview", pictures[1:])
         for label in ("citationkey", "preview"):
             if label not in fields:
                 _replace(fields, label, self.implied.get(label, ""))
@@ -124,10 +141,12 @@ class Entry:
         category = "".join(fields.peek("category")).replace("manuscripts", "")
         hints = (_HUGO_TYPES.get(stated, stated), category, self.implied.get("type", ""))
         named = next(filter(None, map(type_of_section, hints)), None)
-        if container.lower() in ("arxiv", "preprint"):
+        if container.lower() == "preprint" or preprint_server(container):
             return PaperType.PREPRINT
         if named in (None, PaperType.THESIS) and THESIS.search(container):
             return container
+        if not named and _JOURNAL.search(container) and not names_meeting(container):
+            return PaperType.ARTICLE  # Some themes call every venue `conference`.
         is_conference = container_label == "booktitle" or is_conference_edition(container)
         return named or (PaperType.INPROCEEDINGS if is_conference and container_label != "journal" else "")
 
@@ -213,6 +232,15 @@ def _fill_gaps(fields: Fields, venue: Venue, written: str) -> list[str]:
             fields.put_back(label, [value])
             taken.append(label)
     return taken
+
+
+def _find_citation_in_summary(fields: Fields) -> None:
+    """Take a summary that has the title and a year for the citation, which is where some themes show it."""
+    title = " ".join(folded_words(as_plain("".join(fields.peek("title")))))
+    for text in fields.peek("synopsis") if title.count(" ") > 2 and "citation" not in fields else ():
+        if re.search(YEAR, text) and f" {title}" in " ".join(folded_words(as_plain(text))):
+            fields.drop_value(text, "synopsis")
+            fields.put_back("citation", [text])
 
 
 def _read_synopsis(fields: Fields, draft: Draft) -> None:

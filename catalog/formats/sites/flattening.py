@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from catalog.bibliography.identifiers import parse_arxiv_id
+from catalog.bibliography.identifiers import find_doi, parse_arxiv_id
 from catalog.bibliography.links import web_urls_in
 
 from ..sheets.columns import LINK_LABELS, label_of
@@ -52,13 +52,18 @@ def _cell(key: str, text: str) -> Cells:
     if link and label not in ("number", "page") and _SWITCH.fullmatch(text):  # `pdf: true` only turns a button on.
         if text.lower() not in ("false", "no", "0"):
             yield f"has-{label}", text
-    elif label in ("doi", "arxiv") and (label == "doi" or parse_arxiv_id(text)):
+    elif label in ("doi", "arxiv") and _is_identifier(label, text):
         yield label, text
     elif link and (label in LINK_LABELS or web_urls_in(_address(text)) or _FILE.fullmatch(text)):
         is_file = link == "url" and text.lower().endswith(".pdf")
         yield "pdf" if is_file else link, _address(text)
     else:
         yield key, text
+
+
+def _is_identifier(label: str, text: str) -> bool:
+    """Tell whether `doi` or `arxiv` holds an identifier or an attempt at one, and not just some page's address."""
+    return bool(find_doi(text) if label == "doi" else parse_arxiv_id(text)) or not web_urls_in(text)
 
 
 def _links(node: Node, *, is_main: bool) -> Cells:

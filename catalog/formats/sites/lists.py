@@ -16,7 +16,7 @@ _LISTS_OF_PAPERS = ("papers", "publications", "pubs", "items", "entries")
 _HEADINGS = ("year", "type", "category", "section", "group", "heading", "name", *TITLES)
 _NO_PAPERS = "This YAML lists no papers. Each needs a title or a citation, as in “- title: …”."
 _ITEM = re.compile(r"( *)-(?: |$)")
-_TITLE_LINE = re.compile(r"( *(?:- +)?)title *:", re.IGNORECASE)
+_TITLE_LINE = re.compile(r"( *(?:- +)?)(?:title|authors?) *:", re.IGNORECASE)
 
 
 def read(document: Document) -> list[Reading]:
@@ -109,7 +109,7 @@ def _take_out_broken_entries(lines: list[str]) -> list[Reading]:
 
 
 def _entry_spans(lines: list[str]) -> Iterator[tuple[int, int]]:
-    """Yield the first and the after-last index of each list item that is indented as most items with a title are."""
+    """Yield the first and the after-last index of each list item that is indented as most papers are."""
     indents: Counter[int] = Counter()
     open_items: list[int] = []
     for line in lines:

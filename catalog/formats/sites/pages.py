@@ -19,6 +19,8 @@ _DATED_NAME = re.compile(r"(?:19|20)\d\d-\d\d-\d\d")
 _ABSTRACT = re.compile(
     r"^[#*_ ]{0,8}abstract[*_: ]{0,8}(?:<br>|\n[=-]+|$|(?<=[:*] ))\s*+(?!#)(.+(?:\n.+)*)", re.I | re.M
 )
+_HTML_COMMENT = re.compile(r"<!--.{0,1000}?-->")  # People switch a field off with it, as they would in the body.
+_AUTHORS = re.compile(r"^[#*_ ]{0,8}authors?[*_ ]{0,3}(?::[*_ ]{0,3}|$)(?:\n[=-]+)?\s*+(.+)", re.I | re.M)
 _RECOMMENDED = re.compile(r"^Recommended citation: *(.+)", re.MULTILINE)
 
 
@@ -46,14 +48,15 @@ def _read_page(document: Document, profiles: Profiles) -> Reading:
         table, body = _parse(document.text)
     except UnreadableFileError as error:
         return failure(str(error), line=error.line, key=key, text=document.text)
-    abstract, citation, date = _ABSTRACT.search(body), _RECOMMENDED.search(body), _DATED_NAME.match(key)
+    date = _DATED_NAME.match(key)
     implied = {
         "citationkey": key,
         "year": date[0] if date else as_text(table.get("publishDate", "")),
         "preview": str(path.with_name("featured")) if is_bundle(path) and key else "",
-        "abstract": abstract[1] if abstract else "",
-        "citation": citation[1] if citation else "",
     }
+    for label, pattern in (("abstract", _ABSTRACT), ("authors", _AUTHORS), ("citation", _RECOMMENDED)):
+        if found := pattern.search(body):
+            implied[label] = found[1]
     return Entry(table, implied, profiles).read(1, document.text)
 
 
@@ -65,7 +68,8 @@ def _parse(text: str) -> tuple[Table, str]:
     if len(parts["header"]) > 2 * MAX_VALUE_CHARS:
         raise UnreadableFileError("Its front matter is longer than 2 MB.")
     line = text.count("\n", 0, parts.start("header")) + 1
-    trees = parse_yaml(parts["header"], line) if parts["fence"] == "---" else [parse_toml(parts["header"], line)]
+    header = _HTML_COMMENT.sub("", parts["header"])
+    trees = parse_yaml(header, line) if parts["fence"] == "---" else [parse_toml(header, line)]
     if not trees or not isinstance(trees[0], Table):
         raise UnreadableFileError("Its front matter has no fields, such as “title: …”.", line)
     return trees[0], parts["body"] or ""

@@ -80,7 +80,7 @@ def _built(text: str, first_line: int) -> Items:
     anchors: dict[str | None, _Measured] = {}
     allowance = min(MAX_EXPANDED_CHARS, MAX_ALIAS_GROWTH * len(text))
     for event in yaml.parse(text, Loader=yaml.CBaseLoader):
-        line = first_line + event.start_mark.line
+        line = first_line + (event.start_mark.line if event.start_mark else 0)
         if isinstance(event, yaml.CollectionStartEvent):
             node = Table() if isinstance(event, yaml.MappingStartEvent) else Items()
             unclosed.append(_Measured(node, line, event.anchor))

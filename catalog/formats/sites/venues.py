@@ -108,6 +108,8 @@ def _read_details(details: str, venue: Venue) -> None:
             details = details.replace(found[0], "", 1)
     details = re.sub(_DATE, lambda date: "" if venue.year and venue.year in date[0] else date[0], details)
     details = re.sub(r"\( ?\)|arXiv: ?\S+", "", details).strip(" ,.;:")
+    if not venue.pages and re.fullmatch(_PAGES if venue.volume else r"\d{5,}", details):  # Or an article's number.
+        venue.pages, details = details, ""
     found = _UNLABELLED.match(details)
     if found and not venue.volume and not details[found.end() : found.end() + 1].isalnum():
         venue.volume = found["volume"] or ""
