@@ -15,7 +15,7 @@ _PATTERNS = {status: re.compile(rf"\b(?:{phrase})\b", re.IGNORECASE) for status,
 _HINT = re.compile(r"retr|pr[ei]|appea|forth|accep|publ|druck|paraî|submi|revi")  # This is a quick first test.
 _ANY = "|".join(_PHRASES.values())
 _STATUS_AROUND = re.compile(
-    rf"^(?:{_ANY})(?: (?:in|at|to|by|for)\b|[:,]) ?|[ ,;(\[]+(?:{_ANY})[ .)\]]*$", re.IGNORECASE
+    rf"^(?:{_ANY})(?: (?:in|at|to|by|for)\b|[:,]) ?|(?<![ ,;(\[])[ ,;(\[]++(?:{_ANY})[ .)\]]*$", re.IGNORECASE
 )
 
 

@@ -204,6 +204,10 @@ def test_papers_in_groups(text):
     assert [(str(record.title), record.year) for record in records(text)] == [("A", 2020), ("B", 2020)]
 
 
+def test_spaces_that_were_copied_from_a_web_page_are_spaces():
+    assert_reads("- title:\xa0Fog\n\xa0\xa0year:\xa02020\n", "yaml", {"title": "Fog", "date": "2020"})
+
+
 def test_a_heading_gives_the_type():
     text = "conferences:\n- {title: A, venue: V}\nBook chapters:\n- {title: B, venue: V}\n"
     assert [record.type for record in records(text)] == ["inproceedings", "incollection"]

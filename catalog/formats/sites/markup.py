@@ -11,8 +11,8 @@ from catalog.bibliography.leftovers import from_exporter
 from catalog.bibliography.richtext import decode_entities
 
 _LINK = re.compile(r"(!?)\[([^\[\]]{0,1000})\]\((?:[^()\s]|\([^()\s]{0,100}\)){0,2000}\)(?:\{:[^{}]{0,100}\})?")
-_BOLD = re.compile(r"(?<![\w*\\])(\*\*|__)(?=[^\s,])(.{1,1000}?\*?)(?<=\S)\1(?!\w)")
-_ITALIC = re.compile(r"(?<![\w*\\>^${}])([*_])(?=[^\s,*_{])((?:(?!\1).){1,1000})(?<=[^\s^])\1(?![\w*{])")
+_BOLD = re.compile(r"(?<![\w*\\])(\*\*|__)(?=[^\s,])((?:(?!\1).){1,1000}+\*?)(?<=\S)\1(?!\w)")
+_ITALIC = re.compile(r"(?<![\w*\\>^${}])([*_])(?=[^\s,*_{])((?:(?!\1).){1,1000}+)(?<=[^\s^])\1(?![\w*{])")
 _LAYOUT_TAG = re.compile(r"</?(?:a|b|strong|u|ins|span|font|mark|small|img|div|center)\b[^<>]{0,2000}>", re.IGNORECASE)
 _LINE_BREAK = re.compile(r"</?br ?/?>", re.IGNORECASE)
 _TEX = re.compile(r"""\\["'`^~][{A-Za-z]|\{\\[A-Za-z]{1,2}[ {}]|\\[cvuHk]\{|\\&|\\(?:emph|text\w\w)\{|(?<!\S)\{[A-Z]""")

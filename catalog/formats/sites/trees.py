@@ -20,8 +20,8 @@ Node: TypeAlias = "str | Items | Table"
 MAX_ALIAS_GROWTH = 100  # Aliases may add this many times the file's own length.
 _NODE_CHARS = 20  # Even an empty value costs time, so it counts as this long.
 _NULLS = ("~", "null", "Null", "NULL")
-# These come along with text that is pasted from a PDF, and YAML forbids them or takes them for line ends.
-_FORBIDDEN = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+# These come along with text that is pasted from a PDF, and YAML forbids them or takes them for line ends or words.
+_FORBIDDEN = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\xa0\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 _DEEP_TOML_KEY = re.compile(rf"""(?:^|[{{,])[ \t\[]*+(?:(?:[\w -]++|"[^"\n]*+"|'[^'\n]*+')\.){{{MAX_NESTING}}}""", re.M)
 _TOO_DEEP = f"It is nested more than {MAX_NESTING} deep."
 
