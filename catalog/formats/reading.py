@@ -121,8 +121,10 @@ def _format_of(document: Document, format_name: str) -> Format:
         if format_.recognises and format_.recognises(document):
             return format_
     if not document.text:
-        kind = "an Office file other than xlsx, or a zip archive that is damaged or lies in a folder or another archive"
-        raise UnreadableFileError(f"This is {kind}. {_what_can_be_read()}")
+        raise UnreadableFileError(
+            "This is a zip archive or an Office file other than xlsx. An archive is opened only if it is undamaged, "
+            f"and in no folder or other archive. {_what_can_be_read()}"
+        )
     raise UnreadableFileError(
         f"This does not look like a bibliography. {_what_can_be_read()} To look up DOIs, such as 10.1000/xyz123, or "
         "arXiv ids, paste them on the import page or give them to “pubshelf add”."
