@@ -14,7 +14,7 @@ from catalog.publishing.exports import BY_EXTENSION
 from catalog.views import urls as site_urls
 
 _FOR_ANY_LIST = [
-    *("/", "/stats/", "/report/", "/embed/", "/embed/snippets/", "/feed.atom"),
+    *("/", "/stats/", "/report/", "/embed/", "/embed/snippets/", "/feed.atom", "/suggestions/"),
     *(f"/api/v1/{kind}/" for kind in ("papers", "authors", "venues")),
     *(f"/export.{extension}" for extension in BY_EXTENSION),
 ]

@@ -39,10 +39,13 @@ def project(add_bibtex):
 
 
 def seen(client):
-    return {
-        url: as_text(response)
-        for url, response in every_public_response(client, "q=sensors&topic=ice&project=thaw").items()
-    }
+    queries = [
+        "q=sensors&topic=ice&project=thaw",
+        "q=thaw+sensors+zztitle+zztag&match=best",
+        "q=frost+zzsecond",
+        "q=zz",
+    ]
+    return {url: as_text(response) for url, response in every_public_response(client, *queries).items()}
 
 
 def attach(paper, name, **options):

@@ -11,6 +11,7 @@ from rest_framework.request import Request
 from catalog.browsing.filters.filterset import BadFilterError, valid_filter
 from catalog.browsing.filters.table import PARAMETERS, Parameter
 from catalog.browsing.filters.values import MAX_VALUES, parse_flag
+from catalog.browsing.lookups import name_matches
 from catalog.models import Author, Authorship, Paper
 
 
@@ -48,10 +49,22 @@ class PaperFilters(BaseFilterBackend):
         ]
 
 
+class NameFilter(BaseFilterBackend):
+    """A backend that finds authors or venues by name, as the boxes on the site do."""
+
+    def filter_queryset(self, request: Request, queryset: QuerySet[Any], view: Any) -> QuerySet[Any]:
+        return queryset.filter(name_matches(queryset.model, request.query_params.get("name", "")))
+
+    def get_schema_operation_parameters(self, view: Any) -> list[dict[str, Any]]:
+        description = "Words of a name in any order, or their starts."
+        schema = {"type": "string"}
+        return [{"name": "name", "in": "query", "allowEmptyValue": True, "description": description, "schema": schema}]
+
+
 def _schema(parameter: Parameter) -> dict[str, Any]:
     value: dict[str, Any] = {"type": "boolean" if parameter.parse is parse_flag else "string"}
     if parameter.choices:
         value["enum"] = list(parameter.choices)
     if parameter.pattern:
         value["pattern"] = f"^({parameter.pattern})?$"  # An empty value is as good as none, since forms send one.
-    return {"type": "array", "items": value, "maxItems": MAX_VALUES} if parameter.column else value
+    return {"type": "array", "items": value, "maxItems": MAX_VALUES} if parameter.column or parameter.model else value

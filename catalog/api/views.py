@@ -6,6 +6,7 @@ from django.core.validators import slug_re
 from django.db.models import Prefetch, prefetch_related_objects
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework.exceptions import NotFound
+from rest_framework.filters import BaseFilterBackend
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -15,7 +16,7 @@ from catalog.browsing.lookups import by_slug
 from catalog.models import Attachment, Author, Paper, Project, Topic, Venue
 from catalog.store.reading.records import public_records
 
-from .filtering import PaperFilters
+from .filtering import NameFilter, PaperFilters
 from .paging import Paging
 from .serializers import AuthorSerializer, PaperSerializer, ProblemSerializer, PublicPaper, VenueSerializer
 
@@ -27,7 +28,7 @@ class AlwaysJson(DefaultContentNegotiation):
 
 class PublicViewSet(ReadOnlyModelViewSet[Any]):
     lookup_field = "slug"
-    filter_backends = [PaperFilters]
+    filter_backends: list[type[BaseFilterBackend]] = [PaperFilters]
     pagination_class = Paging
     content_negotiation_class = AlwaysJson
 
@@ -81,6 +82,7 @@ class Authors(PublicViewSet):
 
     queryset = Author.objects.public().order_by("sort_name", "id")
     serializer_class = AuthorSerializer
+    filter_backends = [PaperFilters, NameFilter]
 
 
 @_documented(VenueSerializer, "List venues", "One venue")
@@ -89,3 +91,4 @@ class Venues(PublicViewSet):
 
     queryset = Venue.objects.public().select_related("parent").order_by("slug")
     serializer_class = VenueSerializer
+    filter_backends = [PaperFilters, NameFilter]

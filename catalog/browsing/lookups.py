@@ -3,14 +3,14 @@
 from collections.abc import Collection
 from typing import TypeVar
 
-from anyascii import anyascii
 from django.db.models import Model, Q, QuerySet, Value
 from django.db.models.functions import Lower
 
 from catalog.bibliography.folding import slug_of, tidy
 from catalog.bibliography.identifiers import find_doi
 from catalog.bibliography.record import PART_TYPES
-from catalog.models import Alias, Author, Category, Paper, Project, Topic, Venue
+from catalog.models import Alias, Author, Category, Paper, Project, Topic, Venue, VenueAlias
+from catalog.store.search import is_named
 
 WithSlug = TypeVar("WithSlug", Author, Category, Paper, Project, Topic, Venue)
 
@@ -28,15 +28,18 @@ def by_slug(objects: QuerySet[WithSlug], slugs: Collection[str]) -> dict[str, Wi
 
 
 def name_matches(model: type[Model], text: str) -> Q:
-    """Return the condition that an object's name has each of these words, whatever its accents."""
+    """Return the condition that the name of an author, venue or tag has each word, whatever its accents."""
+    text = tidy(text[:200])
+    if model is Author:
+        return is_named(text) if text else Q()
+    words = [word.strip(".") or word for word in text.replace(",", " ").split()[:MAX_NAME_WORDS]]
     condition = Q()
-    for word in tidy(text[:200]).replace(",", " ").split()[:MAX_NAME_WORDS]:
-        if model is Author:
-            also_known = Q(former_name__icontains=word, replaces_printed_name=False)
-            condition &= Q(sort_name__contains=anyascii(word).lower() or word) | also_known
-        else:
-            in_name = Q(name__icontains=word) | Q(slug__contains=slug_of(word) or word)
-            condition &= in_name | Q(short_name__icontains=word) if model is Venue else in_name
+    for word in words:
+        in_name = Q(name__icontains=word) | Q(slug__contains=slug_of(word) or word)
+        condition &= in_name | Q(short_name__icontains=word) if model is Venue else in_name
+    if model is Venue and words:
+        aliases = VenueAlias.objects.filter(kind__in=[Alias.Kind.NAME, Alias.Kind.ACRONYM])
+        condition |= Q(pk__in=aliases.filter(*(Q(label__icontains=word) for word in words)).values("owner"))
     return condition
 
 

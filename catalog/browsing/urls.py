@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Self
 from urllib.parse import urlencode
 
@@ -25,7 +26,7 @@ class ListUrl:
     @property
     def query(self) -> str:
         """Return the query string with its question mark, or "" if there are no parameters."""
-        query = urlencode(list(self.pairs))
+        query = "&".join([_encoded(name, value) for name, value in self.pairs])
         return query and f"?{query}"
 
     def at(self, path: str) -> Self:
@@ -45,10 +46,19 @@ class ListUrl:
 
     def of_joint_papers(self, slugs: Iterable[str]) -> Self:
         """Return the URL narrowed to the papers that these authors wrote together."""
-        is_narrowing = len(self.params.get("author", ())) == 1 or self.params.get("author_match") == ("all",)
-        authors = dict.fromkeys([*(self.params.get("author", ()) if is_narrowing else ()), *slugs])
+        chosen = self.params.get("author", ())
+        is_either = len(chosen) > 1 and self.params.get("author_match", ())[-1:] != ("all",)
+        if is_either or "during_membership" in self.params:  # A further `author` would change what these mean.
+            return self.setting("with_author", *dict.fromkeys([*self.params.get("with_author", ()), *slugs]))
+        authors = dict.fromkeys([*chosen, *slugs])
         url = self.setting("author", *authors)
         return url.setting("author_match", "all") if len(authors) > 1 else url.without("author_match")
+
+
+@lru_cache(maxsize=256)
+def _encoded(name: str, value: str) -> str:
+    """Return one parameter of a query string. The hundred links of a page repeat the same few."""
+    return urlencode({name: value})
 
 
 def url_maker(view_name: str, origin: str = "") -> Callable[[str], str]:

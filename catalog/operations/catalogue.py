@@ -15,6 +15,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from catalog import __version__
+from catalog.store import search
 from catalog.store.locks import exclusively
 from catalog.store.pictures import clean_stored_pictures
 
@@ -33,7 +34,7 @@ def open_catalogue(*, create: bool = False) -> bool:
         )
     _refuse_newer(applied)
     has_key = settings.SECRET_KEY_IS_GIVEN or settings.SECRET_KEY_FILE.exists()
-    if has_key and applied >= known_migrations():
+    if has_key and applied >= known_migrations() and search.is_index_current():
         _adopt_secret_key()
         return False
     with migrating() as is_new:
@@ -60,6 +61,8 @@ def migrating() -> Iterator[bool]:
                 print(f"The database as it was is kept in {_copy_database()}", file=sys.stderr)
         yield is_new
         clean_stored_pictures()
+        if applied_migrations() >= known_migrations() and not search.is_index_current():
+            search.rebuild_index()
         if is_new and _holds_a_catalogue(applied_migrations()):
             print(f"Created a catalogue in {location()}", file=sys.stderr)
 

@@ -27,7 +27,7 @@ _LINK_TABLES: dict[type[Model], tuple[type[Model], str, str]] = {
 _PARTS = {Author: "authorships", Topic: "topics", Project: "projects"}
 # A change to any of these shows in the search index of the object's papers.
 _SEARCHED = {"family", "given", "particle", "former_name", "replaces_printed_name", "name", "short_name", "aliases",
-             "is_hidden"}  # fmt: skip
+             "is_hidden", "grant_number"}  # fmt: skip
 
 
 def related_objects(papers: Collection[State]) -> IdsByModel:
@@ -64,10 +64,12 @@ def parents_of(model: type[Model], ids: Collection[int]) -> set[int]:
 def refresh(changes: Iterable[Change], created: Mapping[type[Model], set[int]], before: Collection[State]) -> None:
     """Update the derived data after a write. `before` holds the earlier states of the papers that may have changed."""
     papers, renamed = set(created.get(Paper, ())), set()
-    objects = related_objects(before)
+    objects, changed_authors = related_objects(before), set(created.get(Author, ()))
     for change in changes:
         if change.model == "paper" and change.before.keys() - {"received", "origins"}:
             papers.add(change.object_id)
+        if change.model == "author":
+            changed_authors.add(change.object_id)
         for model in _LINK_TABLES:
             if change.model == model.__name__.lower():
                 objects[model] |= {change.object_id, change.before.get("parent_id") or change.object_id}
@@ -86,6 +88,7 @@ def refresh(changes: Iterable[Change], created: Mapping[type[Model], set[int]], 
         current = ids_in(*(rows.aggregate(ids=Joined(column))["ids"] for rows in linked))
         _count(model, objects[model].union(current, created.get(model, ())))
     search.refresh_index(papers | related | renamed)
+    search.refresh_names(changed_authors)
 
 
 def uncovered_preprints(changes: Collection[Change]) -> list[str]:
@@ -103,6 +106,7 @@ def uncovered_preprints(changes: Collection[Change]) -> list[str]:
 def rebuild() -> None:
     """Recompute all derived data, for when the tables were filled by other means than `writing()`."""
     models: list[type[Model]] = [Paper, *_LINK_TABLES]
+    search.empty_index()
     refresh([], {model: set(model._base_manager.values_list("id", flat=True)) for model in models}, [])
 
 

@@ -7,7 +7,7 @@ from django.db import DatabaseError
 from django.urls import reverse
 
 from catalog.browsing.display import markdown
-from catalog.browsing.urls import ListUrl
+from catalog.browsing.urls import ListUrl, url_maker
 from catalog.models import Paper, SiteSettings
 
 register = template.Library()
@@ -26,6 +26,11 @@ class ExportLink(NamedTuple):
     label: str
     extension: str
     url: ListUrl
+
+    @property
+    def url_as_listed(self) -> ListUrl:
+        """Return the URL for just what a page lists, without the preprints that it folds away."""
+        return self.url.setting("versions", "latest")
 
 
 @register.simple_tag(takes_context=True)
@@ -60,9 +65,9 @@ def thousands(number: int) -> str:
 
 
 @register.filter
-def list_exports(url: ListUrl) -> Iterator[ExportLink]:
-    for label, extension in _FOR_LISTS.items():
-        yield _export_link(label, extension, url.at(reverse("export", args=[extension])))
+def list_exports(url: ListUrl) -> list[ExportLink]:
+    export_path, url = url_maker("export"), url.without("versions")
+    return [_export_link(label, extension, url.at(export_path(extension))) for label, extension in _FOR_LISTS.items()]
 
 
 @register.filter

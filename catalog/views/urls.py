@@ -37,6 +37,7 @@ urlpatterns = [
         own_lists.own_list,
         name="own-list",
     ),
+    path("suggestions/", lists.suggest, name="suggestions"),
     path("stats/", lists.stats, name="stats"),
     path("report/", dialogs.report, name="report"),
     path("embed/", syndication.embed, name="embed"),

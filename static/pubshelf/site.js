@@ -41,8 +41,7 @@
     closeMenus();
     const content = document.getElementById("dialog-content");
     content.replaceChildren(...(part.matches("body") ? part.childNodes : [part]));
-    if (!content.querySelector("h1")) content.prepend(Object.assign(document.createElement("h1"), { textContent: link.textContent }));
-    htmx.process(content);
+    window.htmx?.process(content);
     dialog.ariaLabel = content.querySelector("h1").textContent;
     dialog.showModal();
   }
@@ -63,14 +62,27 @@
     return forms[math.localName] ?? parts.join("");
   }
 
+  // A browser would add the page's colours and fonts, so that a dark page pastes as grey on black.
+  document.addEventListener("copy", (event) => {
+    const selection = getSelection();
+    if (selection.isCollapsed) return;
+    const range = selection.getRangeAt(0);
+    const around = range.commonAncestorContainer;
+    const source = (around instanceof Element ? around : around.parentElement).closest(".copyable > *");
+    if (!source) return;
+    const copied = document.createElement(source.matches("pre") ? "pre" : "span");
+    copied.append(range.cloneContents());
+    for (const math of copied.querySelectorAll("math")) math.replaceWith(onOneLine(math));
+    for (const span of copied.querySelectorAll(".small-caps")) span.style.fontVariant = "small-caps";
+    const paragraphs = [...copied.querySelectorAll("p")].map((paragraph) => paragraph.textContent);
+    event.clipboardData.setData("text/html", copied.outerHTML);
+    event.clipboardData.setData("text/plain", paragraphs.join("\n\n") || copied.textContent);
+    event.preventDefault();
+  });
+
   function copy(button) {
-    const source = button.previousElementSibling;
-    const formulas = [...source.querySelectorAll("math")].map((math) => [math, new Text(onOneLine(math))]);
-    for (const [math, text] of formulas) math.replaceWith(text);
-    getSelection().selectAllChildren(source);
-    // Unlike navigator.clipboard, this works on plain http too, and keeps a citation's italics.
-    const isCopied = document.execCommand("copy");
-    for (const [math, text] of formulas) text.replaceWith(math);
+    getSelection().selectAllChildren(button.previousElementSibling);
+    const isCopied = document.execCommand("copy"); // Unlike navigator.clipboard, this works on plain http too.
     if (!isCopied) return; // The text stays selected, for the visitor to copy.
     getSelection().removeAllRanges();
     button.dataset.label ??= button.textContent;
@@ -93,13 +105,12 @@
     const { target } = event;
     closeMenus(target.closest(".menu"));
     if (target === dialog && !isOver(dialog, event)) dialog.close();
-    const control = target.closest("[data-panel], [data-dialog], [data-copy], .histogram a");
+    const control = target.closest("[data-panel], [data-dialog], [data-copy]");
     if (!control || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     if ("copy" in control.dataset) copy(control);
     else if ("panel" in control.dataset) togglePanel(control);
-    else if ("dialog" in control.dataset) openDialog(control);
-    else htmx.ajax("GET", control.getAttribute("href"), { source: control }); // hx-boost passes over SVG's links.
+    else openDialog(control);
   });
 
   function isOver(element, { clientX, clientY }) {
@@ -115,35 +126,4 @@
       searchBox.focus();
     }
   });
-
-  document.addEventListener("htmx:configRequest", ({ detail }) => {
-    for (const [name, value] of [...detail.formData]) if (value === "") detail.formData.delete(name);
-  });
-
-  // One search is one step back, however many keys it took.
-  document.addEventListener("htmx:beforeHistoryUpdate", ({ detail }) => {
-    const isRetyping = detail.requestConfig.elt.contains(searchBox) && new URLSearchParams(location.search).get("q");
-    if (isRetyping) detail.history.type = "replace";
-  });
-
-  let unfolded = [];
-  document.addEventListener("htmx:beforeSwap", () => {
-    unfolded = [...document.querySelectorAll("details[id][open]")].map((details) => details.id);
-  });
-
-  document.addEventListener("htmx:afterSwap", ({ detail }) => {
-    for (const id of unfolded) document.getElementById(id)?.setAttribute("open", "");
-    if (detail.target.id !== "results") return;
-    if (searchBox && !detail.requestConfig.elt.contains(searchBox)) {
-      searchBox.value = new URLSearchParams(location.search).getAll("q").join(" ");
-    }
-    // The link that had the focus may be gone.
-    if (document.activeElement === document.body) document.getElementById("results").focus({ preventScroll: true });
-  });
-
-  for (const failure of ["htmx:responseError", "htmx:sendError"]) {
-    document.addEventListener(failure, ({ detail }) => {
-      if (detail.target.id === "results") location.assign(detail.pathInfo.finalRequestPath);
-    });
-  }
 })();

@@ -87,7 +87,8 @@ function facetSection(state, { name, label, values, members }, counts) {
       more.hidden = true;
       draw();
     };
-    section.append(element("div", { className: "find" }, box, more));
+    list.parentElement.before(element("div", { className: "find" }, box)); // Tab leads from the box to its matches.
+    section.append(more);
   }
   return section;
 }

@@ -6,6 +6,8 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import sync_playwright
 
+from tests.shelf import fill, numbered_papers
+
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 
@@ -39,7 +41,9 @@ def new_page(browser, browser_faults):
         route.abort()
 
     def note_error(message):
-        if message.type == "error" and not message.location["url"].endswith("/favicon.ico"):
+        # htmx logs it as an error when a request gives way to a newer one.
+        is_cancellation = message.text.startswith(("htmx:sendAbort", "htmx:afterRequest"))
+        if message.type == "error" and not is_cancellation and not message.location["url"].endswith("/favicon.ico"):
             browser_faults.append(f"{message.text} ({message.location['url']})")
 
     def open_tab(**options):
@@ -60,3 +64,11 @@ def new_page(browser, browser_faults):
 @pytest.fixture
 def page(new_page):
     return new_page()
+
+
+@pytest.fixture
+def site(live_server, add_bibtex):
+    """The address of a server with the shelf's papers, and enough others to make the facets long."""
+    fill(add_bibtex)
+    add_bibtex(numbered_papers(6), "more.bib")
+    return live_server.url

@@ -6,19 +6,12 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.shelf import fill, numbered_papers, paper
+from tests.shelf import paper
 
 PHONE = {"width": 360, "height": 740}
 WCAG_AA = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"], "resultTypes": ["violations"]}
 
 expect.set_options(timeout=20_000)
-
-
-@pytest.fixture
-def site(live_server, add_bibtex):
-    fill(add_bibtex)
-    add_bibtex(numbered_papers(6), "more.bib")
-    return live_server.url
 
 
 def titles(page):

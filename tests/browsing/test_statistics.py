@@ -4,7 +4,7 @@ from django.http import QueryDict
 from catalog.browsing.list_page.listing import Listing
 from catalog.browsing.stats_page.networks import coauthors
 from catalog.browsing.stats_page.statistics import statistics
-from tests.shelf import author
+from tests.shelf import author, numbered_papers
 
 pytestmark = pytest.mark.usefixtures("shelf")
 
@@ -33,6 +33,11 @@ def test_the_charts_of_the_whole_list():
         "/?from=2021-04",
         "/?author=tobit-grunewald",
         "/?author=tobit-grunewald&author=benedek-okoro&author_match=all",
+        "/?author=tobit-grunewald&author=benedek-okoro",
+        "/?during_membership=true",
+        "/?during_membership=true&author=ilka-marsland",
+        "/?with_author=tobit-grunewald&during_membership=true",
+        "/?q=kite+ropes&match=best",
     ],
 )
 def test_every_mark_links_to_as_many_papers_as_it_stands_for(url):
@@ -44,3 +49,16 @@ def test_every_mark_links_to_as_many_papers_as_it_stands_for(url):
 def test_an_author_is_ringed_by_co_authors():
     nodes = coauthors(author("Marsland")).nodes
     assert {node.label: node.papers for node in nodes} == {"T. Grünewald": 2, "B. Okoro": 2}
+
+
+def test_the_undated_papers_have_a_link():
+    assert [item.record.key for item in listing(statistics(listing("/")).undated_url).items] == ["notes"]
+
+
+@pytest.mark.parametrize("url", ["/", "/?year=1951", "/?year=1951&year=2021", "/?year=2019&from=1952&to=2022"])
+def test_the_bar_of_the_early_years_leads_to_its_papers_and_is_lit_if_it_holds_a_chosen_year(add_bibtex, url):
+    add_bibtex(numbered_papers(4), "early.bib")
+    early = listing(url).histogram.bars[0]
+    assert early.label.startswith("≤")
+    assert listing(early.url).total == early.papers > 1
+    assert (early.style == "dimmed") == ("2019" in url)

@@ -54,6 +54,14 @@ def test_an_older_catalogue_is_copied_and_then_migrated(shelf):
     assert shelf.run("export").stderr == ""
 
 
+def test_an_index_of_another_version_or_an_unfinished_one_is_built_again(shelf):
+    shelf.run("import", *EXAMPLES)
+    ranked = shelf.run("export", "--filter=q=tomov+zeppelin&match=best").stdout
+    for table in ("catalog_stem", "catalog_search_version"):
+        ask(shelf.database, f"DELETE FROM {table}")
+    assert shelf.run("export", "--filter=q=tomov+zeppelin&match=best").stdout == ranked != ""
+
+
 def test_a_newer_catalogue_is_left_alone(shelf):
     ask(shelf.database, "INSERT INTO django_migrations (app, name, applied) VALUES ('catalog', '9999_x', '2099-01-01')")
     before = shelf.database.read_bytes()

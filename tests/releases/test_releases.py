@@ -34,6 +34,9 @@ def check_whole(shelf):
     found = json.loads(shelf.run("export", "--format=csl-json", "--filter=q=marsland").stdout)
     assert [paper["title"] for paper in found] == ["A Note to Delete"]
     assert shelf.run("export", "--filter=q=tomov").stdout.count("@inproceedings") == 2
+    assert shelf.run("export", "--filter=q=deleting+notes&match=best").stdout.count("A Note to Delete") == 1
+    assert shelf.run("export", "--filter=q=tomov+zeppelin&match=best").stdout.count("@inproceedings") == 2
+    shelf.python("from catalog.store.search import is_named; assert Author.objects.get(is_named('Tomov, S.'))")
     counts = json.loads(shelf.run("import", "--json", *EXAMPLES).stdout)["counts"]
     assert (counts["new"], counts["unchanged"]) == (0, 5)
 

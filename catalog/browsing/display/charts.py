@@ -55,7 +55,7 @@ def percent(share: float) -> str:
 
 def histogram(counts: Mapping[int | None, int], url: ListUrl) -> YearChart | None:
     """Return the small chart of the year facet. A bar leads to its year alone, or back to all if it is chosen."""
-    spans = _spans([year for year in counts if year], HISTOGRAM_YEARS, url)
+    spans = _spans([year for year in counts if year], HISTOGRAM_YEARS, url.without("year"))
     if len(spans) < 2:
         return None
     totals = [sum(counts[year] for year in span.years if year in counts) for span in spans]
@@ -64,7 +64,8 @@ def histogram(counts: Mapping[int | None, int], url: ListUrl) -> YearChart | Non
         if total:
             target = url.without("year") if chosen == (span.label,) else span.url
             height = max(total / max(totals), 0.04)
-            style = "dimmed" if chosen and span.label not in chosen else ""
+            holds_chosen = any(year.isdigit() and int(year) in span.years for year in chosen)
+            style = "dimmed" if chosen and not holds_chosen else ""
             place = _column(index, len(spans))
             bars.append(Bar(span.label, total, str(target), *place, percent(1 - height), percent(height), style))
     return YearChart(bars, [Tick(spans[0].label, ""), Tick(spans[-1].label, "")])

@@ -2,13 +2,15 @@
 
 import html
 import re
+from collections.abc import Sequence
 
 from django.utils.safestring import SafeString, mark_safe
 
 from catalog.bibliography.richtext import RichText
-from catalog.store.search import Part, Query
+from catalog.store.search import Occurrence, Part, Query
 
 EXCERPT_BEFORE, EXCERPT_CHARS = 50, 170
+MAX_COMPARED = 30  # An excerpt starts at one of a text's first so many matches.
 
 _MARKUP = re.compile(r"(<math\b.*?</math>|<[^>]+>)", re.DOTALL)
 
@@ -33,15 +35,17 @@ def paragraphs(abstract: RichText) -> list[SafeString]:
     return [mark_safe(paragraph) for paragraph in abstract.as_html().split("\n\n") if paragraph]
 
 
-def excerpt(abstract: RichText, query: Query) -> SafeString:
-    """Return the words around the abstract's first match, or nothing if it has none."""
-    text = abstract.on_one_line().as_plain()
-    spans = query.spans(text, Part.REST)
-    if not spans:
-        return SafeString()
-    first, first_end = spans[0]
-    start = 0 if first <= EXCERPT_BEFORE else text.find(" ", first - EXCERPT_BEFORE, first) + 1 or first
+def excerpt(text: str, sought: Sequence[Occurrence], query: Query) -> SafeString:
+    """Return the first stretch of the text that holds most of the sought terms, with every match marked."""
+
+    def terms_from(first: Occurrence) -> int:
+        reach = first.start + EXCERPT_CHARS - EXCERPT_BEFORE
+        return len({other.term for other in sought[:MAX_COMPARED] if first.start <= other.start and other.end <= reach})
+
+    first = max(sought[:MAX_COMPARED], key=terms_from)
+    earliest = first.start - EXCERPT_BEFORE
+    start = 0 if earliest <= 0 else text.find(" ", earliest, first.start) + 1 or first.start
     end = start + EXCERPT_CHARS
-    end = len(text) if end >= len(text) else max(text.rfind(" ", start, end), first_end)
+    end = len(text) if end >= len(text) else max(text.rfind(" ", start, end), first.end)
     before, after = "…" if start else "", "…" if end < len(text) else ""
     return highlighted(before + text[start:end] + after, query, Part.REST)

@@ -1,5 +1,6 @@
 """The one FilterSet, behind every list, facet, export, feed, embed, chart and API call."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -14,7 +15,7 @@ from django.utils.translation import gettext as _
 from catalog.browsing.lookups import by_slug
 from catalog.models import Paper
 from catalog.models.papers import PAPER_TYPES
-from catalog.store import search
+from catalog.store.search import Match, Search
 
 from .table import FILTERS, PARAMETERS, Parameter
 from .values import ValuesField, one_of, refusal
@@ -33,6 +34,10 @@ class _ValuesFilter(django_filters.Filter):  # type: ignore[misc]
 class PaperFilter(django_filters.FilterSet):  # type: ignore[misc]
     """The papers that a query string asks for. `qs` has them in order. With a bad value it is empty."""
 
+    def __init__(self, params: QueryDict, papers: QuerySet[Paper], default_match: Match = Match.ALL) -> None:
+        super().__init__(params, papers)
+        self._default_match = default_match
+
     @classmethod
     def get_filters(cls) -> dict[str, django_filters.Filter]:
         return {
@@ -42,9 +47,11 @@ class PaperFilter(django_filters.FilterSet):  # type: ignore[misc]
 
     @cached_property
     def form(self) -> Form:
-        """Return the cleaned form, with the objects that slugs name in place of the slugs."""
+        """Return the cleaned form, with a Search for each text of `q`, and the object for each slug."""
         form: Form = super().form
         form.full_clean()
+        match = Match((form.cleaned_data.get("match") or [self._default_match])[-1])
+        form.cleaned_data["q"] = [Search(text, match) for text in form.cleaned_data.get("q", ())]
         for name, parameter in PARAMETERS.items():
             if parameter.model and (slugs := form.cleaned_data.get(name)):
                 try:
@@ -76,9 +83,17 @@ class PaperFilter(django_filters.FilterSet):  # type: ignore[misc]
     def is_joint(self) -> bool:
         return self.values.get("author_match", [])[-1:] == ["all"]
 
+    @cached_property
+    def search(self) -> Search:
+        """Return the search that orders the papers and marks their matches. It has the words of every `q`."""
+        searches: list[Search] = self.values.get("q", [])
+        if len(searches) == 1:
+            return searches[0]
+        return replace(searches[0], text=" ".join(map(str, searches))) if searches else Search("")
+
     @property
     def search_text(self) -> str:
-        return " ".join(self.values.get("q", ()))
+        return self.search.text
 
     @property
     def sorting(self) -> str:
@@ -108,7 +123,7 @@ class PaperFilter(django_filters.FilterSet):  # type: ignore[misc]
 
     def best_matches(self, count: int) -> list[int]:
         """Return the ids that `qs` starts with, if it `is_ranked`."""
-        return search.best_matches(self.without().order_by(_AMONG_EQUAL_MATCHES, "id"), self.search_text, count)
+        return self.search.first(self.without().order_by(_AMONG_EQUAL_MATCHES, "id"), count)
 
     def _order(self) -> list[Any]:
         """Return the ordering. It ends in the id, so that no paper changes pages between two requests."""
@@ -117,7 +132,7 @@ class PaperFilter(django_filters.FilterSet):  # type: ignore[misc]
             "oldest": [F("year").asc(nulls_last=True), "sort_date", "title_key"],
             "title": ["title_key", "-sort_date"],
         }
-        order = sorts.get(self.sorting) or [search.relevance(self.search_text).desc(), _AMONG_EQUAL_MATCHES]
+        order = sorts.get(self.sorting) or [self.search.relevance.desc(), _AMONG_EQUAL_MATCHES]
         if self.grouping == "year" and self.sorting not in ("date", "oldest"):
             order.insert(0, F("year").desc(nulls_last=True))
         elif self.grouping == "type":

@@ -10,7 +10,7 @@ from django_stubs_ext import StrOrPromise
 
 from catalog.models import Author, Category, Paper, Project, Topic, Venue
 from catalog.models.papers import IS_REFEREED, PAPER_TYPES, STATUSES
-from catalog.store import search
+from catalog.store.search import Match
 
 from . import conditions
 from .conditions import any_of, holds_or_not
@@ -20,6 +20,7 @@ Values = Mapping[str, list[Any]]  # The cleaned values of a query string, by par
 
 SORTS = {"relevance": _("Best match"), "date": _("Newest first"), "oldest": _("Oldest first"), "title": _("Title")}
 GROUPS = {"year": _("By year"), "type": _("By type"), "venue": _("By venue"), "none": _("Ungrouped")}
+MATCHES = {Match.ALL.value: _("As typed"), Match.FORMS.value: _("Every word"), Match.BEST.value: _("Some words")}
 _MONTH = "[0-9]{4}(-(0?[1-9]|1[0-2]))?"
 
 
@@ -68,7 +69,12 @@ def _during_membership(values: Values) -> Q:
 _TABLE = (
     Parameter(
         "q", _("Search"), 'Words, "phrases", author:, title:, venue: and year:.',
-        condition=lambda values: any_of(map(search.matches, values["q"])),
+        condition=lambda values: any_of(search.condition for search in values["q"]),
+    ),
+    Parameter(
+        "match", _("Match"),
+        "Whether `q` needs `all` its words, all in any of their `forms`, or some, with the `best` papers first.",
+        choices=MATCHES,
     ),
     Parameter(
         "year", _("Year"), "A year, or `undated`.", column="year", parse=parse_year, pattern=f"[0-9]{{1,4}}|{UNDATED}",
@@ -88,6 +94,10 @@ _TABLE = (
         "author", _("Author"), "An author's slug.", column="authorships__author", model=Author, condition=_by_authors
     ),
     Parameter("author_match", _("Authors"), choices={"any": _("Any of them"), "all": _("Joint papers")}),
+    Parameter(
+        "with_author", _("With"), "The slug of an author whom every paper must have as well.", model=Author,
+        condition=lambda values: conditions.by_authors(values["with_author"], jointly=True),
+    ),
     Parameter("venue", _("Venue"), "A venue's slug.", column="venue", model=Venue),
     Parameter(
         "topic", _("Topic"), "A topic's slug.", column="topics", model=Topic, visible=Q(is_hidden=False),
@@ -110,6 +120,10 @@ _TABLE = (
         "during_membership", _("Written in the group"), "Written while an author was a member.", parse=parse_flag,
         condition=_during_membership,
         is_useful=lambda: Author.objects.filter(is_member=True).exclude(joined=None, left=None).exists(),
+    ),
+    Parameter(
+        "versions", _("Versions"), "`latest` leaves out a preprint that has a published version, as pages always do.",
+        choices={"latest": _("Latest only")}, condition=lambda values: Q(is_listed=True),
     ),
     Parameter("sort", _("Sort"), choices=SORTS),
     Parameter("group", _("Group"), choices=GROUPS),

@@ -10,6 +10,7 @@ from catalog.bibliography.record import PaperType, Status
 from catalog.browsing.list_page.items import ItemMaker, ListItem
 from catalog.browsing.lookups import by_slug
 from catalog.models import Author, Paper, Project, Topic, Venue
+from catalog.store.search import Query
 
 from .themes import NO_TYPING_SLIP, Theme, ThemeCard, cards_of
 
@@ -27,7 +28,7 @@ class Figures(NamedTuple):
 
 
 def items_of(ids: Iterable[int]) -> list[ListItem]:
-    return list(ItemMaker("none", "", ()).items(ids))
+    return list(ItemMaker("none", Query(), ()).items(ids))
 
 
 def selection_of(author: Author) -> list[ListItem]:

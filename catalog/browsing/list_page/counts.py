@@ -28,11 +28,13 @@ class Counts:
 
     def by(self, *names: str, ignoring: str = "") -> Counter[tuple[Any, ...]]:
         """Return the number of papers for each combination of values of these plain facets."""
-        chosen = {name: values for name, values in self._filter.values.items() if name in _PLAIN and name != ignoring}
+        groups = self._groups
+        for name in (_PLAIN.keys() - {ignoring}) & self._filter.values.keys():
+            groups = [group for group in groups if group[_PLAIN[name].column] in self._filter.values[name]]
+        columns = [_PLAIN[name].column for name in names]
         counts = Counter[tuple[Any, ...]]()
-        for group in self._groups:
-            if all(group[_PLAIN[name].column] in values for name, values in chosen.items()):
-                counts[tuple(group[_PLAIN[name].column] for name in names)] += group["papers"]
+        for group in groups:
+            counts[tuple([group[column] for column in columns])] += group["papers"]
         return counts
 
     def of_plain_facet(self, name: str) -> dict[Any, int]:
@@ -45,6 +47,8 @@ class Counts:
         among = facet.visible & (among or Q())
         if not self._filter.conditions.keys() - {ignoring}:
             return with_most_papers(facet.model, among, limit)
+        if not facet.model._base_manager.exists():  # Many catalogues have no projects or categories to count.
+            return {}
         return most_frequent(facet.model, among, limit, self._filter.without(ignoring), facet.column)
 
     def most_frequent_during_membership(self, limit: int, among: Q, ignoring: str = "") -> dict[Any, int]:

@@ -1,14 +1,14 @@
 """Papers as a list shows them, from a handful of queries however many there are."""
 
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from catalog.bibliography.identifiers import arxiv_url, doi_url
 from catalog.bibliography.record import PaperType, Record, Status
-from catalog.browsing.display.highlighting import excerpt, highlighted, highlighted_title, paragraphs
+from catalog.browsing.display.highlighting import highlighted, highlighted_title, paragraphs
 from catalog.browsing.display.links import LabelledLink, links_of, one_of_each, place_of, public_files
 from catalog.browsing.display.names import LinkedName, NameLinker
 from catalog.browsing.urls import url_maker
@@ -16,9 +16,10 @@ from catalog.models import Author, Paper, SiteSettings
 from catalog.models.papers import PAPER_TYPES, STATUSES
 from catalog.store.bulk import chunks, where_in
 from catalog.store.reading.records import LoadedPaper, Shortening, public_papers
-from catalog.store.search import Part, parse_query
+from catalog.store.search import Part, Query
 
 from .coins import context_object
+from .passages import Passage, PassageFinder
 
 MAX_LOADED_NAMES = 40
 _TYPES_SHOWN_BY_VENUE = (PaperType.ARTICLE, PaperType.INPROCEEDINGS, PaperType.PREPRINT)
@@ -41,8 +42,9 @@ class ListItem:
     venue_url: str
     status: str  # This is empty once the paper is published.
     links: list[LabelledLink]
-    excerpt: SafeString
     illustrated: Paper | None  # If the paper has a picture, this has just enough of it to show that.
+    passages: list[Passage]
+    missing_words: list[str] = field(default_factory=list)  # Only a paper that comes close to a search has any.
 
     @property
     def abstract(self) -> list[SafeString]:
@@ -56,9 +58,8 @@ class ListItem:
 class ItemMaker:
     """The maker of a list's items. With an `origin`, their links are absolute."""
 
-    def __init__(self, grouping: str, search_text: str, wanted: Collection[Author], origin: str = "") -> None:
-        self._grouping, self._origin = grouping, origin
-        self._query = parse_query(search_text)
+    def __init__(self, grouping: str, query: Query, wanted: Collection[Author], origin: str = "") -> None:
+        self._grouping, self._query, self._origin = grouping, query, origin
         self._shortening = Shortening(MAX_LOADED_NAMES, wanted)
         self._names = NameLinker(self._query, wanted, origin)
         self._paper_url, self._cite_url = url_maker("paper", origin), url_maker("cite", origin)
@@ -71,16 +72,17 @@ class ItemMaker:
             # A list shows no private fields, so the site's choice of them need not be read.
             loaded = public_papers([*ids, *preprint_ids.values()], SiteSettings(), self._shortening)
             papers, files = {paper.id: paper for paper in loaded}, public_files(ids, self._origin)
+            finder = PassageFinder(self._query, papers.values())
             for paper in (papers[id_] for id_ in ids if id_ in papers):
                 preprint = papers.get(preprint_ids.get(paper.id, 0))
                 pdfs = [LabelledLink("PDF", file.url) for file in files[paper.id]]
-                yield self._item(paper, links_of(paper.record, pdfs, self._preprint_url(paper, preprint)))
+                links = links_of(paper.record, pdfs, self._preprint_url(paper, preprint))
+                yield self._item(paper, links, finder.passages(paper) if self._query.terms else [])
 
-    def _item(self, paper: LoadedPaper, links: list[LabelledLink]) -> ListItem:
+    def _item(self, paper: LoadedPaper, links: list[LabelledLink], passages: list[Passage]) -> ListItem:
         record, venue = paper.record, paper.venue
         title, names = highlighted_title(record.title, self._query), self._names.folded(paper)
         place = highlighted(venue.label if venue else place_of(record), self._query, Part.VENUE)
-        shows_match = any("<mark>" in html for html in (title, place, *(name.html for name in names)))
         is_kind_evident = (venue and record.type in _TYPES_SHOWN_BY_VENUE) or record.type == PaperType.MISC
         is_said_by_badge = record.type == PaperType.UNPUBLISHED and record.status == Status.UNPUBLISHED
         return ListItem(
@@ -100,7 +102,7 @@ class ItemMaker:
             illustrated=Paper(slug=paper.slug, picture=paper.picture, picture_text=paper.picture_text)
             if paper.picture
             else None,
-            excerpt=excerpt(record.abstract, self._query) if self._query.terms and not shows_match else SafeString(),
+            passages=passages,
         )
 
     def _heading(self, paper: LoadedPaper) -> str:

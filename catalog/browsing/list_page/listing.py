@@ -10,13 +10,15 @@ from django.utils.translation import gettext as _
 
 from catalog.browsing.display.charts import YearChart, histogram
 from catalog.browsing.filters.filterset import PaperFilter
-from catalog.browsing.filters.table import FILTERS, GROUPS, SORTS
+from catalog.browsing.filters.table import FILTERS, GROUPS, MATCHES, SORTS
 from catalog.browsing.filters.values import as_parameter
 from catalog.browsing.paging import Paging
 from catalog.browsing.urls import ListUrl
 from catalog.models import Author, Authorship, Paper, Project, Topic, Venue
 from catalog.store import search
+from catalog.store.search import Match
 
+from .closest import FEW_PAPERS, closest_items
 from .counts import Counts
 from .facets import Chip, Choice, Facet, FacetMaker, chips
 from .items import ItemMaker, ListItem
@@ -29,6 +31,7 @@ Subject = Author | Venue | Project | Topic
 
 
 class Menu(NamedTuple):
+    parameter: str
     current: str
     choices: list[Choice]
 
@@ -36,7 +39,9 @@ class Menu(NamedTuple):
 class Listing:
     """A list page. On the page of an author, venue, project or topic, that `subject` is a filter outside the URL."""
 
-    def __init__(self, params: QueryDict, path: str, subject: Subject | None = None) -> None:
+    def __init__(
+        self, params: QueryDict, path: str, subject: Subject | None = None, default_match: Match = Match.FORMS
+    ) -> None:
         self._params, self._path, self.subject = params, path, subject
         self._subject_filter = str(subject._meta.model_name) if subject else ""
         asked = params.copy()
@@ -45,15 +50,20 @@ class Listing:
             asked["author_match"] = "all"
         elif subject:
             asked[self._subject_filter] = subject.slug
-        self.filter = PaperFilter(asked, Paper.objects.listed())
+        self.filter = PaperFilter(asked, Paper.objects.listed(), default_match)
         self.counts = Counts(self.filter)
 
     @cached_property
     def full_url(self) -> ListUrl:
-        """Return the URL with every filter spelled out, for exports, the feed and the embed."""
+        """Return the URL with every filter spelled out, the page's subject too."""
         params = {name: tuple(map(as_parameter, values)) for name, values in self.filter.values.items()}
         url = ListUrl(self._path, params)
         return url if len(params.get("author", ())) > 1 else url.without("author_match")
+
+    @cached_property
+    def export_url(self) -> ListUrl:
+        """Return the URL for exports, the feed and the embed, which match words only as typed unless it says so."""
+        return self.full_url.setting("match", self.filter.search.match) if self.filter.search_text else self.full_url
 
     @cached_property
     def url(self) -> ListUrl:
@@ -80,7 +90,7 @@ class Listing:
 
     @property
     def cleared_url(self) -> str:
-        return str(self.url.without(*FILTERS, "author_match"))
+        return str(self.url.without(*FILTERS, "author_match", "match"))
 
     @cached_property
     def total(self) -> int:
@@ -98,6 +108,21 @@ class Listing:
     def edited_volumes(self) -> list[ListItem]:
         """Return the volumes that an author edited, which stand apart after the first page of papers."""
         return [replace(item, heading="") for item in self._all_items if item.id in self._edited_ids]
+
+    @property
+    def edited_volumes_url(self) -> str:
+        return f"{self.url}#edited" if self._edited_ids else ""
+
+    @cached_property
+    def closest(self) -> list[ListItem]:
+        """Return the papers that come closest to a search which few or none match, or else to its better spelling."""
+        if not self.filter.search_text or self.total >= FEW_PAPERS or not self.paging.is_first:
+            return []
+        found_ids = [item.id for item in self._all_items]
+        items = closest_items(self.filter, found_ids, self.filter.search_text)
+        if not items and not self.total and self.respelling:
+            return closest_items(self.filter, found_ids, self.respelling.label)
+        return items
 
     @cached_property
     def _all_items(self) -> list[ListItem]:
@@ -121,7 +146,7 @@ class Listing:
         return edited and list(self.filter.qs.filter(pk__in=edited).values_list("id", flat=True))
 
     def item_maker(self, grouping: str, origin: str = "") -> ItemMaker:
-        return ItemMaker(grouping, self.filter.search_text, self.filter.values.get("author", ()), origin)
+        return ItemMaker(grouping, self.filter.search.query, self.filter.values.get("author", ()), origin)
 
     @cached_property
     def _facet_maker(self) -> FacetMaker:
@@ -139,7 +164,10 @@ class Listing:
 
     @cached_property
     def chips(self) -> list[Chip]:
-        return list(chips(self.filter, self.url))
+        active = list(chips(self.filter, self.url))
+        if self.filter.search_text and "match" in self.url.params:
+            active.append(Chip(_("Match"), str(MATCHES[self.filter.search.match]), str(self.url.without("match"))))
+        return active
 
     @property
     def joint_choices(self) -> list[Choice]:
@@ -158,12 +186,17 @@ class Listing:
         sorts = {value: label for value, label in SORTS.items() if value != "relevance" or self.filter.search_text}
         return [self._menu("sort", sorts, self.filter.sorting), self._menu("group", GROUPS, self.filter.grouping)]
 
+    @property
+    def ranking_url(self) -> str:
+        """Return the URL of all the papers that have some of the words, unless that is this list."""
+        return "" if self.filter.search.match == Match.BEST else str(self.url.setting("match", Match.BEST))
+
     def _menu(self, name: str, labels: Mapping[str, object], current: str) -> Menu:
         choices = [
             Choice(f"{name}-{value}", str(label), str(self.url.setting(name, value)), value == current)
             for value, label in labels.items()
         ]
-        return Menu(str(labels[current]), choices)
+        return Menu(name, str(labels[current]), choices)
 
     @cached_property
     def respelling(self) -> Choice | None:
@@ -175,7 +208,8 @@ class Listing:
     def ways_out(self) -> list[Choice]:
         """Return, for an empty list, a link that drops each filter without which it would have papers."""
         ways = []
-        for name in [name for name in FILTERS if self.url.params.get(name)][:MAX_WAYS_OUT]:
+        names = [name for name in FILTERS if self.url.params.get(name) and not (name == "q" and self.closest)]
+        for name in names[:MAX_WAYS_OUT]:
             wider = self.url.without(name)
             if count := Listing(QueryDict(wider.query[1:]), self._path, self.subject).total:
                 label = str(FILTERS[name].label)

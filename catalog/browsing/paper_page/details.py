@@ -128,7 +128,7 @@ class PaperDetails:
 
     @cached_property
     def related(self) -> list[Mention]:
-        return related_papers(self.paper, self.topics, [other.id for other in self.versions])
+        return related_papers(self.paper, self.record.abstract, [other.id for other in self.versions])
 
     def facts(self) -> list[Fact]:
         """Return the rows of the table that gives the full record."""

@@ -1,20 +1,18 @@
 """The other papers that a paper's page leads to: its other versions, and those that its reader may also want."""
 
-from collections import Counter
-from collections.abc import Collection, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 
-from catalog.bibliography.folding import folded_words
 from catalog.bibliography.richtext import RichText
-from catalog.models import Authorship, Paper, Topic
+from catalog.models import Paper
+from catalog.store.bulk import chunks
+from catalog.store.search import related_to
 
 MAX_RELATED = 5
-MAX_CANDIDATES = 12
-MAX_COMPARED = 30  # Of thousands of authors, the members and the first others will do.
 
 
 class Mention(NamedTuple):
@@ -47,29 +45,22 @@ def other_versions(paper: Paper) -> list[Mention]:
     return _mentions(versions.exclude(pk=paper.pk).order_by("id"))
 
 
-def related_papers(paper: Paper, topics: Sequence[Topic], other_than: Collection[int]) -> list[Mention]:
-    """Return the papers that share most authors, topics and title words with this one."""
-    people = paper.authorships.filter(author__isnull=False).order_by("-author__is_member", "role", "position")
-    shared = _most_often_in(Authorship.objects.filter(author__in=people.values("author")[:MAX_COMPARED]))
-    shared += _most_often_in(Paper.topics.through.objects.filter(topic__in=topics[:MAX_COMPARED]))
-    words = _telling_words(paper.title_text)
-
-    def closeness(other: Mention) -> tuple[int, int, int]:
-        in_common = min(shared[other.id], 4) + len(words & _telling_words(other.title_text))
-        return in_common, -abs((other.year or 0) - (paper.year or 0)), other.id
-
-    candidates = _mentions(Paper.objects.listed().filter(pk__in=shared.keys() - {paper.pk, *other_than}))
-    return sorted(candidates, key=closeness, reverse=True)[:MAX_RELATED]
+def related_papers(paper: Paper, abstract: RichText, other_than: Collection[int]) -> list[Mention]:
+    """Return the listed papers that rank highest for this one's title, abstract and authors."""
+    ranked = related_to(paper.pk, paper.title_text, abstract.as_plain())
+    return mentions_of((id_ for id_ in ranked if id_ not in other_than), MAX_RELATED)
 
 
-def _most_often_in(rows: "QuerySet[Any]") -> Counter[int]:
-    counts = rows.values_list("paper_id").annotate(shared=Count("*")).order_by("-shared", "-paper_id")
-    return Counter(dict(counts[:MAX_CANDIDATES]))
+def mentions_of(ranked_ids: Iterable[int], count: int) -> list[Mention]:
+    """Return the first of these papers that are listed."""
+    mentions: list[Mention] = []
+    for ids in chunks(ranked_ids, 2 * count):
+        listed = {mention.id: mention for mention in _mentions(Paper.objects.listed().filter(pk__in=ids))}
+        mentions += [listed[id_] for id_ in ids if id_ in listed]
+        if len(mentions) >= count:
+            break
+    return mentions[:count]
 
 
 def _mentions(papers: QuerySet[Paper]) -> list[Mention]:
     return [Mention._make(row) for row in papers.values_list(*Mention._fields)]
-
-
-def _telling_words(title: str) -> set[str]:
-    return {word[:6] for word in folded_words(title) if len(word) > 4}

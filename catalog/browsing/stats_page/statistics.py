@@ -5,6 +5,7 @@ from typing import NamedTuple
 from django.urls import reverse
 
 from catalog.browsing.display.charts import YearChart, percent, years_by_type
+from catalog.browsing.filters.values import UNDATED
 from catalog.browsing.list_page.listing import Listing
 from catalog.models import Venue
 
@@ -23,6 +24,7 @@ class VenueBar(NamedTuple):
 class Statistics(NamedTuple):
     years: YearChart | None
     undated: int
+    undated_url: str
     venues: list[VenueBar]
     network: Network | None
 
@@ -32,6 +34,7 @@ def statistics(listing: Listing) -> Statistics:
     return Statistics(
         years_by_type(listing.counts.by("year", "type"), url),
         listing.counts.by("year")[None,],
+        str(url.setting("year", UNDATED)),
         [
             VenueBar(venue, count, str(url.setting("venue", venue.slug)), percent(count / max(venues.values())))
             for venue, count in venues.items()

@@ -18,7 +18,7 @@ from django.utils import timezone
 from catalog.importing.jobs import UNDER_WAY
 from catalog.models import Catalogue, ChangeSet, ImportJob, Paper, User
 from catalog.operations.catalogue import location, open_catalogue
-from catalog.store import derived, search, tables
+from catalog.store import derived, tables
 from catalog.store.locks import exclusively
 from catalog.store.pictures import clean_stored_pictures
 
@@ -54,10 +54,8 @@ def restore(path: Path, *, force: bool) -> Path | None:
 
 def _replace_rows(archive: ZipFile, manifest: Manifest) -> None:
     Catalogue.objects.select_for_update().first()  # This waits for other writers, and locks them out.
-    indexed = list(Paper.objects.values_list("id", flat=True))
     for model in tables.all_models(apps):
         tables.empty(model)
-    search.refresh_index(indexed)
     connection.check_constraints()  # PostgreSQL alters no table that has checks pending.
 
     models = tables.lasting_models(_migrate_back(manifest))

@@ -1,18 +1,31 @@
-"""Full-text search, on SQLite's FTS5 or PostgreSQL's tsvector."""
+"""Full-text search. SQLite's FTS5 or PostgreSQL's tsvector finds words and phrases, and tables of stems rank papers."""
 
-from .finding import FEW_MATCHES, best_matches, matches, matching, relevance, respelled
-from .indexing import refresh_index
-from .query import Part, Query, parse_query
+from .building import empty_index, is_index_current, rebuild_index
+from .finding import FEW_MATCHES, matching, respelled
+from .indexing import refresh_index, tags_of, venue_names
+from .people import is_named, refresh_names
+from .query import Occurrence, Part, Query, Term, parse_query
+from .ranking import related_to
+from .searches import Match, Search
 
 __all__ = [
     "FEW_MATCHES",
+    "Match",
+    "Occurrence",
     "Part",
     "Query",
-    "best_matches",
-    "matches",
+    "Search",
+    "Term",
+    "empty_index",
+    "is_index_current",
+    "is_named",
     "matching",
     "parse_query",
+    "rebuild_index",
     "refresh_index",
-    "relevance",
+    "refresh_names",
+    "related_to",
     "respelled",
+    "tags_of",
+    "venue_names",
 ]

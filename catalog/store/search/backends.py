@@ -1,7 +1,7 @@
 """The search index in each database's own SQL. The migration `0002_search_index` makes its table."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from django.db import connection
@@ -20,7 +20,7 @@ class Backend(Protocol):
         """Take these papers out of the index, and put those documents in."""
 
     def matches(self, terms: Sequence[Term]) -> Sql:
-        """Return the query for the ids of the papers that have every term."""
+        """Return the query for the `paper_id` of each paper that has every term, in one of its forms."""
 
     def vocabulary(self, start: str) -> Sql:
         """Return the query for every word that starts so, those of hidden papers too."""
@@ -35,11 +35,12 @@ class Sqlite:
             )
 
     def matches(self, terms: Sequence[Term]) -> Sql:
-        phrases = [
-            f'{{{" ".join(term.parts or Part)}}}: "{" ".join(term.words)}"{"*" if term.is_prefix else ""}'
-            for term in terms
-        ]
-        return "SELECT rowid FROM catalog_search WHERE catalog_search MATCH %s", [" AND ".join(phrases)]
+        expression = _every_term(terms, self._phrase, either=" OR ", both=" AND ")
+        return "SELECT rowid AS paper_id FROM catalog_search WHERE catalog_search MATCH %s", [expression]
+
+    def _phrase(self, term: Term) -> str:
+        columns = f"{{{' '.join(term.parts)}}}: " if term.parts else ""
+        return f'{columns}"{" ".join(term.words)}"{"*" if term.is_prefix else ""}'
 
     def vocabulary(self, start: str) -> Sql:
         return "SELECT term FROM catalog_search_words WHERE term >= %s AND term < %s", [start, start + "\U0010ffff"]
@@ -73,12 +74,13 @@ class Postgres:
         return " ".join(lexemes)
 
     def matches(self, terms: Sequence[Term]) -> Sql:
-        phrases = []
-        for term in terms:
-            weights = "".join(self.WEIGHTS[part] for part in term.parts or Part)
-            phrase = " <-> ".join(f"'{word}':{weights}" for word in term.words)
-            phrases.append(f"({phrase}*)" if term.is_prefix else f"({phrase})")
-        return "SELECT paper_id FROM catalog_search WHERE words @@ %s::tsquery", [" & ".join(phrases)]
+        expression = _every_term(terms, self._phrase, either=" | ", both=" & ")
+        return "SELECT paper_id FROM catalog_search WHERE words @@ %s::tsquery", [expression]
+
+    def _phrase(self, term: Term) -> str:
+        weights = "".join(self.WEIGHTS[part] for part in term.parts or Part)
+        phrase = " <-> ".join(f"'{word}':{weights}" for word in term.words)
+        return f"({phrase}*)" if term.is_prefix else f"({phrase})"
 
     def vocabulary(self, start: str) -> Sql:
         return (
@@ -86,6 +88,10 @@ class Postgres:
             "WHERE words @@ %s::tsquery AND starts_with(word, %s)",
             [f"'{start}':*", start],
         )
+
+
+def _every_term(terms: Sequence[Term], phrase: Callable[[Term], str], either: str, both: str) -> str:
+    return both.join(f"({either.join(map(phrase, term.alternatives))})" for term in terms)
 
 
 def backend() -> Backend:

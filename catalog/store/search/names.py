@@ -60,4 +60,9 @@ def _forms(name: str) -> str:
     if name.count(_BETWEEN_PARTS) == 2:
         given, particle, family = name.split(_BETWEEN_PARTS)
         name = str(Name(family, given, particle))
-    return GAP.join(dict.fromkeys((name.lower(), name.lower().translate(_SPELLED_OUT))))
+    return GAP.join(dict.fromkeys((name.lower(), spelled_out(name))))
+
+
+def spelled_out(name: str) -> str:
+    """Return a name in lower case, as it is typed without umlauts and apostrophes."""
+    return name.lower().translate(_SPELLED_OUT)

@@ -17,7 +17,7 @@ def report(request: HttpRequest) -> HttpResponse:
     context = {
         "listing": listing,
         "doubts": doubts(listing.filter, listing.url),
-        "kept": list(listing.url.without("group", "from", "to").pairs),
+        "kept": list(listing.export_url.without("group", "from", "to").pairs),
         "styles": COMMON_STYLES,
     }
     return render_page(request, "pages/report.html", reverse("report"), None, **context)
@@ -26,7 +26,7 @@ def report(request: HttpRequest) -> HttpResponse:
 @require_safe
 def embed_snippets(request: HttpRequest) -> HttpResponse:
     listing = Listing(request.GET, reverse("papers"))
-    embed = listing.url.at(reverse("embed"))
+    embed = listing.export_url.at(reverse("embed"))
     framed = embed.setting("frame", "true")
     context = {"listing": listing, "embed": embed, "framed": framed, "preview": framed.setting("limit", "10")}
     return render_page(request, "pages/embed_snippets.html", reverse("embed-snippets"), None, **context)

@@ -1,14 +1,17 @@
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
+from catalog.bibliography.folding import tidy
 from catalog.browsing import directories
 from catalog.browsing.group_pages.overview import selection_of
 from catalog.browsing.list_page.listing import Listing
 from catalog.browsing.stats_page.networks import coauthors
 from catalog.browsing.stats_page.statistics import statistics
+from catalog.browsing.suggestions import suggestions
 from catalog.models import Author, Venue
 from catalog.views.shortcuts import moved, public_object_or_404, render_page
 
@@ -65,3 +68,11 @@ def venues(request: HttpRequest) -> HttpResponse:
     path = reverse("venues")
     index = directories.venue_directory(request.GET, path)
     return render_page(request, "pages/venues.html", path, index.paging, index=index, section="venues")
+
+
+@require_safe
+def suggest(request: HttpRequest) -> HttpResponse:
+    """Send the options for the search box, which suggestions.js shows below it."""
+    response = render(request, "pages/suggestions.html", {"groups": suggestions(tidy(request.GET.get("q", "")))})
+    response["X-Robots-Tag"] = "noindex"
+    return response

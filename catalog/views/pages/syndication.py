@@ -16,6 +16,7 @@ from catalog.browsing.list_page.feeds import atom_feed
 from catalog.browsing.list_page.items import ListItem
 from catalog.browsing.list_page.listing import Listing
 from catalog.store.bulk import chunks
+from catalog.store.search import Match
 from catalog.views.endpoints import public_endpoint, refusal
 from catalog.views.shortcuts import origin
 
@@ -66,7 +67,7 @@ def feed(request: HttpRequest) -> HttpResponse:
 
 
 def _whole_list(request: HttpRequest) -> tuple[Listing, list[int]]:
-    listing = Listing(request.GET, reverse("papers"))
+    listing = Listing(request.GET, reverse("papers"), default_match=Match.ALL)
     if listing.filter.problems:
         raise BadFilterError(" ".join(listing.filter.problems))
     try:

@@ -91,7 +91,10 @@ def test_operators_and_stray_signs_are_only_text():
     ]:
         assert found(f"{text} zzz") == set()
         assert search.respelled(Paper.objects.listed(), f"{text} zzz") == ""
-        assert Paper.objects.order_by(search.relevance(text).desc()).count() == 8
+        for match in search.Match:
+            asked = search.Search(f"{text} zzz", match)
+            assert len(Paper.objects.order_by(asked.relevance.desc())) == 8
+            assert not Paper.objects.filter(asked.condition)
 
 
 def test_titles_rank_above_names_and_both_above_abstracts(add_bibtex):
@@ -103,7 +106,7 @@ def test_titles_rank_above_names_and_both_above_abstracts(add_bibtex):
         @misc{exact, title = {Tide Pools}, year = 2020}""",
         "tides.bib",
     )
-    ranked = search.matching(Paper.objects.all(), "tide pools").order_by(search.relevance("tide pools").desc())
+    ranked = search.matching(Paper.objects.all(), "tide pools").order_by(search.Search("tide pools").relevance.desc())
     assert [one.key for one in ranked] == ["exact", "phrase", "apart", "prefix", "abstract"]
 
 

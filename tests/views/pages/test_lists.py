@@ -188,9 +188,9 @@ def test_query_counts_do_not_grow_with_the_catalogue(client, add_bibtex):
             found[path] = len(queries)
         return found
 
-    add_bibtex(numbered_papers(3), "few.bib")
+    add_bibtex(numbered_papers(5), "few.bib")
     few = counts()
-    add_bibtex(numbered_papers(60, start=3), "many.bib")
+    add_bibtex(numbered_papers(60, start=5), "many.bib")
     assert counts() == few
 
 

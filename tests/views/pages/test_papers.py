@@ -46,7 +46,7 @@ def test_every_export_that_is_offered_exists(client):
     links = re.findall(
         r'href="(/papers/[\w-]+\.[^"]+|/export\.[^"]+)"', page_of(client, "kites").text + client.get("/").text
     )
-    assert len(links) == 22
+    assert len(links) == 30
     assert {client.head(html.unescape(link)).status_code for link in links} == {200}
 
 
