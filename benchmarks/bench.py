@@ -59,7 +59,7 @@ class Bench:
 
     @cached_property
     def busiest(self):
-        """The slugs, year and word that give the longest lists."""
+        """The slugs, year, word and sentence that give the longest lists."""
         found = self.shelf.python("""
 from collections import Counter
 listed = Paper.objects.listed()
@@ -70,8 +70,9 @@ print(
     listed[0].slug,
     Counter(listed.exclude(year=None).values_list("year", flat=True)).most_common(1)[0][0],
     words.most_common(1)[0][0],
+    "How+do+the+{}+{}+of+{}+and+{}+change+with+{}+{}".format(*(word for word, _ in words.most_common(51)[::10])),
 )""")
-        return dict(zip(("author", "venue", "paper", "year", "word"), found.split(), strict=True))
+        return dict(zip(("author", "venue", "paper", "year", "word", "sentence"), found.split(), strict=True))
 
 
 def milliseconds(client, path, status=200, **options):

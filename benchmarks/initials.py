@@ -5,15 +5,14 @@ The truth is who each name is when the file is imported as it stands. Files that
 """
 
 import dataclasses
-import os
 import random
 import sys
-import tempfile
 from collections import Counter, defaultdict
 from pathlib import Path
 
-import django
 from msgspec.structs import replace
+
+from .scratch import scratch_catalogue
 
 FREQUENT = 3  # Papers, for a person to count towards the figures.
 MEMBERS = (0, 40)  # None, and as many of the most frequent authors as the admin offers to tick.
@@ -74,13 +73,7 @@ def measure(paths):
 
 
 def main():
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ |= {"PUBSHELF_DATA_DIR": folder, "DJANGO_SETTINGS_MODULE": "config.settings"}
-        os.environ.pop("DATABASE_URL", None)
-        django.setup()
-        from catalog.operations.catalogue import open_catalogue
-
-        open_catalogue(create=True)
+    with scratch_catalogue():
         print("| File | Names |", " | ".join(f"Precision, recall: {count} members" for count in MEMBERS), "|")
         print("| --- | ---: |" + " ---: |" * len(MEMBERS))
         for argument in sys.argv[1:]:
