@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from itertools import chain
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from catalog.bibliography.richtext import RichText
@@ -26,6 +27,7 @@ MAX_RELATING_AUTHORS = 20
 _KEYS = ("key", "dblp_key")
 _IDENTIFIERS = ("doi", "arxiv", "pmid", "isbn")
 _PLACES = ("container", "venue_abbreviation", "series", "institution")
+_places_of = attrgetter(*_PLACES)
 
 
 class _Entry(NamedTuple):
@@ -35,8 +37,8 @@ class _Entry(NamedTuple):
     is_hidden: bool
     title: str
     abstract: str
-    venue: str
-    names: str
+    venue_words: str  # These two are as `spaced_words` gives them, since both halves of the index need that.
+    name_words: str
     labels: str  # Its year, award, topics and projects.
     identifiers: str
     author_ids: list[int]
@@ -54,20 +56,19 @@ def refresh_index(paper_ids: Collection[int]) -> None:
 
 def _document(entry: _Entry) -> IndexDocument:
     rest = _joined([entry.identifiers, entry.labels, entry.abstract])
-    names = spaced_words(entry.names)[:MAX_NAMES_CHARS]
-    return entry.id, _spaced(entry.title), _spaced(entry.venue), names, _spaced(rest)
+    return entry.id, _spaced(entry.title), entry.venue_words, entry.name_words, _spaced(rest)
 
 
 def _weights(entry: _Entry, forms: set[str]) -> Weights:
     """Return the weights of a paper's stems, and add its words to the forms that a query's words may stand for."""
     words = {
         TITLE: subject_words(entry.title),
-        ABSTRACT: subject_words(entry.abstract),
-        VENUE: list(dict.fromkeys(telling(_spaced(entry.venue).split()))),
+        ABSTRACT: subject_words(entry.abstract) if entry.abstract else [],
+        VENUE: list(dict.fromkeys(telling(entry.venue_words.split()))),
         LABELS: telling(_spaced(entry.labels).split()),
     }
     forms.update(*words.values())
-    names = dict.fromkeys(telling(spaced_words(entry.names).split()))
+    names = dict.fromkeys(telling(entry.name_words.split()))
     words[NAMES] = [word for word in names if len(word) > 1 or not word.isascii()]  # An initial says too little.
     authors = {f"{AUTHOR_MARK}{id_}": FULL_WEIGHT // 2 for id_ in entry.author_ids}
     return weigh(words) | authors | {postings.EVERY_PAPER: 1}
@@ -87,8 +88,8 @@ def _entries(ids: list[int]) -> list[_Entry]:
             is_hidden=paper.is_hidden,
             title=paper.title_text[:MAX_TEXT_CHARS],
             abstract=RichText(paper.abstract).as_plain()[:MAX_TEXT_CHARS],
-            venue=_joined(dict.fromkeys([*(getattr(paper, place) for place in _PLACES), *venues[paper.venue]])),
-            names=names[paper.id][:MAX_NAMES_CHARS],
+            venue_words=_spaced(_joined(dict.fromkeys([*_places_of(paper), *venues[paper.venue]]))),
+            name_words=spaced_words(names[paper.id][:MAX_NAMES_CHARS])[:MAX_NAMES_CHARS],
             labels=_joined([str(paper.year or ""), paper.award, *tags[paper.id]]),
             identifiers=_joined(identifiers[paper.id]),
             author_ids=authors.get(paper.id, []),

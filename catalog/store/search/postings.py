@@ -63,7 +63,8 @@ class Update:
         before = postings_of(stems)
         rows = []
         for stem in stems:
-            postings = before.get(stem, {}) | self._added.pop(stem, {})
+            added = self._added.pop(stem, {})
+            postings = before[stem] | added if stem in before else added
             for id_ in self._removed.get(stem, ()):
                 del postings[id_]
             if postings:

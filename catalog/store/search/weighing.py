@@ -1,6 +1,5 @@
 """How much each stem says of a paper, by BM25F. The stem's rarity is left out, since it changes with other papers."""
 
-from collections import Counter
 from typing import NamedTuple
 
 from .stems import stem_of
@@ -32,6 +31,6 @@ def weigh(words: dict[Field, list[str]]) -> Weights:
     frequencies: dict[str, float] = {}
     for field, of_field in words.items():
         each = field.importance / (1 + field.length_effect * (len(of_field) / field.usual_words - 1))
-        for stem, count in Counter(map(stem_of, of_field)).items():
-            frequencies[stem] = frequencies.get(stem, 0) + count * each
+        for stem in map(stem_of, of_field):
+            frequencies[stem] = frequencies.get(stem, 0) + each
     return {stem: 1 + int(FULL_WEIGHT * often / (SATURATION + often)) for stem, often in frequencies.items()}
