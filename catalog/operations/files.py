@@ -23,8 +23,8 @@ def whole_or_not_at_all(target: Path, mode: int = 0o600) -> Iterator[Path]:
         draft.replace(target)
 
 
-def write_output(target: Path, chunks: Iterable[bytes]) -> None:
-    """Write to a path that the user named. A file that is there keeps its permissions, and stays if writing fails."""
+def write_safely(target: Path, chunks: Iterable[bytes]) -> None:
+    """Write to any path. A file that is there keeps its permissions, and stays as it was if writing fails."""
     real = target.resolve()
     is_replaceable = access(real.parent, W_OK) and (not target.exists() or (real.is_file() and access(real, W_OK)))
     if not is_replaceable:  # It may be a pipe or a device, or the only file that the user can write in its folder.

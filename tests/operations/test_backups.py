@@ -8,7 +8,7 @@ from zipfile import ZipFile
 import docx
 import pytest
 from django.apps import apps
-from django.core.files.base import ContentFile
+from django.core.files.base import ContentFile, File
 from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
 from django.db import connection
@@ -171,6 +171,20 @@ def test_a_bad_archive_changes_nothing(archive, client):
     archive.write_bytes(good.replace(good[len(good) // 2 :][:400], bytes(400)))
     refused("damaged")
     assert len(found(client, "tomov")) == 2
+
+
+def test_a_file_in_use_stays_whole_while_a_restore_writes_it(archive, monkeypatch):
+    def watched_chunks(file, chunk_size=None):
+        yield file.read(2)
+        seen.append((list(names_in(default_storage)), read("papers/Größe.pdf")))
+        yield file.read()
+
+    seen, names = [], list(names_in(default_storage))
+    rewrite(archive, lambda members: members.update({"files/papers/Größe.pdf": b"%PDF of another"}))
+    monkeypatch.setattr(File, "chunks", watched_chunks)
+    call_command("restore", archive, "--force")
+    assert seen[-1] == (names, b"%PDF")
+    assert read("papers/Größe.pdf") == b"%PDF of another"
 
 
 def test_a_restore_that_fails_among_the_files_puts_the_earlier_ones_back(archive, monkeypatch):

@@ -1,7 +1,7 @@
 import os
 from pathlib import Path
 
-from catalog.operations.files import write_output
+from catalog.operations.files import write_safely
 
 
 def test_output_goes_through_a_link_and_keeps_the_permissions(tmp_path):
@@ -9,13 +9,13 @@ def test_output_goes_through_a_link_and_keeps_the_permissions(tmp_path):
     real.touch()
     real.chmod(0o640)
     link.symlink_to(real)
-    write_output(link, [b"new"])
+    write_safely(link, [b"new"])
     assert (link.is_symlink(), real.read_bytes(), real.stat().st_mode & 0o777) == (True, b"new", 0o640)
 
 
 def test_new_output_has_the_usual_permissions(tmp_path):
     (tmp_path / "usual").touch()
-    write_output(tmp_path / "new.bib", [b"new"])
+    write_safely(tmp_path / "new.bib", [b"new"])
     assert (tmp_path / "new.bib").stat().st_mode == (tmp_path / "usual").stat().st_mode
 
 
@@ -23,5 +23,5 @@ def test_output_can_go_to_a_pipe():
     reading, writing = os.pipe()
     with os.fdopen(reading, "rb") as pipe:
         with os.fdopen(writing, "wb"):
-            write_output(Path(f"/dev/fd/{writing}"), [b"new"])
+            write_safely(Path(f"/dev/fd/{writing}"), [b"new"])
         assert pipe.read() == b"new"

@@ -10,7 +10,7 @@ from django.http import QueryDict
 from catalog.browsing.filters.filterset import BadFilterError
 from catalog.browsing.filters.table import PARAMETERS
 from catalog.operations.catalogue import open_catalogue
-from catalog.operations.files import write_output
+from catalog.operations.files import write_safely
 from catalog.publishing.errors import BadOptionError
 from catalog.publishing.exports import BY_EXTENSION, EXPORT_FORMATS, export_matching
 from catalog.publishing.group_file import group_file
@@ -46,7 +46,7 @@ class Command(BaseCommand):
             sys.stdout.buffer.flush()
             return
         try:
-            write_output(target, chunks)
+            write_safely(target, chunks)
         except (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError) as error:
             raise CommandError(f"Cannot write {target}: {error.strerror}.") from error
 

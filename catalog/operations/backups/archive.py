@@ -13,6 +13,7 @@ from django.core.files.storage import FileSystemStorage, Storage, default_storag
 from django.core.management import CommandError
 
 from catalog.operations.catalogue import are_from_newer_release
+from catalog.operations.files import UNFINISHED
 from catalog.store.tables import Table
 
 FORMAT_VERSION = 1
@@ -48,7 +49,8 @@ def names_in(storage: Storage, folder: str = "") -> Iterator[str]:
         return
     yield from (folder + name for name in sorted(files))
     for name in sorted(subfolders):
-        yield from names_in(storage, f"{folder}{name}/")
+        if not name.startswith(UNFINISHED):
+            yield from names_in(storage, f"{folder}{name}/")
 
 
 def is_archive(path: Path) -> bool:

@@ -10,6 +10,7 @@ from django.apps.registry import Apps
 from django.contrib.contenttypes.models import ContentType
 from django.core.exceptions import ValidationError
 from django.core.files import File
+from django.core.files.storage import FileSystemStorage, Storage
 from django.core.management import CommandError, call_command, load_command_class
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
@@ -18,6 +19,7 @@ from django.utils import timezone
 from catalog.importing.jobs import UNDER_WAY
 from catalog.models import Catalogue, ChangeSet, ImportJob, Paper, User
 from catalog.operations.catalogue import location, open_catalogue
+from catalog.operations.files import write_safely
 from catalog.store import derived, tables
 from catalog.store.locks import exclusively
 from catalog.store.pictures import clean_stored_pictures
@@ -90,9 +92,17 @@ def _migrate_back(manifest: Manifest) -> Apps:
 def _put_files(archive: ZipFile) -> None:
     for folder, storage in folders().items():
         for name in _names(archive, folder):
-            storage.delete(name)  # Otherwise the storage would choose another name.
             with archive.open(f"{folder}/{name}") as member:
-                storage.save(name, File(member))
+                _put_file(storage, name, File(member))
+
+
+def _put_file(storage: Storage, name: str, content: "File[bytes]") -> None:
+    """Save a file under exactly this name. One that is on disk stays whole if the process is killed meanwhile."""
+    if isinstance(storage, FileSystemStorage) and storage.exists(name):
+        write_safely(Path(storage.path(name)), content.chunks())
+    else:
+        storage.delete(name)  # Otherwise the storage would choose another name.
+        storage.save(name, content)
 
 
 def _drop_other_files(archive: ZipFile) -> None:
