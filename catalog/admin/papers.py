@@ -46,6 +46,14 @@ class CategoryFilter(admin.RelatedFieldListFilter):
         return bool(self.lookup_choices)
 
 
+class YearFilter(admin.AllValuesFieldListFilter):
+    """Django's filter, with a label for the papers that have no year."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.empty_value_display = mark_safe("None")
+
+
 @admin.register(Paper, site=admin_site)
 class PaperAdmin(CatalogueAdmin[Paper]):
     form = PaperForm
@@ -65,7 +73,15 @@ class PaperAdmin(CatalogueAdmin[Paper]):
     )
 
     list_display = ("title_text", "byline", "where", "year", "type", "visibility")
-    list_filter = ("is_hidden", "type", "status", "selected", ("category", CategoryFilter), "projects", "year")
+    list_filter = (
+        "is_hidden",
+        "type",
+        "status",
+        "selected",
+        ("category", CategoryFilter),
+        "projects",
+        ("year", YearFilter),
+    )
     search_fields = ("title_text",)
     search_help_text = "As on the public site: words, “phrases”, author:, title:, venue: and year:"
     ordering = ("-sort_date", "title_key", "id")

@@ -4,8 +4,10 @@ from datetime import UTC, datetime
 
 from django import forms
 from django.conf import settings
+from django.contrib import messages
 from django.core.validators import URLValidator
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
 from django_tasks import TaskResultStatus
 from django_tasks.exceptions import TaskResultDoesNotExist
@@ -57,13 +59,13 @@ def _progress(request: HttpRequest) -> tuple[bool, str]:
     if not result.is_finished:
         return True, ""
     del request.session["build"]
-    return False, str(
-        result.return_value
-    ) if result.status == TaskResultStatus.SUCCESSFUL else "The server's log says why."
+    has_returned = result.status == TaskResultStatus.SUCCESSFUL
+    return False, str(result.return_value) if has_returned else "The server's log says why."
 
 
 @admin_site.page("publish/site.zip", "site-zip", "change_sitesettings")
-def download(request: HttpRequest) -> FileResponse:
+def download(request: HttpRequest) -> HttpResponseBase:
     if not zip_path().exists():
-        raise Http404
+        messages.warning(request, "The site has not been built yet.")
+        return redirect("admin:publish")
     return FileResponse(zip_path().open("rb"), as_attachment=True)

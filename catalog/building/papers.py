@@ -12,6 +12,8 @@ from catalog.browsing.group_pages.overview import items_of
 from catalog.models import Paper, SiteSettings
 from catalog.publishing.exports import BY_EXTENSION, written
 from catalog.store.reading.records import public_papers
+from catalog.store.search.names import spelled_out
+from catalog.store.search.words import words_of
 
 from .pages import Place, write, write_page
 
@@ -37,8 +39,15 @@ def write_papers(folder: Path, texts: Path, order: dict[int, int | None]) -> set
         entry = render_to_string("pages/static_item.html", {"items": [item], "site": site, "is_static": True})
         places |= write_page(folder, f"papers/{slug}/item.html", entry)
         context = {"record": record, "item": item, "filters": filters[item.id], "rank": f"{order[item.id]:07}"}
+        context["other_spellings"] = _other_spellings(str(record.creators))
         write(texts, f"{slug}.html", render_to_string("pages/static_text.html", context))
     return places
+
+
+def _other_spellings(names: str) -> str:
+    """Return the words of some names as they are typed on an English keyboard, where that differs."""
+    unusual = " ".join(word for word in names.split() if not word.isascii())
+    return " ".join(dict.fromkeys(words_of(f"{unusual} {spelled_out(unusual)}")))
 
 
 def _filter_values(ids: list[int]) -> dict[int, list[tuple[str, str]]]:

@@ -19,6 +19,7 @@ from pagefind_bin import get_executable
 
 from catalog.models import Alias, Author, Catalogue, Paper, Project, Topic, Venue
 from catalog.store.bulk import chunks
+from catalog.store.search.stems import STOP_WORDS
 
 from .folder import BuildError, new_files_for
 from .pages import Place, render, static_request, write, write_page
@@ -36,6 +37,7 @@ def build_site(target: Path) -> int:
         _render_everything(folder, Path(texts))
         _write_redirects(folder)
         write(folder, "facets.json", json.dumps(facet_labels(), ensure_ascii=False))
+        write(folder, "stop-words.json", json.dumps(sorted(STOP_WORDS)))
         write(folder, ".nojekyll", "")  # GitHub Pages is to serve the files as they are.
         _index(Path(texts), folder / "pagefind")
         if Catalogue.current().state != state:  # A paper that was hidden meanwhile may be on some of the pages.

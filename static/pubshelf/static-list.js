@@ -19,12 +19,34 @@ function element(tag, properties, ...children) {
 }
 
 async function load() {
-  const [pagefind, facets] = await Promise.all([
+  const [pagefind, facets, stopWords] = await Promise.all([
     import(new URL("pagefind/pagefind.js", root)),
-    fetch(new URL("facets.json", root)).then((reply) => reply.json()),
+    ...["facets.json", "stop-words.json"].map(async (name) => (await fetch(new URL(name, root))).json()),
   ]);
   await pagefind.filters(); // Only the filters that are loaded get counted.
-  return { pagefind, facets };
+  return { pagefind, facets, stopWords };
+}
+
+const LETTERS = { ł: "l", ø: "o", đ: "d", ı: "i", ß: "ss", æ: "ae", œ: "oe" };
+const plain = (text) => text.toLowerCase().normalize("NFKD").replace(/\p{M}/gu, "").replace(/[^a-z]/g, (sign) => LETTERS[sign] ?? sign);
+const spellings = (name) => plain(`${name} ${name.normalize("NFD").replace(/\u0308/g, "e")}`);
+const letters = (text) => plain(text).replace(/[^\p{L}\p{N}]/gu, "");
+
+// Returns the words that a paper needs. Pagefind knows neither stop words nor the server's `author:` and its like.
+function soughtIn(text, stopWords) {
+  const typed = text.replace(/\b(author|title|venue|year):|['’]s\b/gi, "").split(/\s+/).filter(letters);
+  const telling = typed.filter((word) => !stopWords.includes(letters(word)));
+  return telling.length && !text.includes('"') ? telling : typed;
+}
+
+// Pagefind answers an unknown word with the papers that have any start of it, even if that is only someone's initial.
+async function isKnown(pagefind, word) {
+  const start = letters(word).slice(0, word.length > 5 ? 4 : 3);
+  for (const result of (await pagefind.search(word)).results.slice(0, 5)) {
+    const marked = (await result.data()).excerpt.match(/<mark>.*?(?=<\/mark>)/g) ?? [];
+    if (marked.some((found) => letters(found.replace("<mark>", "")).includes(start))) return true;
+  }
+  return false;
 }
 
 const valuesOf = (state, name) => state.getAll(name).filter(Boolean);
@@ -60,8 +82,6 @@ function choice(state, name, value, label, count, isMember) {
   return element("li", {}, link);
 }
 
-const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-
 function facetSection(state, { name, label, values, members }, counts) {
   const own = subject.find(([other]) => other === name)?.[1];
   const order = name === "year" ? (a, b) => (+b || 0) - (+a || 0) : (a, b) => counts[b] - counts[a];
@@ -71,7 +91,7 @@ function facetSection(state, { name, label, values, members }, counts) {
   const list = element("ul");
   const draw = () => {
     const typed = plain(unfolded.get(name) ?? "").split(/[\s,.]+/);
-    const fitting = offered.filter((value) => typed.every((word) => plain(values[value]).includes(word)));
+    const fitting = offered.filter((value) => typed.every((word) => spellings(values[value]).includes(word)));
     const shown = fitting.filter((value, index) => index < (unfolded.has(name) ? LONG_LIST : SHORT_LIST) || state.has(name, value));
     list.replaceChildren(...shown.map((value) => choice(state, name, value, values[value], counts[value] ?? 0, members.includes(value))));
   };
@@ -136,9 +156,12 @@ async function show() {
   const state = new URLSearchParams(location.search);
   if (document.activeElement !== searchBox) searchBox.value = state.get("q") ?? "";
   try {
-    const { pagefind, facets } = await (loading ??= load());
-    const text = state.get("q")?.trim() || null;
-    const search = (ignoring) => pagefind.search(text, { filters: filtersOf(state, facets, ignoring), ...(text ? {} : { sort: { rank: "asc" } }) });
+    const { pagefind, facets, stopWords } = await (loading ??= load());
+    const sought = soughtIn(state.get("q") ?? "", stopWords);
+    const text = sought.join(" ") || null;
+    const known = await Promise.all(sought.map((word) => letters(word).length < 3 || isKnown(pagefind, word)));
+    const options = (ignoring) => ({ filters: filtersOf(state, facets, ignoring), ...(text ? {} : { sort: { rank: "asc" } }) });
+    const search = (ignoring) => (known.includes(false) ? { results: [], filters: {} } : pagefind.search(text, options(ignoring)));
     const answer = await search();
     const lists = facets.filter((facet) => !facet.isSwitch);
     const counts = await Promise.all(lists.map(async ({ name }) => (state.has(name) ? await search(name) : answer).filters[name] ?? {}));

@@ -30,7 +30,8 @@ def merge_page(client):
 def test_the_published_record_stays_whichever_came_first(add_bibtex, editor_client, text, field_by_field):
     add_bibtex(text)
     tab = merge_page(editor_client) if field_by_field else review(editor_client)
-    assert "inproceedings" in tab.text.partition("The result" if field_by_field else "Merged, they become")[2]
+    heading, type_ = ("The result", "inproceedings") if field_by_field else ("Merged, they become", "Conference paper")
+    assert type_ in tab.text.partition(heading)[2]
     tab.send(fix="")
     add_bibtex(text.replace("2020", "2020}, publisher = {Fictive"))
     (record,) = records()

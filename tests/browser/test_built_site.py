@@ -3,6 +3,7 @@
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import urlencode
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -48,6 +49,21 @@ def test_search_and_facets_combine_and_live_in_the_address(page, site):
     expect(page.locator("#total")).to_have_text("2 papers")
     page.locator("#q").fill("hushed")
     expect(page.locator("#found")).to_contain_text("No papers match")
+
+
+def test_the_search_takes_words_as_people_type_them(page, site):
+    for text, expected in {
+        "zzzz": [],
+        "papers about sailing": ["Sails"],
+        "Kaesler et al. 2021": ["Tethered Kites"],
+        "author:mikolaj": ["Sails"],
+        "Mikołaj’s": ["Sails"],
+        '"tethered kites"': ["Tethered Kites"],
+        "teth": ["Tethered Kites"],
+    }.items():
+        page.goto(f"{site}?{urlencode({'q': text})}")
+        expect(page.locator("#found .chip")).to_be_visible()
+        titles(page).to_have_text(expected)
 
 
 def test_a_member_s_page_filters_their_papers_and_cites_them(page, site):

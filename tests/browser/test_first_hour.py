@@ -103,5 +103,5 @@ def test_the_admin_is_readable_and_fits_the_screen(new_page, live_server, editor
     for url in (page.url, *(f"{live_server.url}/admin/{path}" for path in paths)):
         page.goto(url)
         faults = Axe().run(page, options={"runOnly": ["wcag2a", "wcag2aa"], "preload": False})
-        assert faults.violations_count == 0, (url, faults.generate_report())
+        assert faults.violations_count == 0, f"{url}: {faults.generate_report()}"
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), url

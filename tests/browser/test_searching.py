@@ -121,7 +121,7 @@ def test_the_filters_are_a_few_tabs_from_the_search_box(page, site):
     expect(titles(page).first).to_be_focused()
 
     page.locator("#facet-author").get_by_role("link", name="More").press("Enter")
-    expect(page.locator("#choices-author a").nth(6)).to_be_focused()
+    expect(page.locator("#choices-author li a").nth(6)).to_be_focused()
     page.get_by_label("Find: Author").fill("Gruenewald, T.")
     expect(page.locator("#choices-author a")).to_have_count(1)
     page.keyboard.press("Tab")

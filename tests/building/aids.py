@@ -12,7 +12,8 @@ PAPERS = """
 @article{kites, title = {Tethered Kites}, author = {Ilka Marsland and Jörg Käsler}, journal = {Gusts}, year = 2021,
   keywords = {wind}, abstract = {They fly.}, remark = {Privy remark}}
 @inproceedings{ropes, title = {Ropes for Kites}, author = {Ilka Marsland}, booktitle = {Kite Days}, year = 2021}
-@article{sails, title = {Sails}, author = {Jörg Käsler}, journal = {Gusts}, year = 2019, keywords = {wind}}
+@article{sails, title = {Sails}, author = {Jörg Käsler and Z. Mikołaj}, journal = {Gusts}, year = 2019,
+  keywords = {wind}}
 @article{hush, title = {Hushed Gliders}, author = {Una Quillon}, journal = {Whispers}, year = 2021, hidden = {true}}
 """ + numbered_papers(20)
 GROUP = """

@@ -42,7 +42,9 @@ class Search:
         query = parse_query(self.text)
         if self.match == Match.ALL:
             return query
-        return replace(_with_forms(_without_stop_words(query)), needs_every_term=self.match != Match.BEST)
+        return replace(
+            _with_forms(_without_stop_words(_without_possessives(query))), needs_every_term=self.match != Match.BEST
+        )
 
     @cached_property
     def condition(self) -> Q:
@@ -107,6 +109,16 @@ def _first_among(papers: QuerySet[Paper], ranked_ids: Iterable[int], count: int)
         return filter(set(papers.filter(pk__in=among(ids)).values_list("id", flat=True)).__contains__, ids)
 
     return list(islice((id_ for ids in chunks(ranked_ids, 200) for id_ in allowed(ids)), count))
+
+
+def _without_possessives(query: Query) -> Query:
+    """Return the query with "Okoro" for "Okoro's", outside quotes."""
+
+    def bare(term: Term) -> Term:
+        is_possessive = len(term.words) > 1 and not term.is_quoted and term.typed.lower().endswith(("'s", "’s"))
+        return replace(term, words=term.words[:-1]) if is_possessive else term
+
+    return replace(query, terms=tuple(map(bare, query.terms)))
 
 
 def _without_stop_words(query: Query) -> Query:

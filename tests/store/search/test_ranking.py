@@ -145,3 +145,8 @@ def test_a_former_name_finds_a_person_unless_it_was_replaced(add_bibtex):
 def test_a_name_that_is_a_stop_word_still_decides_the_order(add_bibtex):
     add_bibtex("@misc{will, author = {Will Brandvold}, title = {Limpets}, year = 1970}", "will.bib")
     assert ranked("Will Brandvold", Match.FORMS)[0] == "will"
+
+
+def test_a_possessive_finds_its_owner():
+    found = Paper.objects.filter(Search("Brandvold’s papers", Match.FORMS).condition)
+    assert {each.key for each in found} == {"pools", "gauges"}

@@ -32,7 +32,7 @@ def test_the_record(client):
         assert part in text
     slug = paper("kites").slug
     for link in (
-        "/?topic=wind",
+        "/topics/wind/",
         f"/data/papers/{slug}",
         f"/page/papers/{slug}",
         f"/papers/{slug}.bib?dialect=biblatex",
