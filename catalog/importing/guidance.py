@@ -9,7 +9,7 @@ from catalog.bibliography.record import Record
 
 from .choices import KEYWORDS, NO_AUTHOR, NO_MEMBER, OTHERS_VOLUME, PLAIN_CONDITIONS, Meaning
 from .plan import Outcome, Plan, PlanRow, SortedValue
-from .rules import condition_met, field_values
+from .rules import condition_met, field_values, relative_links
 from .sorting_values import Guesser
 
 MAX_PEOPLE, MAX_VALUES, MAX_OTHER_AUTHORS = 30, 200, 3
@@ -17,6 +17,7 @@ MIN_TAGGED = 10  # With fewer records, a field or a keyword is not worth the edi
 MAX_SHARE_WITHOUT_MEMBER = 0.1
 
 _UNDEFINED_STRING = "No @string defines"
+_FILE_PATH = re.compile(r"\w\.[a-z]{2,4}$", re.IGNORECASE)
 _TAG = re.compile(r"(?=.*[^\W\d_]{2})[\w/-]{2,30}(?: [\w-]+)?")
 # Exporters fill these, so however their values repeat, they are not the group's own tags.
 _EXPORTERS_FIELDS = set(
@@ -30,7 +31,9 @@ class Advice(NamedTuple):
 
     text: str
     label: str
-    button: str  # The button's name: `add` a file, `leave_out` or `keep` by a condition, `sort` a field, or `view`.
+    # The button's name: `add` a file, `leave_out` or `keep` by a condition, `sort` a field, `view` rows, or `go` to
+    # the form field that `value` names.
+    button: str
     value: str = ""
 
 
@@ -38,7 +41,7 @@ def guidance_for(plan: Plan) -> dict[str, Any]:
     """Return the parts of a preview that help the editor, as plain data."""
     rows = [row for row in plan.rows if row.record and row.paper and row.outcome != Outcome.SKIPPED]
     papers = [paper.record for paper in dict.fromkeys(row.paper for row in rows) if paper]
-    advice = [*_missing_files(rows), *_strays(plan), *_tags(plan, rows), *_rows_to_see(plan)]
+    advice = [*_missing_files(rows), *_strays(plan), *_paths(rows), *_tags(plan, rows), *_rows_to_see(plan)]
     return {
         "advice": [each._asdict() for each in advice],
         "people": _likely_members(plan, papers),
@@ -91,6 +94,18 @@ def _strays(plan: Plan) -> Iterator[Advice]:
             yield Advice(f"{_entries(new, one, several)}.", label, "leave_out", condition)
         elif any(condition in row.source.rules.leave_out for row in meeting):
             yield Advice(f"{PLAIN_CONDITIONS[condition].capitalize()} are left out.", "Take back", "keep", condition)
+
+
+def _paths(rows: Sequence[PlanRow]) -> Iterator[Advice]:
+    """Yield advice on links that lead nowhere until the editor gives the old site's address."""
+    paths = {
+        row: [path for path in relative_links(row.record).values() if _FILE_PATH.search(path)]
+        for row in rows
+        if row.record and not row.source.rules.base_url
+    }
+    if linking := [row for row in paths if paths[row]]:
+        text = f"{_entries(linking, 'links', 'link')} to a file by a path, such as {paths[linking[0]][0]}."
+        yield Advice(f"{text} Without the old site's address, visitors get no link.", "Give it", "go", "base_url")
 
 
 def _tags(plan: Plan, rows: Sequence[PlanRow]) -> Iterator[Advice]:

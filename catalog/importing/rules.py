@@ -88,12 +88,16 @@ def additions(source: PlannedSource, record: Record, members: Members) -> Additi
                 added.unknown_members.append(value)
             else:
                 (added.topics if target == Target.TOPICS else added.projects).append(value)
-    for name in LINK_FIELDS.keys() & record.extras.keys() if rules.base_url else ():
-        path = record.extras[name]
-        is_relative = ":" not in path and "\\" not in path and not path.startswith("//")
-        if is_relative and (url := clean_web_url(urljoin(rules.base_url.rstrip("/") + "/", path))):
+    for name, path in relative_links(record).items() if rules.base_url else ():
+        if url := clean_web_url(urljoin(rules.base_url.rstrip("/") + "/", path)):
             added.links.append(Link(LINK_FIELDS[name], url))
     return added
+
+
+def relative_links(record: Record) -> dict[str, str]:
+    """Return the link fields that hold a path on the old site, such as `pdf = {paper.pdf}`."""
+    paths = {name: path for name, path in record.extras.items() if name in LINK_FIELDS}
+    return {name: path for name, path in paths.items() if not re.search(r"[:\\]|^//", path)}
 
 
 def _add_sorted_values(added: Additions, source: PlannedSource, record: Record) -> None:

@@ -162,3 +162,10 @@ def test_a_few_papers_without_a_member_can_be_left_out(editor_client):
     assert "1 entry has no member among its authors." in preview.text
     preview.send(leave_out="no-member").apply()
     assert set(Paper.objects.values_list("type", flat=True)) == {"inproceedings"}
+
+
+def test_links_by_path_ask_for_the_old_sites_address(editor_client):
+    preview = preview_of(editor_client, "@misc{a, title = {Kites}, author = {Al Day}, pdf = {files/a.pdf}}")
+    assert "1 entry links to a file by a path, such as files/a.pdf." in preview.text
+    assert 'href="#id_base_url"' in preview.text and 'id="id_base_url"' in preview.text
+    assert "by a path" not in preview.send(base_url="https://example.org/old/").text

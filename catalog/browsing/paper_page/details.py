@@ -32,7 +32,7 @@ _LABELS = {
     "series": _("Series"), "volume": _("Volume"), "number": _("Number"), "pages": _("Pages"), "chapter": _("Chapter"),
     "edition": _("Edition"), "version": _("Version"), "publisher": _("Publisher"), "institution": _("Institution"),
     "organization": _("Organisation"), "address": _("Place"), "howpublished": _("How published"),
-    "language": _("Language"), "note": _("Note"), "venue_abbreviation": _("Short title"),
+    "language": _("Language"), "note": _("Note"), "venue_abbreviation": _("Venue in short"),
 }  # fmt: skip
 
 
