@@ -4,6 +4,7 @@ import subprocess
 
 import psycopg
 
+from catalog.models import SiteSettings
 from tests.processes import EXAMPLES, Installation, free_port, log_in, submit, wait_until
 
 SETTINGS = "/admin/settings/"
@@ -47,7 +48,8 @@ def test_two_web_processes_share_edits_and_a_worker(postgres_url, tmp_path):
             assert one.get("/", headers={"If-None-Match": tag}).status_code == 304
 
             log_in(one.client, one.first_administrator_link)
-            form = {"name": "The Stencil Group", "accent_colour": "#123456"}
+            form = {"name": "The Stencil Group", "accent_colour": "#123456", "citation_style": "apa"}
+            form["name_leads_to"] = SiteSettings.Front.LIST.value
             with database.transaction():
                 database.execute("SELECT * FROM catalog_catalogue FOR UPDATE")
                 assert submit(one.client, SETTINGS, **form).status_code == 503

@@ -31,10 +31,15 @@ def test_the_closest_papers_follow_with_the_words_that_they_lack(client):
     page = client.get("/?q=Steady kites in a gusty wind")
     assert shown(page)[:2] == ["kites", "knots"]
     assert re.search("0 papers.*Closest papers.*Missing: Steady Knots.*Missing: Steady gusty wind", words(page))
-    few = client.get("/?q=kites+wind")
-    assert re.search("1 paper .*Stable Kites.*Closest papers.*Missing: wind", words(few))
+    few = client.get("/?q=kites+gusty+wind")
+    assert re.search("1 paper .*Stable Kites.*Closest papers.*Missing: gusty wind", words(few))
     assert words(few).count("Stable Kites") == 1
-    assert links(few, "/?q=kites+wind&amp;match=best")
+    assert links(few, "/?q=kites+gusty+wind&amp;match=best")
+
+
+def test_nothing_follows_the_matches_of_two_words_or_a_phrase_in_quotes(client):
+    assert shown(client.get("/?q=kites+wind")) == ["kites"]
+    assert shown(client.get("/", {"q": '"wind kites"'})) == []
 
 
 def test_the_closest_papers_keep_to_the_other_filters_and_outlive_a_typing_error(client):
