@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection, Iterable
+from datetime import date, datetime
 from typing import Any, NamedTuple
 
 from django.core.serializers.json import DjangoJSONEncoder
@@ -75,4 +76,10 @@ _ENCODER = DjangoJSONEncoder()
 
 
 def _as_json(row: ColumnValues) -> ColumnValues:
-    return {name: _ENCODER.default(value) if hasattr(value, "isoformat") else value for name, value in row.items()}
+    return {name: _as_text(value) if isinstance(value, date) else value for name, value in row.items()}
+
+
+def _as_text(value: date) -> str:
+    if isinstance(value, datetime):  # Django keeps milliseconds, but writes ".000" only if there were microseconds.
+        value = value.replace(microsecond=value.microsecond // 1000 * 1000)
+    return str(_ENCODER.default(value))

@@ -4,7 +4,7 @@ from catalog.curation.authors import credit, merge_authors
 from catalog.curation.papers import delete_papers, example_papers, remove_examples
 from catalog.formats.reading import InputFile
 from catalog.importing.running import import_files
-from catalog.models import Author, Paper
+from catalog.models import Author, ChangeSet, Paper
 from catalog.store.undoing import CannotUndoError, undo
 from tests.catalogue_state import edit, entry, everything, outcomes, person, records
 from tests.conftest import EXAMPLES
@@ -97,3 +97,12 @@ def test_undoing_out_of_order_ends_where_it_began(add_bibtex):
     undo(update.id)
     undo(edited.pk)
     assert Paper.objects.get().publisher == "One"
+
+
+def test_a_time_within_the_first_millisecond_comes_back_the_same(add_bibtex):
+    add_bibtex(entry())
+    Paper.objects.update(added_at="2026-01-02T03:04:05.000400Z")
+    before = everything()
+    delete_papers(list(Paper.objects.values_list("id", flat=True)), None)
+    undo(ChangeSet.objects.latest("id").pk)
+    assert everything() == before
