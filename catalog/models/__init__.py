@@ -1,4 +1,5 @@
 from .aliases import Alias, AuthorAlias, PaperAlias, ProjectAlias, TopicAlias, VenueAlias
+from .contributions import Contribution
 from .following import Offer, Subscription
 from .history import Change, ChangeSet
 from .imports import ImportFile, ImportJob
@@ -21,6 +22,7 @@ __all__ = [
     "Change",
     "ChangeSet",
     "Container",
+    "Contribution",
     "Dismissal",
     "ImportFile",
     "ImportJob",

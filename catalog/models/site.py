@@ -73,6 +73,11 @@ class SiteSettings(SingleRow):
     citation_style = models.CharField(
         max_length=200, default="apa", help_text="It comes first under “Cite”: apa, ieee, acm, or any CSL style's name."
     )
+    members_changes_wait = models.BooleanField(
+        "members' changes wait in the inbox",
+        default=True,
+        help_text="Otherwise what members change in their own profiles and papers is public at once.",
+    )
     # What a group file says of papers that have not been imported yet: see importing.group.applying.
     awaited_papers = models.JSONField(default=dict, editable=False)
     public_fields = models.JSONField(default=list, blank=True)

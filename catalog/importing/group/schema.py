@@ -46,6 +46,7 @@ class Group(Table):
     name_leads_to: str | None = None
     lists_show_pictures: bool | None = None
     lists_show_summaries: bool | None = None
+    members_changes_wait: bool | None = None
     citation_style: str | None = None
 
 
