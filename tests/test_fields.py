@@ -22,6 +22,8 @@ TEXTS = {name: f"The {name.replace('_', ' ')}" for name in TEXT_FIELDS} | {
     "arxiv": "2203.01234",
     "pmid": "31415926",
     "dblp_key": "conf/ice/Day20",
+    "open_access": "hybrid",
+    "open_url": "https://example.org/repository/thaw",
 }
 RECORD = Record(
     **TEXTS,
@@ -42,7 +44,7 @@ RECORD = Record(
 SIGNS = TEXTS | {
     "key": "day2020thaw", "status": "accepted", "title": "Thaw Sensors", "abstract": "Ice melts.",
     "authors": "Dayworth", "editors": "Nightley", "date": "1987", "links": "https://example.org/thaw",
-    "keywords": "permafrost", "extras": "Second from the top",
+    "keywords": "permafrost", "extras": "Second from the top", "open_access": "ybrid",
 }  # fmt: skip
 # These have no text of their own to look for, or are the catalogue's own notes about a paper.
 WITHOUT_SIGN = {"type", "selected", "hidden", "container_is_derived", "crossref", "placement"}

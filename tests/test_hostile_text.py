@@ -37,6 +37,7 @@ HOSTILE = (
 )
 LINE = tidy(HOSTILE)
 IDENTIFIERS = ("doi", "arxiv", "pmid", "dblp_key", "isbn", "issn")
+OF_FIXED_FORM = ("open_access", "open_url")
 
 
 def hostile_record():
@@ -45,7 +46,7 @@ def hostile_record():
 
     url = clean_web_url(f"https://example.org/{LINE}")
     return Record(
-        **{field: LINE for field in TEXT_FIELDS if field not in IDENTIFIERS},
+        **{field: LINE for field in TEXT_FIELDS if field not in (*IDENTIFIERS, *OF_FIXED_FORM)},
         doi='10.5555/"><evil>}\\errmessage{evil}%',
         key=HOSTILE,
         type=PaperType.INPROCEEDINGS,

@@ -10,8 +10,9 @@ from django.utils.html import format_html
 from msgspec.structs import replace
 
 from catalog.bibliography import identifiers
+from catalog.bibliography.access import licence_named, parse_acceptance_rate
 from catalog.bibliography.folding import tidy, without_controls
-from catalog.bibliography.links import Link
+from catalog.bibliography.links import Link, clean_web_url
 from catalog.bibliography.pages import normalise_pages
 from catalog.bibliography.record import TEXT_FIELDS, PaperType, Record, Status
 from catalog.bibliography.richtext import RichText
@@ -126,6 +127,19 @@ class PaperForm(VersionedForm[Paper]):
         if published and (published == self.instance or published.published_version_id):
             raise forms.ValidationError("Choose a paper that is not itself the preprint of another.")
         return published
+
+    def clean_open_url(self) -> str:
+        typed: str = self.cleaned_data["open_url"]
+        if typed and not clean_web_url(typed):
+            raise forms.ValidationError("Give an address that starts with https:// or http://.")
+        return clean_web_url(typed)
+
+    def clean_licence(self) -> str:
+        typed: str = self.cleaned_data["licence"]
+        return licence_named(typed) or typed
+
+    def clean_acceptance_rate(self) -> str:
+        return parse_acceptance_rate(self.cleaned_data["acceptance_rate"])
 
     def clean(self) -> dict[str, Any] | None:
         for name, parse in _IDENTIFIERS.items():

@@ -31,8 +31,10 @@ _ABOUT = ["typed_abstract", "topics", "projects", "category", "credits", "is_hid
 _SHOWCASE = ["synopsis", "picture", "picture_text", "selected", "award"]
 _DETAILS = """venue editors genre series chapter edition version publisher organization address
     published_version refereed note""".split()
+_ACCESS = ["open_access", "open_url", "licence", "acceptance_rate"]
 _IDENTIFIERS = ["arxiv", "pmid", "isbn", "issn", "citation_key"]
-_MORE = [*text_fields_except(*_WHERE, *_ABOUT, *_SHOWCASE, *_DETAILS, *_IDENTIFIERS), "typed_extras", "sources"]
+_PLACED = [*_WHERE, *_ABOUT, *_SHOWCASE, *_DETAILS, *_ACCESS, *_IDENTIFIERS]
+_MORE = [*text_fields_except(*_PLACED), "typed_extras", "sources"]
 
 
 class CategoryFilter(admin.RelatedFieldListFilter):
@@ -67,6 +69,7 @@ class PaperAdmin(CatalogueAdmin[Paper]):
         ("Abstract, topics, projects and visibility", {"classes": ["collapse"], "fields": _ABOUT}),
         ("Summary, picture, award and selection", {"classes": ["collapse"], "fields": _SHOWCASE}),
         ("Venue, editors, publisher and note", {"classes": ["collapse"], "fields": _DETAILS}),
+        ("Open access, licence and acceptance rate", {"classes": ["collapse"], "fields": _ACCESS}),
         ("Identifiers and citation key", {"classes": ["collapse"], "fields": _IDENTIFIERS}),
         ("More, and where each field came from", {"classes": ["collapse"], "fields": _MORE}),
         (None, {"classes": ["hidden"], "fields": ("version_shown", "is_known_duplicate")}),
@@ -78,7 +81,7 @@ class PaperAdmin(CatalogueAdmin[Paper]):
         "type",
         "status",
         "selected",
-        ("category", CategoryFilter),
+        ("filed_under", CategoryFilter),
         "projects",
         ("year", YearFilter),
     )

@@ -118,7 +118,7 @@ class PaperSerializer(serializers.Serializer[PublicPaper]):
     selected = serializers.BooleanField(source="row.selected")
     refereed = serializers.BooleanField(source="row.is_refereed")
     published_version = serializers.CharField(allow_null=True, help_text="For a preprint, that paper's slug.")
-    category = TagSerializer(source="row.category", allow_null=True)
+    category = TagSerializer(source="row.filed_under", allow_null=True)
     topics = TagSerializer(source="row.topics", many=True)
     projects = TagSerializer(source="row.projects", many=True)
     links = LinkSerializer(source="record.links", many=True)

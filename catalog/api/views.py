@@ -67,7 +67,7 @@ class Papers(PublicViewSet):
 def _public(rows: Sequence[Paper]) -> list[PublicPaper]:
     topics = Prefetch("topics", Topic.objects.filter(is_hidden=False).order_by("slug"))
     projects = Prefetch("projects", Project.objects.public().order_by("slug"))
-    prefetch_related_objects(rows, "venue", "category", "published_version", topics, projects)
+    prefetch_related_objects(rows, "venue", "filed_under", "published_version", topics, projects)
     files = defaultdict(list)
     for file in Attachment.objects.public().filter(paper__in=rows).select_related("paper").order_by("id"):
         files[file.paper_id].append(file)

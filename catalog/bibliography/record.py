@@ -89,6 +89,11 @@ class Record(Struct, frozen=True, kw_only=True, omit_defaults=True):
     synopsis: str = ""  # One sentence for visitors on what the paper is about.
     abstract: RichText = RichText()
 
+    open_access: str = ""  # One of `access.OPEN_STATUSES`, or "closed". It is empty where nobody has said.
+    open_url: str = ""  # Where the paper can be read free of charge.
+    licence: str = ""  # Such as "CC BY 4.0".
+    acceptance_rate: str = ""  # Such as "34%".
+
     doi: str = ""
     arxiv: str = ""
     pmid: str = ""

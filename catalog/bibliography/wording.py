@@ -10,7 +10,7 @@ _LABELS = {
     "container": "Journal or book title", "doi": "DOI", "arxiv": "arXiv id", "pmid": "PubMed id", "isbn": "ISBN",
     "issn": "ISSN", "dblp_key": "dblp key", "genre": "Label", "howpublished": "How published", "address": "Place",
     "keywords": "Topics", "extras": "Other fields", "organization": "Organisation", "credits": "Credited members",
-    "synopsis": "One-sentence summary",
+    "synopsis": "One-sentence summary", "open_url": "Open copy",
 }  # fmt: skip
 
 

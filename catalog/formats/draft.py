@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterable
 from msgspec import Struct, field
 
 from catalog.bibliography import identifiers
+from catalog.bibliography.access import licence_named, parse_acceptance_rate, parse_access
 from catalog.bibliography.dates import PartialDate, date_of, is_ambiguous, month_and_day, parse_date
 from catalog.bibliography.folding import slug_of, tidy
 from catalog.bibliography.keywords import MAX_KEYWORD_CHARS, topics_among
 from catalog.bibliography.limits import MAX_VALUE_CHARS, BadValueError
-from catalog.bibliography.links import Link, LinkKind, web_urls_in
+from catalog.bibliography.links import Link, LinkKind, clean_web_url, web_urls_in
 from catalog.bibliography.names import Byline
 from catalog.bibliography.pages import normalise_pages, run_backwards
 from catalog.bibliography.record import VOLUME_TYPES, PaperType, Record, Status
@@ -20,11 +21,14 @@ from catalog.bibliography.statuses import status_named, status_opening
 from .contract import Reading, failure
 from .type_rules import server_of, type_shown
 
-_IDENTIFIERS: dict[str, tuple[Callable[[str], str], str]] = {
+# The fields whose values must have a certain form, each with its parser and its name in a message.
+_PARSED: dict[str, tuple[Callable[[str], str], str]] = {
     "doi": (identifiers.find_doi, "a DOI"),
     "arxiv": (identifiers.parse_arxiv_id, "an arXiv id"),
     "pmid": (identifiers.parse_pmid, "a PubMed id"),
     "dblp_key": (identifiers.parse_dblp_key, "a dblp key"),
+    "open_access": (parse_access, "an open-access status"),
+    "open_url": (clean_web_url, "a web address"),
 }
 _NAMED_IDENTIFIERS = {"doi": identifiers.doi_in_text, "arxiv": identifiers.find_arxiv_id, "pmid": identifiers.find_pmid}
 _MAX_MESSAGES = 100
@@ -75,8 +79,12 @@ class Draft(Struct):
         value = clean = tidy(checked(value))
         if name == "pages":
             clean = normalise_pages(value)
-        elif name in _IDENTIFIERS and value:
-            parse, label = _IDENTIFIERS[name]
+        elif name == "licence":
+            clean = licence_named(value) or value
+        elif name == "acceptance_rate":
+            clean = parse_acceptance_rate(value)
+        elif name in _PARSED and value:
+            parse, label = _PARSED[name]
             if not (clean := parse(value)):
                 self.note(f"“{value[:80]}” is not {label}. It is kept as a private field.")
                 self.keep(came_as or name, value)

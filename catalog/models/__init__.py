@@ -6,6 +6,7 @@ from .imports import ImportFile, ImportJob
 from .papers import Attachment, Authorship, Paper, PaperLink, PaperQuerySet
 from .people import Author
 from .provenance import Container, Dismissal, Received, Source, Tombstone
+from .reports import SavedReport
 from .site import Catalogue, SiteSettings
 from .tags import Category, Project, Topic
 from .users import Submission, User
@@ -34,6 +35,7 @@ __all__ = [
     "Project",
     "ProjectAlias",
     "Received",
+    "SavedReport",
     "SiteSettings",
     "Source",
     "Submission",

@@ -5,6 +5,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from catalog.bibliography.access import CLOSED
 from catalog.bibliography.dates import MAX_YEAR, PartialDate
 from catalog.bibliography.links import MAX_URL_CHARS, LinkKind
 from catalog.bibliography.names import Order
@@ -57,13 +58,26 @@ LINK_KINDS = {
     LinkKind.SAME_AS.value: _("Same as (linked data)"),
     LinkKind.SEE_ALSO.value: _("See also (linked data)"),
 }
+ACCESS_STATUSES = {
+    "diamond": _("Diamond open access"),
+    "gold": _("Gold open access"),
+    "hybrid": _("Hybrid open access"),
+    "green": _("Green open access"),
+    "bronze": _("Free to read at the publisher"),
+    "open": _("Open access"),
+    CLOSED: _("Not open at the publisher"),
+}
 ORDERS = {Order.KNOWN.value: "Known", Order.RESTORED.value: "From the dblp key", Order.UNCERTAIN.value: "Uncertain"}
 
 REFEREED_TYPES = (PaperType.ARTICLE, PaperType.INPROCEEDINGS)
 # The same rule as `Paper.is_refereed`, for queries.
 IS_REFEREED = Q(refereed=True) | (
-    Q(refereed=None, type__in=REFEREED_TYPES) & ~Q(status=Status.SUBMITTED) & ~Q(venue__is_refereed=False)
+    Q(refereed=None, type__in=REFEREED_TYPES, is_poster=False)
+    & ~Q(status=Status.SUBMITTED)
+    & ~Q(venue__is_refereed=False)
+    & ~Q(filed_under__is_refereed=False)
 )
+_TRAITS = ("refereed", "is_poster", "filed_under", "is_open")
 
 
 class PaperQuerySet(models.QuerySet["Paper"]):
@@ -126,6 +140,11 @@ class Paper(WithPicture):
     award = models.TextField(blank=True)
     synopsis = models.TextField("one-sentence summary", blank=True)
 
+    open_access = models.TextField(blank=True, choices=ACCESS_STATUSES)
+    open_url = models.TextField("open copy", blank=True, help_text="Its address in a repository, or at the publisher.")
+    licence = models.TextField(blank=True, help_text="Such as “CC BY 4.0”.")
+    acceptance_rate = models.TextField(blank=True, help_text="Such as “24%”.")
+
     # None is unique: chapters carry their book's DOI, and a preprint shares ids with its published version.
     doi = models.TextField("DOI", blank=True)
     arxiv = models.TextField("arXiv id", blank=True, db_index=True)
@@ -135,7 +154,7 @@ class Paper(WithPicture):
     issn = models.TextField("ISSN", blank=True)
 
     selected = models.BooleanField(default=False)
-    refereed = models.BooleanField(null=True, blank=True, help_text="If unknown, it follows from type and venue.")
+    refereed = models.BooleanField(null=True, blank=True, help_text="If unknown, it follows from the kind of work.")
     topics = models.ManyToManyField(Topic, blank=True, related_name="papers")
     projects = models.ManyToManyField(Project, blank=True, related_name="papers")
     category = models.ForeignKey(Category, models.SET_NULL, null=True, blank=True, related_name="papers")
@@ -149,6 +168,12 @@ class Paper(WithPicture):
 
     # The store keeps these up to date.
     is_listed = models.BooleanField(default=False, editable=False)
+    is_open = models.BooleanField(default=False, editable=False)  # Attachments aside: see `has_open_access`.
+    is_poster = models.BooleanField(default=False, editable=False)
+    # This is its `category` or, if it was given none, the one whose rule it meets.
+    filed_under = models.ForeignKey(
+        Category, models.SET_NULL, null=True, editable=False, related_name="+", verbose_name="category"
+    )
     updated_at = models.DateTimeField(default=timezone.now, editable=False)
 
     objects = PaperQuerySet.as_manager()
@@ -157,16 +182,16 @@ class Paper(WithPicture):
         indexes = [
             # The further columns let a page of a filtered list be picked without reading the wide rows.
             models.Index(
-                fields=["-sort_date", "title_key", "id", "is_listed", "year", "type", "status", "venue", "refereed"],
+                fields=["-sort_date", "title_key", "id", "is_listed", "year", "type", "status", "venue", *_TRAITS],
                 name="paper_newest",
             ),
             # Answers every count of a facet without reading the wide rows.
             models.Index(
-                fields=["year", "type", "status", "venue", "sort_date", "refereed", "selected", "is_listed"],
+                fields=["year", "type", "status", "venue", "sort_date", *_TRAITS, "selected", "is_listed"],
                 name="paper_facets",
             ),
             models.Index(
-                fields=["title_key", "-sort_date", "id", "is_listed", "year", "type", "status", "venue", "refereed"],
+                fields=["title_key", "-sort_date", "id", "is_listed", "year", "type", "status", "venue", *_TRAITS],
                 condition=Q(is_listed=True),
                 name="paper_by_title",
             ),
@@ -216,7 +241,10 @@ class Paper(WithPicture):
         if self.refereed is not None:
             return self.refereed
         in_refereed_venue = self.venue is None or self.venue.is_refereed
-        return self.type in REFEREED_TYPES and self.status != Status.SUBMITTED and in_refereed_venue
+        of_refereed_kind = not self.is_poster and (self.filed_under is None or self.filed_under.is_refereed)
+        return (
+            self.type in REFEREED_TYPES and self.status != Status.SUBMITTED and in_refereed_venue and of_refereed_kind
+        )
 
 
 class Authorship(NameParts):
@@ -297,3 +325,10 @@ class Attachment(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("attachment", args=[self.paper.slug, self.name])
+
+
+def has_open_access() -> Q:
+    """Return the condition that a paper is open access today. Attachments are asked each time, since embargoes end."""
+    files = Attachment.objects.public()
+    of_preprints = files.filter(paper__published_version__isnull=False).values("paper__published_version")
+    return Q(is_open=True) | Q(pk__in=files.values("paper")) | Q(pk__in=of_preprints)

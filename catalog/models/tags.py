@@ -4,6 +4,7 @@ from django.db import models
 from django.urls import reverse
 
 from .pictures import WithPicture
+from .venues import VENUE_KINDS
 
 MARKDOWN_HELP = "Markdown works here: *italics*, **bold**, [links](https://example.org) and lists."
 
@@ -34,6 +35,9 @@ class CategoryQuerySet(models.QuerySet["Category"]):
     def public(self) -> "CategoryQuerySet":
         """Return the categories that visitors may know, which is all of them."""
         return self.all()
+
+    def in_order(self) -> "CategoryQuerySet":
+        return self.order_by(models.F("position").asc(nulls_last=True), "name", "id")
 
 
 class Topic(Theme):
@@ -91,6 +95,22 @@ class Category(models.Model):
 
     slug = models.SlugField(max_length=100, unique=True)
     name = models.CharField(max_length=200)
+    position = models.PositiveSmallIntegerField(
+        null=True, blank=True, help_text="Lists and reports keep this order. Categories without one follow by name."
+    )
+    is_refereed = models.BooleanField(
+        "may be refereed", default=True, help_text="Without it, its papers are not refereed unless one says so itself."
+    )
+
+    # The rule takes in the papers that were given no category, and that meet each part of it that is filled in.
+    rule_types = models.JSONField("types", default=list, blank=True)
+    rule_venue_kind = models.CharField("kind of venue", max_length=20, choices=VENUE_KINDS, blank=True)
+    rule_words = models.CharField(
+        "words",
+        max_length=200,
+        blank=True,
+        help_text="Parted by commas. One must begin a word of the label, note, “how published”, journal or book title.",
+    )
 
     paper_count = models.PositiveIntegerField("papers", default=0, editable=False)  # Kept by the store.
 
@@ -101,3 +121,7 @@ class Category(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def has_rule(self) -> bool:
+        return bool(self.rule_types or self.rule_venue_kind or self.rule_words)

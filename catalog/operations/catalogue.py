@@ -18,6 +18,7 @@ from catalog import __version__
 from catalog.store import search
 from catalog.store.locks import exclusively
 from catalog.store.pictures import clean_stored_pictures
+from catalog.store.traits import refresh_all_traits
 
 from .files import whole_or_not_at_all
 
@@ -62,6 +63,7 @@ def migrating() -> Iterator[bool]:
         yield is_new
         clean_stored_pictures()
         if applied_migrations() >= known_migrations() and not search.is_index_current():
+            refresh_all_traits()
             search.rebuild_index()
         if is_new and _holds_a_catalogue(applied_migrations()):
             print(f"Created a catalogue in {location()}", file=sys.stderr)

@@ -13,6 +13,7 @@ from . import search
 from .bulk import selections, where_in
 from .snapshots import State
 from .sql import Joined, ids_in
+from .traits import refresh_all_traits, refresh_traits
 
 IdsByModel = dict[type[Model], set[int]]
 
@@ -20,7 +21,7 @@ IdsByModel = dict[type[Model], set[int]]
 _LINK_TABLES: dict[type[Model], tuple[type[Model], str, str]] = {
     Author: (Authorship, "author_id", "paper_id"),
     Venue: (Paper, "venue_id", "id"),
-    Category: (Paper, "category_id", "id"),
+    Category: (Paper, "filed_under_id", "id"),
     Topic: (Paper.topics.through, "topic_id", "paper_id"),
     Project: (Paper.projects.through, "project_id", "paper_id"),
 }
@@ -31,11 +32,8 @@ _SEARCHED = {"family", "given", "particle", "former_name", "replaces_printed_nam
 
 
 def related_objects(papers: Collection[State]) -> IdsByModel:
-    """Return the ids of the authors, venues, tags and categories that these snapshots of papers refer to."""
-    objects: IdsByModel = {
-        Venue: {state["venue_id"] for state in papers},
-        Category: {state["category_id"] for state in papers},
-    }
+    """Return the ids of the authors, venues and tags that these snapshots of papers refer to."""
+    objects: IdsByModel = {Venue: {state["venue_id"] for state in papers}}
     for model, part in _PARTS.items():
         _, column, _ = _LINK_TABLES[model]
         objects[model] = {row[column] for state in papers for row in state[part]}
@@ -61,10 +59,11 @@ def parents_of(model: type[Model], ids: Collection[int]) -> set[int]:
     return {id_ for id_ in where_in(parents, "id", ids) if id_} if model is Venue else set()
 
 
-def refresh(changes: Iterable[Change], created: Mapping[type[Model], set[int]], before: Collection[State]) -> None:
+def refresh(changes: Collection[Change], created: Mapping[type[Model], set[int]], before: Collection[State]) -> None:
     """Update the derived data after a write. `before` holds the earlier states of the papers that may have changed."""
     papers, renamed = set(created.get(Paper, ())), set()
     objects, changed_authors = related_objects(before), set(created.get(Author, ()))
+    objects[Category] = set(Category.objects.values_list("id", flat=True))  # They are few, and rules move papers.
     for change in changes:
         if change.model == "paper" and change.before.keys() - {"received", "origins"}:
             papers.add(change.object_id)
@@ -83,6 +82,11 @@ def refresh(changes: Iterable[Change], created: Mapping[type[Model], set[int]], 
         Paper.objects.filter(selection).exclude(is_listed=is_listed).update(is_listed=is_listed)
     for selection in selections("id", papers - created.get(Paper, set())):
         Paper.objects.filter(selection).update(updated_at=timezone.now())
+    if created.get(Category) or any(change.model == "category" for change in changes):
+        refresh_all_traits()
+    else:
+        of_other_kind = [change.object_id for change in changes if change.model == "venue" and "kind" in change.before]
+        refresh_traits(papers | related | papers_of(Venue, of_other_kind))
     for model, (table, column, paper) in _LINK_TABLES.items():
         linked = [table._base_manager.filter(selection) for selection in selections(paper, papers | related)]
         current = ids_in(*(rows.aggregate(ids=Joined(column))["ids"] for rows in linked))

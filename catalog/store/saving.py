@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from operator import attrgetter
 from typing import Any
 
+from catalog.bibliography.access import is_open
 from catalog.bibliography.record import TEXT_FIELDS, Record
 from catalog.bibliography.series import series_of
 from catalog.bibliography.titles import title_key
@@ -51,10 +52,10 @@ def _create(writer: Writer, updates: Sequence[PaperUpdate], venues: Mapping[Pape
         return
     records = [update.record for update in updates]
     rows = (
-        (*_values(update.record), key, update.origins, venues.get(update), not update.record.hidden)
-        for update, key in zip(updates, free_keys(records), strict=True)
+        (*_values(record), key, update.origins, venues.get(update), not record.hidden, is_open(record))
+        for update, record, key in zip(updates, records, free_keys(records), strict=True)
     )
-    columns = (*_COLUMNS, "key", "origins", "venue_id", "is_listed")
+    columns = (*_COLUMNS, "key", "origins", "venue_id", "is_listed", "is_open")
     ids = create_with_slugs(writer, Paper, [*map(paper_slug_stem, records)], columns, rows)
     for update, id_ in zip(updates, ids, strict=True):
         update.id = id_

@@ -44,7 +44,7 @@ PARTS: dict[type[Model], dict[str, Part]] = {
 }
 
 # The store works these out afresh after every write.
-DERIVED = {"is_listed", "updated_at", "paper_count", "has_public_paper"}
+DERIVED = {"is_listed", "is_open", "is_poster", "filed_under_id", "updated_at", "paper_count", "has_public_paper"}
 
 
 def snapshot(model: type[Model], ids: Collection[int]) -> dict[int, State]:

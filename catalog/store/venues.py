@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from rapidfuzz.distance import OSA
 
+from catalog.bibliography.refereeing import is_unrefereed_periodical
 from catalog.bibliography.series import EVENT_KINDS, Series, VenueKind
 from catalog.bibliography.series_conflicts import KnownSeries, acronym_conflict, name_conflict
 from catalog.bibliography.venue_names import JournalName, Words, abbreviates, journal_name
@@ -138,7 +139,7 @@ class VenueIndex:
         writer.watch(Venue, [venue.id for venue in self._all if venue.id and (venue.is_changed or venue.new_keys)])
         new = [venue for venue in self._all if venue.id is None]
         stems = [slug_stem(venue.short_name or venue.name) for venue in new]
-        rows = [(v.kind, v.name, v.short_name, v.kind != VenueKind.PREPRINT_SERVER) for v in new]
+        rows = [(v.kind, v.name, v.short_name, _is_usually_refereed(v)) for v in new]
         ids = create_with_slugs(writer, Venue, stems, ["kind", "name", "short_name", "is_refereed"], rows)
         for venue, id_ in zip(new, ids, strict=True):
             venue.id, venue.is_changed = id_, venue.parent is not None
@@ -272,3 +273,7 @@ def _fits_abbreviated(series: Series, venue: IndexedVenue) -> bool:
         return bool(set(issns) & set(series.issns))
     known = venue.as_known()
     return series.kind in _PERIODICAL_KINDS or not any(name_conflict(series, name, known) for name in known.names)
+
+
+def _is_usually_refereed(venue: IndexedVenue) -> bool:
+    return venue.kind != VenueKind.PREPRINT_SERVER and not is_unrefereed_periodical(venue.name)

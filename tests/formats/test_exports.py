@@ -44,7 +44,9 @@ SIMPLE = Record(
 )
 FULL = replace(
     SIMPLE,
-    **{name: f"The {name}" for name in TEXT_FIELDS[:-6] if name != "pages"},
+    **{name: f"The {name}" for name in TEXT_FIELDS[:-6] if name not in ("pages", "open_access", "open_url")},
+    open_access="green",
+    open_url="https://example.org/open_copy?a=1&b=%20#c",
     title=RichText("<keep>Über</keep> <i>H<sub>2</sub>O</i> &lt;b&gt;&amp;amp;&lt;/b&gt; <math>\\sqrt{s}</math>."),
     abstract=RichText("One.\n\nER -\n\n%0 Book"),
     authors=Byline(NAMES, and_others=True, order=Order.UNCERTAIN),

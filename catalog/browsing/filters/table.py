@@ -89,7 +89,7 @@ _TABLE = (
         condition=lambda values: any_of(map(conditions.not_after, values["to"])),
     ),
     Parameter("type", _("Type"), column="type", choices=PAPER_TYPES),
-    Parameter("category", _("Category"), "A category's slug.", column="category", model=Category),
+    Parameter("category", _("Category"), "A category's slug.", column="filed_under", model=Category),
     Parameter(
         "author", _("Author"), "An author's slug.", column="authorships__author", model=Author, condition=_by_authors
     ),

@@ -16,7 +16,7 @@ from catalog.browsing.display.links import LabelledLink, identifiers, links_of, 
 from catalog.browsing.display.names import LinkedName, NameLinker
 from catalog.formats.table import WRITABLE
 from catalog.models import Author, Authorship, Paper, Project, SiteSettings, Topic
-from catalog.models.papers import PAPER_TYPES
+from catalog.models.papers import ACCESS_STATUSES, PAPER_TYPES
 from catalog.store.reading.records import public_papers
 from catalog.store.search import Query
 
@@ -24,15 +24,18 @@ from .related import Mention, other_versions, related_papers
 
 MAX_WHOLE_BYLINE = 40
 # These are all that the page reads of the Paper itself. The rest comes as a Record.
-PAGE_FIELDS = """slug status is_hidden title_text year category picture picture_text published_version venue__slug
+PAGE_FIELDS = """slug status is_hidden title_text year filed_under picture picture_text published_version venue__slug
     venue__name venue__short_name""".split()
-_LISTED_FIELDS = text_fields_except("container", "genre", "award", "synopsis", "doi", "arxiv", "pmid", "dblp_key")
+_LISTED_FIELDS = text_fields_except(
+    *"container genre award synopsis doi arxiv pmid dblp_key open_access open_url".split()
+)
 # A field that is not named here has the label that editors see, which is not translated.
 _LABELS = {
     "series": _("Series"), "volume": _("Volume"), "number": _("Number"), "pages": _("Pages"), "chapter": _("Chapter"),
     "edition": _("Edition"), "version": _("Version"), "publisher": _("Publisher"), "institution": _("Institution"),
     "organization": _("Organisation"), "address": _("Place"), "howpublished": _("How published"),
     "language": _("Language"), "note": _("Note"), "venue_abbreviation": _("Venue in short"),
+    "licence": _("Licence"), "acceptance_rate": _("Acceptance rate"),
 }  # fmt: skip
 
 
@@ -135,11 +138,13 @@ class PaperDetails:
         record = self.record
         facts = [
             Fact(_("Type"), self.kind),
-            Fact(_("Category"), str(self.paper.category or "")),
+            Fact(_("Category"), str(self.paper.filed_under or "")),
             Fact(_("Journal") if record.type == PaperType.ARTICLE else _("Published in"), record.container),
             Fact(_("Editors"), "" if self.names and not record.authors else str(record.editors)),
             Fact(_("Date"), self.date),
             *(Fact(_LABELS.get(name, field_label(name)), getattr(record, name)) for name in _LISTED_FIELDS),
+            Fact(_("Access"), str(ACCESS_STATUSES.get(record.open_access, ""))),
+            Fact(_("Open copy"), record.open_url, record.open_url),
             *map(Fact._make, identifiers(record)),
             Fact(_("Citation key"), record.key),
             *(Fact(name, value) for name, value in record.extras.items()),

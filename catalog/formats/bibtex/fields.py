@@ -16,7 +16,9 @@ from .inheritance import Entry
 from .name_lists import read_byline
 from .types import ENTRY_TYPES, GENRE_KEYS, type_of_entry
 
-_IDENTIFIERS = {"doi": "doi", "arxiv": "arxiv", "arxivid": "arxiv", "pmid": "pmid", "dblp": "dblp_key"}
+_IDENTIFIERS = {
+    "doi": "doi", "arxiv": "arxiv", "arxivid": "arxiv", "pmid": "pmid", "dblp": "dblp_key", "open_url": "open_url",
+}  # fmt: skip
 _TEXT = {
     **{name: name for name in text_fields_except("container", "venue_abbreviation", "genre", *_IDENTIFIERS.values())},
     "school": "institution", "location": "address", "issue": "number", "langid": "language",

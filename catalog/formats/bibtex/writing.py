@@ -21,7 +21,7 @@ from .name_lists import byline_annotations, write_byline
 Field = tuple[str, str]
 
 _PLAIN = text_fields_except(
-    *"container venue_abbreviation institution address genre note award doi arxiv pmid dblp_key".split()
+    *"container venue_abbreviation institution address genre note award doi arxiv pmid dblp_key open_url".split()
 )
 _NEVER_PRINTED = ("abstract", "keywords")
 _HARMLESS = {"emph", "textit", "textbf", "texttt", "textsc", "url"}
@@ -139,6 +139,7 @@ def _identifiers_and_links(record: Record, biblatex: bool, everything: bool) -> 
     elif record.arxiv:
         yield "eprint", _verbatim(record.arxiv)
         yield ("eprinttype", "arxiv") if biblatex else ("archiveprefix", "arXiv")
+    yield "open_url", record.open_url
     yield "pmid", _verbatim(record.pmid)
     yield "dblp", _verbatim(record.dblp_key) if everything or record.dblp_key not in record.key else ""
     by_kind: dict[LinkKind, list[str]] = {}

@@ -11,8 +11,8 @@ from catalog.store.sql import first_column
 from .indexing import refresh_index
 from .people import refresh_names
 
-# Raise the number with any change to what is indexed, or to how it is stemmed or weighed.
-INDEX_VERSION = f"1, PyStemmer {Stemmer.version()}"
+# Raise the number with any change to what is indexed, or to how it is stemmed or weighed, or to `store.traits`.
+INDEX_VERSION = f"2, PyStemmer {Stemmer.version()}"
 
 _TABLES = ("search", "stem", "paper_stems", "word_form", "name_search", "search_version")
 
