@@ -54,6 +54,7 @@ class Placement(Struct, frozen=True):
     authors: tuple[str, ...] = ()
     editors: tuple[str, ...] = ()  # Only an edited volume's editors are people of the catalogue.
     venue: str | None = None
+    credited: tuple[str, ...] = ()  # Members whom the byline omits.
 
 
 class Record(Struct, frozen=True, kw_only=True, omit_defaults=True):

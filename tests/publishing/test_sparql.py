@@ -8,11 +8,13 @@ from filelock import FileLock
 from rdflib import Graph, URIRef
 from SPARQLWrapper import JSON, POST, XML, SPARQLWrapper
 
+from catalog.curation.authors import credit
 from catalog.formats.rdf.vocabulary import term
-from catalog.models import Paper
+from catalog.models import Author, Paper
 from catalog.publishing.sparql import queries
 from catalog.publishing.sparql.examples import example_queries
 from catalog.publishing.sparql.snapshots import snapshots_folder
+from tests.formats.reading_aids import records
 from tests.processes import EXAMPLES, Installation
 from tests.shelf import change
 
@@ -162,3 +164,20 @@ def test_real_clients_and_the_switch(tmp_path, monkeypatch):
         assert server.get("/sparql", params={"query": COUNT}).status_code == 404
         for path in ("/", "/.well-known/void", "/page/authors/stanimire-tomov", "/authors/stanimire-tomov/"):
             assert "/sparql" not in server.get(path).raise_for_status().text
+
+
+def test_a_members_papers_include_those_that_they_are_only_credited_with(ask, client):
+    member = change(Author.objects.order_by("-paper_count", "id").first(), is_member=True)
+    other = Paper.objects.exclude(authorships__author=member).first()
+    own = Paper.objects.filter(authorships__author=member).count()
+    credit(member, [other.pk], None)
+    (example,) = (each for each in example_queries("http://testserver/") if each.label == f"Papers of {member}")
+    rows = ask(example.query, "text/csv").getvalue().decode().splitlines()[1:]
+    assert len(rows) == own + 1 and any(other.slug in row for row in rows)
+
+    link = f"{other.slug}> <http://purl.org/dc/terms/contributor> <http://testserver/resource/authors/{member.slug}>"
+    for url in (f"/data/authors/{member.slug}?format=ntriples", f"/papers/{other.slug}.nt"):
+        text = client.get(url).getvalue().decode()
+        assert link in text and str(member) in text
+    (read_back,) = records(text.encode())
+    assert "contributor" not in str(read_back.extras) and len(read_back.authors) == other.authorships.count() - 1

@@ -117,7 +117,7 @@ def _fill(paper: Resource, is_container: bool, draft: Draft) -> None:
     draft.add_keywords(fields.take("dc:subject", "dcterms:subject"))
     _add_links(paper, draft)
     if is_from_pubshelf:
-        fields.take("dcterms:bibliographicCitation")
+        fields.take("dcterms:bibliographicCitation", "dcterms:contributor")
     annex = _extra_fields(paper, draft)
     fields.keep_rest(draft, names={"dcterms:bibliographicCitation": "biburl"})
     apply_annex(draft, annex)

@@ -143,6 +143,7 @@ def _people_and_venue(record: Record, placement: Placement, iris: CatalogueIris)
         author = iris.resource("authors", slug)
         yield from (("dc:creator", author), ("foaf:maker", author))
     yield from (("swrc:editor", iris.resource("authors", slug)) for slug in placement.editors)
+    yield from (("dcterms:contributor", iris.resource("authors", slug)) for slug in placement.credited)
     if placement.venue:
         venue = iris.resource("venues", placement.venue)
         yield from (("swrc:series", venue), ("dcterms:partOf", venue), ("dcterms:isPartOf", venue))

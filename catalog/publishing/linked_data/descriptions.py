@@ -13,7 +13,11 @@ from catalog.store.reading.records import public_records
 
 from .triples import author_triples, list_triples, venue_triples
 
-_BY_ROLE = {Authorship.Role.AUTHOR: ("dc:creator", "foaf:maker"), Authorship.Role.EDITOR: ("swrc:editor",)}
+_BY_ROLE = {
+    Authorship.Role.AUTHOR: ("dc:creator", "foaf:maker"),
+    Authorship.Role.EDITOR: ("swrc:editor",),
+    Authorship.Role.CREDITED: ("dcterms:contributor",),
+}
 _IN_VENUE = ("swrc:series", "dcterms:partOf", "dcterms:isPartOf")
 
 

@@ -35,7 +35,7 @@ def list_triples(records: Iterable[Record], base: str) -> Iterator[Triple]:
     for record in records:
         yield from triples_of(record, iris)
         if placement := record.placement:
-            people.update(placement.authors, placement.editors)
+            people.update(placement.authors, placement.editors, placement.credited)
             venues.add(placement.venue)
     for slugs in chunks(sorted(people)):
         yield from author_triples(Author.objects.filter(slug__in=slugs), iris)

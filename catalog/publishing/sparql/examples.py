@@ -25,6 +25,12 @@ _VENUES = """SELECT ?name (COUNT(?paper) AS ?papers) ?venue WHERE {
 GROUP BY ?venue ?name
 ORDER BY DESC(?papers) ?name
 LIMIT 20"""
+_PAPERS_OF = """SELECT ?year ?title ?paper WHERE {
+  # Written, edited, or credited without being named in the byline.
+  ?paper foaf:maker | swrc:editor | dcterms:contributor <SOMEONE> ; dc:title ?title .
+  OPTIONAL { ?paper dcterms:issued ?year }
+}
+ORDER BY DESC(?year) ?title"""
 CO_AUTHORS = """SELECT ?name (COUNT(?paper) AS ?papers) ?person WHERE {
   ?paper foaf:maker <SOMEONE>, ?person .
   ?person foaf:name ?name .
@@ -54,6 +60,7 @@ def example_queries(base: str) -> list[Example]:
     }
     if busiest := Author.objects.public().order_by("-paper_count", "id").first():
         someone = CatalogueIris(base).resource("authors", busiest.slug)
+        queries[_("Papers of %s") % busiest] = _PAPERS_OF.replace("SOMEONE", someone)
         queries[_("Co-authors of %s") % busiest] = CO_AUTHORS.replace("SOMEONE", someone)
         queries[_("All about %s") % busiest] = f"DESCRIBE <{someone}>"
     return [Example(label, _with_prefixes(query)) for label, query in queries.items()]

@@ -141,6 +141,7 @@ def _load(
     for values in where_in(_PAPER_ROWS, "id", ids):
         row = _PaperRow._make(values[len(_COPIED) :])
         authors, editors = bylines[row.id, "author"], bylines[row.id, "editor"]
+        credited = _slugs(bylines[row.id, "credited"]) if (row.id, "credited") in bylines else ()
         extras = sorted(row.extras.items())
         record = Record(
             **dict(zip(_COPIED, values, strict=False)),
@@ -155,7 +156,7 @@ def _load(
             links=tuple(links[row.id]),
             keywords=tuple(sorted(keywords[row.id], key=str.casefold)),
             extras={name: value for name, value in extras if public_extras is None or name in public_extras},
-            placement=Placement(row.slug, _slugs(authors), _slugs(editors), row.venue__slug),
+            placement=Placement(row.slug, _slugs(authors), _slugs(editors), row.venue__slug, credited),
         )
         venue = VenueName(row.venue__slug, row.venue__name, row.venue__short_name) if row.venue__slug else None
         people = authors or [person for person in editors if person.slug]
