@@ -2,6 +2,7 @@
 
 import secrets
 from datetime import timedelta
+from email.utils import parseaddr
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -183,6 +184,9 @@ EMAIL_PORT = _mail.port or (587 if EMAIL_USE_TLS else 465 if EMAIL_USE_SSL else 
 EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = unquote(_mail.username or ""), unquote(_mail.password or "")
 EMAIL_TIMEOUT = 30
 DEFAULT_FROM_EMAIL = environment.sender("PUBSHELF_MAIL_FROM", f"pubshelf@{_base.hostname or 'localhost'}")
+# OAI-PMH must name an address, and one with a dot in its domain.
+_oai_email = parseaddr(environment.sender("PUBSHELF_OAI_EMAIL", DEFAULT_FROM_EMAIL))[1]
+OAI_EMAIL = _oai_email if "." in _oai_email.partition("@")[2] else f"{_oai_email}.invalid"
 
 _service_urls = {
     "doi_url": "PUBSHELF_DOI_URL",

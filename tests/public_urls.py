@@ -19,7 +19,8 @@ _FOR_ANY_LIST = [
     *(f"/export.{extension}" for extension in BY_EXTENSION),
 ]
 _OTHERS = """/overview/ /projects/ /topics/ /authors/ /venues/
-    /sitemap.xml /robots.txt /.well-known/void /api/v1/ /export.bib?dialect=biblatex""".split()
+    /sitemap.xml /robots.txt /.well-known/void /api/v1/ /export.bib?dialect=biblatex
+    /oai?verb=Identify /oai?verb=ListSets /oai?verb=ListRecords&metadataPrefix=oai_dc""".split()
 _ALL_TRIPLES = "/sparql?" + urlencode({"query": "SELECT * { ?s ?p ?o } ORDER BY ?s ?p ?o"})
 # These send a file as it is, or nothing of the catalogue's.
 _WITHOUT_PAPERS = {"attachment", "photo", "logo", "accent", "embed-script", "api-schema", "healthz"}

@@ -41,6 +41,7 @@ PROFILE = (
     "bio",
     "links",
     "selection",
+    "translations",
 )
 
 

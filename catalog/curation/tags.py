@@ -53,7 +53,7 @@ def merge_tags(keep: Tag, others: Sequence[Tag], user: User | None) -> ChangeSet
         insert(keep.papers.through, ({"paper_id": paper, column: keep.pk} for paper in new))
         for other in others:
             inherit_aliases(keep, other)
-            fill_gaps(keep, other, *(() if other.is_hidden else ("description", "is_featured")))
+            fill_gaps(keep, other, *(() if other.is_hidden else ("description", "is_featured", "translations")))
             if isinstance(other, Project):
                 fill_gaps(keep, other, "funder", "grant_number", "homepage", "picture", "picture_text")
                 fill_gaps(keep, other, *(() if keep.first_year or keep.last_year else ("first_year", "last_year")))

@@ -1,6 +1,7 @@
 from .aliases import Alias, AuthorAlias, PaperAlias, ProjectAlias, TopicAlias, VenueAlias
 from .contributions import Contribution
 from .following import Offer, Subscription
+from .harvesting import Datestamp
 from .history import Change, ChangeSet
 from .imports import ImportFile, ImportJob
 from .papers import Attachment, Authorship, Paper, PaperLink, PaperQuerySet
@@ -24,6 +25,7 @@ __all__ = [
     "ChangeSet",
     "Container",
     "Contribution",
+    "Datestamp",
     "Dismissal",
     "ImportFile",
     "ImportJob",

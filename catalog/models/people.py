@@ -5,6 +5,7 @@ from django.utils import timezone
 from catalog.bibliography.names import Name
 
 from .tags import MARKDOWN_HELP
+from .translations import WithTranslations
 
 
 class NameParts(models.Model):
@@ -32,8 +33,10 @@ class AuthorQuerySet(models.QuerySet["Author"]):
         return self.filter(is_member=True).order_by(models.F("position").asc(nulls_last=True), "sort_name", "id")
 
 
-class Author(NameParts):
+class Author(NameParts, WithTranslations):
     """A person or an organisation. What a paper prints is in its Authorship."""
+
+    TRANSLATED = ("role", "bio")
 
     slug = models.SlugField(max_length=100, unique=True)
     name_key = models.TextField(editable=False)

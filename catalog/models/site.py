@@ -12,6 +12,7 @@ from django.utils.functional import cached_property
 from catalog import __version__
 
 from .tags import MARKDOWN_HELP, Project, Topic
+from .translations import WithTranslations
 
 # Unknown fields that are no one's private notes, and that come back on every export.
 ALWAYS_PUBLIC_FIELDS = frozenset({"interhash", "intrahash", "added-at", "collaboration", "primaryclass", "eprintclass"})
@@ -45,7 +46,9 @@ class Catalogue(SingleRow):
         return f"{self.instance.hex[:12]}-{self.revision}-{timezone.localdate():%Y%m%d}-{__version__}"
 
 
-class SiteSettings(SingleRow):
+class SiteSettings(SingleRow, WithTranslations):
+    TRANSLATED = ("name", "introduction", "home_url", "legal_notice_url", "privacy_url", "accessibility_url")
+
     class Front(models.TextChoices):
         LIST = "list", "The list of papers"
         OVERVIEW = "overview", "The overview"

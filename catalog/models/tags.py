@@ -4,12 +4,13 @@ from django.db import models
 from django.urls import reverse
 
 from .pictures import WithPicture
+from .translations import WithTranslations
 from .venues import VENUE_KINDS
 
 MARKDOWN_HELP = "Markdown works here: *italics*, **bold**, [links](https://example.org) and lists."
 
 
-class Theme(models.Model):
+class Theme(WithTranslations):
     """A topic or project: it has a page, and the overview can feature it."""
 
     description = models.TextField(blank=True, help_text=MARKDOWN_HELP)
@@ -41,6 +42,8 @@ class CategoryQuerySet(models.QuerySet["Category"]):
 
 
 class Topic(Theme):
+    TRANSLATED = ("name", "description")
+
     slug = models.SlugField(max_length=100, unique=True)
     name = models.CharField(max_length=200)
     is_hidden = models.BooleanField("hidden", default=False, help_text="For good: imports do not bring it back.")
@@ -58,6 +61,8 @@ class Topic(Theme):
 
 
 class Project(Theme, WithPicture):
+    TRANSLATED = ("name", "description", "funder", "picture_text")
+
     slug = models.SlugField(max_length=100, unique=True)
     name = models.CharField(max_length=200)
     funder = models.CharField(max_length=200, blank=True)
@@ -90,8 +95,10 @@ class Project(Theme, WithPicture):
         return reverse("project-picture", args=[self.slug, self.picture_extension])
 
 
-class Category(models.Model):
+class Category(WithTranslations):
     """A kind of work in the group's own terms, such as "Workshop paper" or "Poster". A paper has at most one."""
+
+    TRANSLATED = ("name",)
 
     slug = models.SlugField(max_length=100, unique=True)
     name = models.CharField(max_length=200)

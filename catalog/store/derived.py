@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from catalog.models import Author, Authorship, Category, Change, Paper, Project, Topic, Venue
 
-from . import search
+from . import datestamps, search
 from .bulk import selections, where_in
 from .snapshots import State
 from .sql import Joined, ids_in
@@ -29,6 +29,8 @@ _PARTS = {Author: "authorships", Topic: "topics", Project: "projects"}
 # A change to any of these shows in the search index of the object's papers.
 _SEARCHED = {"family", "given", "particle", "former_name", "replaces_printed_name", "name", "short_name", "aliases",
              "is_hidden", "grant_number"}  # fmt: skip
+# And a change to any of these shows in the records of its papers that libraries harvest.
+_HARVESTED = {"family", "given", "particle", "suffix", "is_organisation", "replaces_printed_name", "name", "is_hidden"}
 
 
 def related_objects(papers: Collection[State]) -> IdsByModel:
@@ -61,7 +63,7 @@ def parents_of(model: type[Model], ids: Collection[int]) -> set[int]:
 
 def refresh(changes: Collection[Change], created: Mapping[type[Model], set[int]], before: Collection[State]) -> None:
     """Update the derived data after a write. `before` holds the earlier states of the papers that may have changed."""
-    papers, renamed = set(created.get(Paper, ())), set()
+    papers, renamed, restamped = set(created.get(Paper, ())), set(), set()
     objects, changed_authors = related_objects(before), set(created.get(Author, ()))
     objects[Category] = set(Category.objects.values_list("id", flat=True))  # They are few, and rules move papers.
     for change in changes:
@@ -73,6 +75,7 @@ def refresh(changes: Collection[Change], created: Mapping[type[Model], set[int]]
             if change.model == model.__name__.lower():
                 objects[model] |= {change.object_id, change.before.get("parent_id") or change.object_id}
                 renamed |= papers_of(model, [change.object_id]) if change.before.keys() & _SEARCHED else set()
+                restamped |= papers_of(model, [change.object_id]) if change.before.keys() & _HARVESTED else set()
     versions = Paper.objects.exclude(published_version=None).values_list("id", "published_version_id")
     related = {id_ for pair in versions if papers.intersection(pair) for id_ in pair if id_}
     related |= {state["published_version_id"] for state in before if state["published_version_id"]}
@@ -93,6 +96,7 @@ def refresh(changes: Collection[Change], created: Mapping[type[Model], set[int]]
         _count(model, objects[model].union(current, created.get(model, ())))
     search.refresh_index(papers | related | renamed)
     search.refresh_names(changed_authors)
+    datestamps.stamp(papers | related | restamped)  # Last, since a harvest until the commit would not see the change.
 
 
 def uncovered_preprints(changes: Collection[Change]) -> list[str]:

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from catalog.models import Catalogue, Change, ChangeSet, Paper, User
 
-from . import derived
+from . import datestamps, derived
 from .bulk import chunks, large_cache, where_in
 from .snapshots import State, snapshot
 
@@ -64,6 +64,7 @@ class Writer:
             self.change_set.summary += f". {self.side_effect}"
         self.change_set.save()
         derived.refresh(changes, self._created, before_papers)
+        datestamps.stamp_withdrawn({id_: state for id_, state in self._before[Paper].items() if state})
 
     def drop_unused(self, objects: derived.IdsByModel) -> None:
         """Delete those of these authors, venues and topics that no editor has curated and nothing uses any more."""

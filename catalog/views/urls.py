@@ -1,7 +1,7 @@
 from django.conf import settings
 from django.urls import path, re_path
 
-from . import accounts, citations, exports, linked_data, own_lists, refusals, sparql
+from . import accounts, citations, exports, harvesting, linked_data, own_lists, refusals, sparql
 from .pages import crawling, dialogs, files, group, lists, papers, syndication
 
 _KIND_AND_SLUG = r"(?P<kind>papers|authors|venues)/(?P<slug>[-a-zA-Z0-9_]+)\Z"
@@ -17,6 +17,7 @@ urlpatterns = [
     re_path(rf"^data/{_KIND_AND_SLUG}", linked_data.data, name="data"),
     re_path(rf"^page/{_KIND_AND_SLUG}", linked_data.data_page, name="data-page"),
     path(".well-known/void", linked_data.void, name="void"),
+    path("oai", harvesting.oai, name="oai"),
     path("", lists.papers, name="papers"),
     path("papers/<slug:slug>/", papers.paper, name="paper"),
     path("papers/<slug:slug>/<slug:name>.pdf", files.attachment, name="attachment"),

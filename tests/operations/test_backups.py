@@ -37,7 +37,7 @@ def archive(data_folder, samples, editor, tmp_path):
 
 def everything():
     models = tables.lasting_models(apps)
-    del models["catalog.catalogue"]
+    del models["catalog.catalogue"], models["catalog.datestamp"]  # A restore renews these.
     rows = {label: list(model._base_manager.order_by("pk").values()) for label, model in models.items()}
     return rows, {name: read(name) for name in names_in(default_storage)}
 

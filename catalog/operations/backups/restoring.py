@@ -20,7 +20,7 @@ from catalog.importing.jobs import UNDER_WAY
 from catalog.models import Catalogue, ChangeSet, ImportJob, Paper, User
 from catalog.operations.catalogue import location, open_catalogue
 from catalog.operations.files import write_safely
-from catalog.store import derived, tables
+from catalog.store import datestamps, derived, tables
 from catalog.store.locks import exclusively
 from catalog.store.pictures import clean_stored_pictures
 
@@ -41,7 +41,9 @@ def restore(path: Path, *, force: bool) -> Path | None:
             with exclusively("migration"), ExitStack() as on_failure:
                 # SQLite migrates inside a transaction only if its checks were switched off before it began.
                 with connection.constraint_checks_disabled(), transaction.atomic():
-                    _replace_rows(archive, manifest)
+                    Catalogue.objects.select_for_update().first()  # This waits for other writers, and locks them out.
+                    with datestamps.across_restore():
+                        _replace_rows(archive, manifest)
                     if replaced:
                         on_failure.callback(_put_files_back, replaced)
                     _put_files(archive)
@@ -55,7 +57,6 @@ def restore(path: Path, *, force: bool) -> Path | None:
 
 
 def _replace_rows(archive: ZipFile, manifest: Manifest) -> None:
-    Catalogue.objects.select_for_update().first()  # This waits for other writers, and locks them out.
     for model in tables.all_models(apps):
         tables.empty(model)
     connection.check_constraints()  # PostgreSQL alters no table that has checks pending.
