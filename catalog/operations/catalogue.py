@@ -1,5 +1,6 @@
 """Finding, creating and migrating the catalogue that a command works on."""
 
+import gc
 import pkgutil
 import sqlite3
 import sys
@@ -10,7 +11,7 @@ from pathlib import Path
 from django.apps import apps
 from django.conf import settings
 from django.core.management import CommandError, call_command, load_command_class
-from django.db import connection
+from django.db import OperationalError, connection
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
@@ -20,6 +21,7 @@ from catalog.store.locks import exclusively
 from catalog.store.pictures import clean_stored_pictures
 from catalog.store.traits import refresh_all_traits
 
+from .backups.folders import has_staged_files, settle_staged_files
 from .files import whole_or_not_at_all
 
 Migrations = set[tuple[str, str]]  # Each is an app label and a migration name.
@@ -35,13 +37,28 @@ def open_catalogue(*, create: bool = False) -> bool:
         )
     _refuse_newer(applied)
     has_key = settings.SECRET_KEY_IS_GIVEN or settings.SECRET_KEY_FILE.exists()
-    if has_key and applied >= known_migrations() and search.is_index_current():
+    if has_key and applied >= known_migrations() and search.is_index_current() and not has_staged_files():
         _adopt_secret_key()
         return False
     with migrating() as is_new:
         if known_migrations() - applied_migrations():  # Else another process has done it while this one waited.
             call_command(load_command_class("django.core", "migrate"), verbosity=0, skip_checks=True)
     return is_new
+
+
+def open_to_read() -> None:
+    """Open the catalogue for a command that only reads, even if its disk is full."""
+    try:
+        open_catalogue()
+        return
+    except OperationalError as error:
+        if not getattr(error.__cause__, "sqlite_errorname", "").startswith("SQLITE_IOERR_SHM"):
+            raise
+    gc.collect()  # Django leaves the failed connection open, and its lock with it.
+    # SQLite's first connection makes a file to share with later ones. One that locks them out needs none.
+    options = connection.settings_dict["OPTIONS"]
+    options["init_command"] = f"PRAGMA locking_mode=EXCLUSIVE;{options['init_command']}"
+    open_catalogue()
 
 
 @contextmanager
@@ -61,6 +78,7 @@ def migrating() -> Iterator[bool]:
             if connection.vendor == "sqlite":
                 print(f"The database as it was is kept in {_copy_database()}", file=sys.stderr)
         yield is_new
+        settle_staged_files()  # A restore may have been killed.
         clean_stored_pictures()
         if applied_migrations() >= known_migrations() and not search.is_index_current():
             refresh_all_traits()

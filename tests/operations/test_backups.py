@@ -14,7 +14,7 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 
 from catalog.models import Attachment, Catalogue, ChangeSet, Paper
-from catalog.operations.backups.archive import names_in
+from catalog.operations.backups.folders import names_in
 from catalog.store import tables
 from catalog.store.writing import writing
 from tests.catalogue_state import records
@@ -187,9 +187,9 @@ def test_a_file_in_use_stays_whole_while_a_restore_writes_it(archive, monkeypatc
     assert read("papers/Größe.pdf") == b"%PDF of another"
 
 
-def test_a_restore_that_fails_among_the_files_puts_the_earlier_ones_back(archive, monkeypatch):
+def test_a_restore_that_fails_among_the_files_changes_nothing(archive, monkeypatch):
     def save_but_one(name, content, save=default_storage.save):
-        if name == "site/logo.png":
+        if name.endswith("site/logo.png"):
             raise OSError(errno.ENOSPC, "No space left")
         return save(name, content)
 
@@ -200,6 +200,24 @@ def test_a_restore_that_fails_among_the_files_puts_the_earlier_ones_back(archive
     with pytest.raises(OSError, match="No space"):
         call_command("restore", archive, "--force")
     assert everything() == before
+
+
+@pytest.mark.parametrize(
+    ("step", "pdf", "papers"), [("_replace_rows", b"%PDF", 6), ("settle_staged_files", b"%new", 5)]
+)
+def test_a_killed_restore_leaves_rows_and_files_of_one_catalogue(archive, add_bibtex, tmp_path, step, pdf, papers):
+    add_bibtex(NOTE)
+    call_command("backup", tmp_path / "later.zip")
+    rewrite(archive, lambda members: members.update({"files/papers/Größe.pdf": b"%new"}))
+    copy = Installation.with_catalogue(tmp_path / "copy")
+    copy.run("restore", tmp_path / "later.zip")
+    code = (
+        "import os, pathlib; from catalog.operations.backups import restoring;"
+        f"restoring.{step} = lambda *args: os._exit(9); restoring.restore(pathlib.Path({str(archive)!r}), force=True)"
+    )
+    copy.run("shell", "--command", code, status=9)
+    assert len(json.loads(copy.run("export", "--format=csl-json").stdout)) == papers
+    assert [path.read_bytes() for path in (copy.data / "files").rglob("*.pdf")] == [pdf]
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,10 @@ from django.core.management import BaseCommand, CommandError
 from django.db import connection
 from django.template.defaultfilters import filesizeformat, pluralize
 
-from catalog.operations.backups.archive import is_archive, names_in
+from catalog.operations.backups.archive import is_archive
+from catalog.operations.backups.folders import names_in
 from catalog.operations.backups.making import back_up, files_in_use
-from catalog.operations.catalogue import open_catalogue
+from catalog.operations.catalogue import open_to_read
 
 
 class Command(BaseCommand):
@@ -21,7 +22,7 @@ class Command(BaseCommand):
         parser.add_argument("file", metavar="FILE", type=Path, help="the archive to write, such as pubshelf.zip")
 
     def handle(self, *, file: Path, **options: Any) -> None:
-        open_catalogue()
+        open_to_read()
         _check_target(file)
         stored = set(names_in(default_storage))
         lost = sorted(files_in_use() - stored)

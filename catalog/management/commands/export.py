@@ -9,7 +9,7 @@ from django.http import QueryDict
 
 from catalog.browsing.filters.filterset import BadFilterError
 from catalog.browsing.filters.table import PARAMETERS
-from catalog.operations.catalogue import open_catalogue
+from catalog.operations.catalogue import open_to_read
 from catalog.operations.files import write_safely
 from catalog.publishing.errors import BadOptionError
 from catalog.publishing.exports import BY_EXTENSION, EXPORT_FORMATS, export_matching
@@ -35,7 +35,7 @@ class Command(BaseCommand):
         parser.add_argument("-o", "--output", metavar="FILE", help="Default: standard output.")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        open_catalogue()
+        open_to_read()
         target = Path(options["output"]) if options["output"] not in (None, "-") else None
         by_extension = BY_EXTENSION.get(target.suffix[1:].lower()) if target else None
         format_name = options["format"] or (by_extension.name if by_extension else "bibtex")

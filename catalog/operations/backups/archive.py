@@ -8,12 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 from zipfile import BadZipFile, ZipFile
 
-from django.conf import settings
-from django.core.files.storage import FileSystemStorage, Storage, default_storage
 from django.core.management import CommandError
 
 from catalog.operations.catalogue import are_from_newer_release
-from catalog.operations.files import UNFINISHED
 from catalog.store.tables import Table
 
 FORMAT_VERSION = 1
@@ -33,24 +30,6 @@ class Manifest:
 
 def table_file(label: str) -> str:
     return f"tables/{label}.jsonl"
-
-
-def folders() -> dict[str, Storage]:
-    """Return the storages to back up, by the name of their folder in the archive."""
-    own = {name: FileSystemStorage(settings.DATA_DIR / name) for name in ("templates", "locale")}
-    return {"files": default_storage, **own}
-
-
-def names_in(storage: Storage, folder: str = "") -> Iterator[str]:
-    """Yield the paths of all files in a storage's folder and its subfolders."""
-    try:
-        subfolders, files = storage.listdir(folder)
-    except FileNotFoundError:  # Nothing has been saved yet.
-        return
-    yield from (folder + name for name in sorted(files))
-    for name in sorted(subfolders):
-        if not name.startswith(UNFINISHED):
-            yield from names_in(storage, f"{folder}{name}/")
 
 
 def is_archive(path: Path) -> bool:

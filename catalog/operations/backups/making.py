@@ -17,7 +17,8 @@ from catalog.operations.catalogue import applied_migrations
 from catalog.operations.files import whole_or_not_at_all
 from catalog.store import tables
 
-from .archive import FORMAT_VERSION, MANIFEST, Manifest, folders, names_in, table_file
+from .archive import FORMAT_VERSION, MANIFEST, Manifest, table_file
+from .folders import folders, names_in
 
 
 def back_up(target: Path) -> Manifest:

@@ -1,7 +1,6 @@
 """Replaces the catalogue with an archive, either completely or not at all."""
 
 import uuid
-from contextlib import ExitStack
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -9,8 +8,6 @@ from django.apps import apps
 from django.apps.registry import Apps
 from django.contrib.contenttypes.models import ContentType
 from django.core.exceptions import ValidationError
-from django.core.files import File
-from django.core.files.storage import FileSystemStorage, Storage
 from django.core.management import CommandError, call_command, load_command_class
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
@@ -19,12 +16,12 @@ from django.utils import timezone
 from catalog.importing.jobs import UNDER_WAY
 from catalog.models import Catalogue, ChangeSet, ImportJob, Paper, User
 from catalog.operations.catalogue import location, open_catalogue
-from catalog.operations.files import write_safely
 from catalog.store import datestamps, derived, tables
 from catalog.store.locks import exclusively
 from catalog.store.pictures import clean_stored_pictures
 
-from .archive import Manifest, checked_archive, folders, names_in, table_file
+from .archive import Manifest, checked_archive, table_file
+from .folders import begin_staging, folders, names_in, settle_staged_files, stage
 from .making import back_up_in_data_folder
 
 
@@ -38,22 +35,33 @@ def restore(path: Path, *, force: bool) -> Path | None:
                 raise CommandError(f"There is a catalogue in {location()} already. To replace it, add --force.")
             replaced = back_up_in_data_folder(f"before-restore-{timezone.localtime():%Y%m%d-%H%M%S}")
         try:
-            with exclusively("migration"), ExitStack() as on_failure:
-                # SQLite migrates inside a transaction only if its checks were switched off before it began.
-                with connection.constraint_checks_disabled(), transaction.atomic():
-                    Catalogue.objects.select_for_update().first()  # This waits for other writers, and locks them out.
-                    with datestamps.across_restore():
-                        _replace_rows(archive, manifest)
-                    if replaced:
-                        on_failure.callback(_put_files_back, replaced)
-                    _put_files(archive)
-                on_failure.pop_all()
+            with exclusively("migration"):
+                _replace(archive, manifest)
         except (ValueError, TypeError, ValidationError, IntegrityError, DataError) as error:
             raise CommandError(f"{path} cannot be restored, and nothing was changed: {error}") from error
         if replaced:
             _drop_other_files(archive)
     clean_stored_pictures()
     return replaced
+
+
+def _replace(archive: ZipFile, manifest: Manifest) -> None:
+    """Stage the files, commit the rows, and swap the files in. After a kill, the next command settles the files."""
+    instance = uuid.uuid4()
+    try:
+        begin_staging(str(instance))
+        for folder, storage in folders().items():
+            for name in _names(archive, folder):
+                with archive.open(f"{folder}/{name}") as member:
+                    stage(storage, name, member)
+        # SQLite migrates inside a transaction only if its checks were switched off before it began.
+        with connection.constraint_checks_disabled(), transaction.atomic():
+            Catalogue.objects.select_for_update().first()  # This waits for other writers, and locks them out.
+            with datestamps.across_restore():
+                _replace_rows(archive, manifest)
+            Catalogue.objects.update_or_create(pk=1, defaults={"instance": instance, "changed_at": timezone.now()})
+    finally:
+        settle_staged_files()
 
 
 def _replace_rows(archive: ZipFile, manifest: Manifest) -> None:
@@ -76,7 +84,6 @@ def _replace_rows(archive: ZipFile, manifest: Manifest) -> None:
     ImportJob.objects.filter(state__in=UNDER_WAY).update(
         state=ImportJob.State.INTERRUPTED, message="This import was under way when the backup was made."
     )
-    Catalogue.objects.update_or_create(pk=1, defaults={"instance": uuid.uuid4(), "changed_at": timezone.now()})
 
 
 def _migrate_back(manifest: Manifest) -> Apps:
@@ -90,33 +97,10 @@ def _migrate_back(manifest: Manifest) -> Apps:
     return executor.loader.project_state(newest).apps
 
 
-def _put_files(archive: ZipFile) -> None:
-    for folder, storage in folders().items():
-        for name in _names(archive, folder):
-            with archive.open(f"{folder}/{name}") as member:
-                _put_file(storage, name, File(member))
-
-
-def _put_file(storage: Storage, name: str, content: "File[bytes]") -> None:
-    """Save a file under exactly this name. One that is on disk stays whole if the process is killed meanwhile."""
-    if isinstance(storage, FileSystemStorage) and storage.exists(name):
-        write_safely(Path(storage.path(name)), content.chunks())
-    else:
-        storage.delete(name)  # Otherwise the storage would choose another name.
-        storage.save(name, content)
-
-
 def _drop_other_files(archive: ZipFile) -> None:
     for folder, storage in folders().items():
         for name in set(names_in(storage)).difference(_names(archive, folder)):
             storage.delete(name)
-
-
-def _put_files_back(replaced: Path) -> None:
-    """Bring back the files after a failed restore. The new ones are deleted first, since the disk may be full."""
-    with ZipFile(replaced) as archive:
-        _drop_other_files(archive)
-        _put_files(archive)
 
 
 def _names(archive: ZipFile, folder: str) -> list[str]:

@@ -1,9 +1,12 @@
 """Read-only stores of the public triples on disk, made on demand for each state of the catalogue."""
 
+import errno
 import hashlib
+import os
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from django.conf import settings
@@ -16,6 +19,7 @@ from ..linked_data.serialising import stream
 
 ENGINE = (sys.executable, "-P", str(Path(__file__).with_name("engine.py")))
 WAIT_SECONDS = 30
+_DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _KEPT = 3  # Without a base URL, each host name gives different IRIs, and so needs its own snapshot.
 
 
@@ -52,11 +56,16 @@ def _make(snapshot: Path, base: str) -> None:
     """Build a snapshot in an engine process, which loads the triples as they come and frees its memory on exit."""
     unfinished = snapshot.with_name("unfinished")
     shutil.rmtree(unfinished, ignore_errors=True)
-    with subprocess.Popen([*ENGINE, "load", unfinished], stdin=subprocess.PIPE) as engine:
+    with subprocess.Popen([*ENGINE, "load", unfinished], stdin=subprocess.PIPE, stderr=subprocess.PIPE) as engine:
         assert engine.stdin is not None
-        engine.stdin.writelines(stream(public_triples(base), "ntriples"))
+        with suppress(BrokenPipeError):  # The engine has failed, and says why.
+            engine.stdin.writelines(stream(public_triples(base), "ntriples"))
+        _, complaint = engine.communicate()
     if engine.returncode:
-        raise subprocess.CalledProcessError(engine.returncode, engine.args)
+        shutil.rmtree(unfinished, ignore_errors=True)
+        # pyoxigraph passes on the system's words for a fault, but not its number.
+        code = next((code for code in _DISK_FAULTS if os.strerror(code).encode() in complaint), errno.EIO)
+        raise OSError(code, f"The SPARQL engine could not load the catalogue: {complaint[-300:]!r}")
     unfinished.rename(snapshot)
 
 
