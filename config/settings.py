@@ -82,10 +82,12 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "catalog.operations.caching.CompressionMiddleware",
-    "catalog.operations.static.StaticFilesMiddleware",
     # This precedes the middleware that adds headers, whose defaults on a 304 would replace a view's own.
     "catalog.operations.caching.RevisitMiddleware",
+    "catalog.views.heavy_requests.HeavyRequestMiddleware",  # It ends a turn only once the response is in the cache.
+    "catalog.operations.response_cache.ResponseCacheMiddleware",
+    "catalog.operations.caching.CompressionMiddleware",
+    "catalog.operations.static.StaticFilesMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -139,6 +141,20 @@ TEMPLATES = [
 
 _lock_seconds = environment.number("PUBSHELF_LOCK_SECONDS", 20)
 DATABASES = {"default": environment.database("DATABASE_URL", DATA_DIR / "catalogue.sqlite3", _lock_seconds)}
+
+CACHES = {
+    "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
+    # Visitors' responses: see catalog.operations.response_cache.
+    **{
+        name: {
+            "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
+            "LOCATION": DATA_DIR / "cache" / name,
+            "TIMEOUT": 24 * 60 * 60,
+            "OPTIONS": {"MAX_ENTRIES": entries},
+        }
+        for name, entries in {"pages": 500, "lists": 24}.items()
+    },
+}
 
 TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend"}}
 

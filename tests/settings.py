@@ -12,13 +12,17 @@ os.environ["PUBSHELF_DATA_DIR"] = tempfile.mkdtemp(prefix="pubshelf-tests-")
 atexit.register(shutil.rmtree, os.environ["PUBSHELF_DATA_DIR"], ignore_errors=True)
 
 from config.settings import *  # noqa: E402, F403
-from config.settings import DATA_DIR, DATABASES  # noqa: E402
+from config.settings import CACHES, DATA_DIR, DATABASES  # noqa: E402
 
 DATABASES["default"]["CONN_MAX_AGE"] = 0  # A live server's threads would keep the test database from being dropped.
 if not os.environ["DATABASE_URL"]:
     # In memory, all threads would share one connection, and no lock would behave as it really does.
     DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
     DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
+
+# Tests that write past `writing()` would be shown stale responses. The tests of the cache turn it on.
+RESPONSE_CACHES = CACHES
+CACHES = CACHES | {name: {"BACKEND": "django.core.cache.backends.dummy.DummyCache"} for name in ("pages", "lists")}
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 WHITENOISE_AUTOREFRESH = True  # Or each test's client would list all static files first.

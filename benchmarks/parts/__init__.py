@@ -13,6 +13,7 @@ PARTS = {
     "backup": commands.backup,
     "build": commands.build,
     "pages": site.pages,
+    "crawl": crowd.crawlers,
     "sparql": endpoints.sparql,
     "reports": endpoints.reports,
     "admin": site.admin,

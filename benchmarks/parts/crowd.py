@@ -1,4 +1,4 @@
-"""Fifty readers on loopback, who never pause, while another process imports."""
+"""Many visitors at once, on loopback: crawlers who want whole lists, and readers while another process imports."""
 
 import itertools
 import statistics
@@ -19,7 +19,30 @@ _MAX_SECONDS = 600
 _MAX_PAPERS = 10_000
 
 
+def crawlers(bench):
+    """Twelve different whole lists at once, with pages asked for meanwhile, and then each kind of request again."""
+    kinds = ("/feed.atom", "/embed/", "/export.ttl", "/export.xlsx")
+    heavy = [f"{path}?from={1900 + number}" for number in range(3) for path in kinds]
+    with bench.shelf.serving() as server, ThreadPoolExecutor(len(heavy)) as pool:
+        server.client.timeout = _MAX_SECONDS
+        crawls = [pool.submit(lambda path: server.get(path).status_code, path) for path in heavy]
+        time.sleep(0.5)
+        waits = [
+            milliseconds(server.client, path) for year in range(2000, 2010) for path in ("/healthz", f"/?year={year}")
+        ]
+        statuses = [crawl.result() for crawl in crawls]
+        if set(statuses) - {200, 429}:
+            raise FailedError(f"the crawlers got {statuses}")
+        yield Figure("12 crawlers: served", statuses.count(200))
+        yield Figure("12 crawlers: the slowest page meanwhile", max(waits), "ms")
+        for path in ("/export.bib", "/feed.atom", "/"):
+            _first, *repeats = (milliseconds(server.client, path) for _ in range(6))
+            yield Figure(f"{path} again", statistics.median(repeats), "ms")
+        yield Figure("12 crawlers: server and worker, peak memory", peak_megabytes(server.process.pid), "MB")
+
+
 def readers_during_import(bench):
+    """Fifty readers who never pause."""
     paths = [path.format(**bench.busiest) for path in PUBLIC.values()]
     more = write_bibtex(bench.shelf.home / "more.bib", min(bench.count_papers(), _MAX_PAPERS), seed=2)
     times, failures = [], []

@@ -1,5 +1,5 @@
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from django.core.validators import slug_re
@@ -8,17 +8,21 @@ from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework.exceptions import NotFound
 from rest_framework.filters import BaseFilterBackend
 from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.viewsets import ReadOnlyModelViewSet
 
 from catalog.browsing.lookups import by_slug
-from catalog.models import Attachment, Author, Paper, Project, Topic, Venue
-from catalog.store.reading.records import public_records
+from catalog.models import Attachment, Author, Paper, Project, SiteSettings, Topic, Venue
+from catalog.store.reading.records import public_papers
+from catalog.views.heavy_requests import in_pieces
 
 from .filtering import NameFilter, PaperFilters
 from .paging import Paging
 from .serializers import AuthorSerializer, PaperSerializer, ProblemSerializer, PublicPaper, VenueSerializer
+
+_END_OF_RESULTS = b"]}"
 
 
 class AlwaysJson(DefaultContentNegotiation):
@@ -55,8 +59,17 @@ class Papers(PublicViewSet):
     queryset = Paper.objects.public()
     serializer_class = PaperSerializer
 
-    def paginate_queryset(self, queryset: Any) -> list[Any]:
-        return _public(super().paginate_queryset(queryset) or [])
+    def list(self, request: Request, *args: Any, **kwargs: Any) -> Any:
+        rows = self.paginate_queryset(self.filter_queryset(self.get_queryset())) or []
+        return in_pieces(request, self._page_as_json(rows), JSONRenderer.media_type)
+
+    def _page_as_json(self, rows: Sequence[Paper]) -> Iterator[bytes]:
+        """Yield the page paper by paper, since each may have thousands of authors."""
+        render, serializer = JSONRenderer().render, self.get_serializer()
+        yield render(self.get_paginated_response([]).data).removesuffix(_END_OF_RESULTS)
+        for index, paper in enumerate(_public(rows)):
+            yield (b"," if index else b"") + render(serializer.to_representation(paper))
+        yield _END_OF_RESULTS
 
     def retrieve(self, request: Request, *args: Any, **kwargs: Any) -> Response:
         for paper in _public([self.get_object()]):
@@ -64,16 +77,17 @@ class Papers(PublicViewSet):
         raise NotFound
 
 
-def _public(rows: Sequence[Paper]) -> list[PublicPaper]:
+def _public(rows: Sequence[Paper]) -> Iterator[PublicPaper]:
     topics = Prefetch("topics", Topic.objects.filter(is_hidden=False).order_by("slug"))
     projects = Prefetch("projects", Project.objects.public().order_by("slug"))
     prefetch_related_objects(rows, "venue", "filed_under", "published_version", topics, projects)
     files = defaultdict(list)
     for file in Attachment.objects.public().filter(paper__in=rows).select_related("paper").order_by("id"):
         files[file.paper_id].append(file)
-    chosen = Paper.objects.public().filter(pk__in=[row.pk for row in rows])
-    records = {record.placement.paper: record for record in public_records(chosen) if record.placement}
-    return [PublicPaper(row, records[row.slug], files[row.pk]) for row in rows if row.slug in records]
+    by_id = {row.pk: row for row in rows}
+    for paper in public_papers(by_id, SiteSettings.current()):
+        if not paper.record.hidden:  # It may have been hidden while earlier ones were sent.
+            yield PublicPaper(by_id[paper.id], paper.record, files[paper.id])
 
 
 @_documented(AuthorSerializer, "List authors", "One author")

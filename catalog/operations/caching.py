@@ -15,9 +15,9 @@ from django.utils.http import parse_etags
 
 from catalog.models import Catalogue
 
+from .response_cache import NEGOTIATED, is_visitors
+
 _PACKED = re.compile(r"image/(?!svg)|font/|application/(pdf|zip|octet-stream|vnd\.openxmlformats)")
-# The request headers that can change the response at one URL.
-_NEGOTIATED = ("Accept", "HX-Request", "HX-Target", "HX-Boosted", "HX-History-Restore-Request")
 
 
 class CompressionMiddleware(GZipMiddleware):
@@ -37,13 +37,13 @@ class RevisitMiddleware:
         self._installation = (settings.BASE_URL, _last_change_of_assets())
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
-        if request.method not in ("GET", "HEAD") or request.path_info.startswith(("/admin/", "/healthz")):
-            return self.get_response(request)
-        if settings.SESSION_COOKIE_NAME in request.COOKIES:  # This may be an editor, who is shown more.
+        if not is_visitors(request):
             response = self.get_response(request)
-            patch_cache_control(response, private=True, no_cache=True)
+            if settings.SESSION_COOKIE_NAME in request.COOKIES and not request.path_info.startswith("/static/"):
+                patch_cache_control(response, private=True, no_cache=True)
             return response
-        facts = (Catalogue.current().state, self._installation, [request.headers.get(name) for name in _NEGOTIATED])
+        request.catalogue_state = state = Catalogue.current().state  # type: ignore[attr-defined]
+        facts = (state, self._installation, [request.headers.get(name) for name in NEGOTIATED])
         tag = f'W/"{hashlib.sha256(repr(facts).encode()).hexdigest()[:24]}"'
         if tag in parse_etags(request.headers.get("If-None-Match", "")):
             return HttpResponseNotModified(headers={"ETag": tag})

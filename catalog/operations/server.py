@@ -2,6 +2,7 @@
 
 import gc
 import socket
+import sys
 
 from django.conf import settings
 from django.core.files.storage import storages
@@ -9,6 +10,10 @@ from django.core.management import CommandError
 from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
 from waitress.server import BaseWSGIServer, MultiSocketServer, create_server
+
+from .allowance import ALLOWANCE
+
+_THREADS_FOR_PAGES = 6
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -31,10 +36,15 @@ def web_server(listener: socket.socket) -> BaseWSGIServer | MultiSocketServer:
     storages["default"]  # A storage that cannot be set up fails now, and not at the first upload.
     application = get_wsgi_application()
     gc.freeze()  # Objects from start-up live for good, so the garbage collector need not scan them during requests.
+    # A page gives up the interpreter's lock for each row that it reads. Beside a heavy request, it would wait the
+    # default 5 ms to get it back every time.
+    sys.setswitchinterval(0.0002)
     return create_server(
         application,
         sockets=[listener],
-        threads=6,
+        threads=ALLOWANCE.max_running + ALLOWANCE.max_waiting + _THREADS_FOR_PAGES,
+        channel_request_lookahead=1,  # Without it, waitress does not notice that a visitor has gone.
+        outbuf_high_watermark=2**30,  # A long response waits in a temporary file, so a slow reader holds no turn.
         connection_limit=500,
         asyncore_use_poll=True,  # select() fails past 1,024 open files.
         ident="Pubshelf",

@@ -9,9 +9,18 @@
     else document.body.append(place);
   };
 
+  // A busy site says when to come back. Each visitor adds a little, so that they do not all return at once.
+  const fetchList = async (triesLeft) => {
+    const response = await fetch(new URL(`embed/${search}`, script.src), { credentials: "omit" });
+    if (![429, 503].includes(response.status) || !triesLeft) return response;
+    const seconds = (Number(response.headers.get("Retry-After")) || 5) * (1 + Math.random() / 2);
+    await new Promise((resolve) => setTimeout(resolve, seconds * 1000));
+    return fetchList(triesLeft - 1);
+  };
+
   const load = async () => {
     try {
-      const response = await fetch(new URL(`embed/${search}`, script.src), { credentials: "omit" });
+      const response = await fetchList(4);
       if (!response.ok) throw new Error(await response.text());
       show(document.createRange().createContextualFragment(await response.text()));
     } catch (error) {

@@ -163,6 +163,16 @@ def test_every_page_is_accessible_and_fits(new_page, site, options):
     assert {path: found for path, found in faults.items() if found} == {}
 
 
+def test_the_embed_script_tries_again_while_the_site_is_busy(page, site, browser_faults):
+    busy = {"status": 429, "headers": {"Retry-After": "1"}}
+    page.route("**/embed/?*", lambda route: route.fulfill(**busy), times=2)
+    page.goto(f"{site}/healthz")
+    page.add_script_tag(url=f"{site}/embed.js?year=2019")
+    expect(page.locator(".pubshelf-title")).to_have_text("Ropes in C++ and C#", timeout=15_000)
+    assert [fault for fault in browser_faults if "429" not in fault] == []
+    browser_faults.clear()
+
+
 def test_two_embeds_and_a_frame_in_another_sites_page(page, site):
     snippets = []
     for query in ("year=2021", "author=benedek-okoro&year=2019"):

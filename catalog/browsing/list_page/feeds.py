@@ -1,5 +1,7 @@
 """A list as an Atom feed."""
 
+import io
+from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 from xml.sax.xmlreader import AttributesImpl
@@ -12,10 +14,13 @@ from django.utils.xmlutils import SimplerXMLGenerator
 
 from catalog.bibliography.folding import without_controls
 from catalog.models import Catalogue, Paper, SiteSettings
-from catalog.store.bulk import where_in
+from catalog.store.bulk import chunks, where_in
 
 from .coins import MAX_COINS_NAMES
+from .items import ListItem
 from .listing import Listing
+
+_END = "</feed>"
 
 
 class _PaperFeed(Atom1Feed):
@@ -32,7 +37,8 @@ class _PaperFeed(Atom1Feed):
         return Catalogue.current().changed_at
 
 
-def atom_feed(listing: Listing, paper_ids: list[int], origin: str) -> str:
+def atom_feed(listing: Listing, paper_ids: list[int], origin: str) -> Iterator[str]:
+    """Yield the feed bit by bit, since it may hold a whole catalogue."""
     group = _text(SiteSettings.current().name) or _("Publications")
     feed_url = origin + str(listing.url.at(reverse("feed")))
     feed = _PaperFeed(
@@ -43,10 +49,18 @@ def atom_feed(listing: Listing, paper_ids: list[int], origin: str) -> str:
         feed_url=feed_url,
         feed_guid=feed_url,
     )
-    rows = where_in(Paper.objects.values_list("id", "added_at", "updated_at"), "id", paper_ids)
+    yield feed.writeString("utf-8").removesuffix(_END)
+    for items in chunks(listing.item_maker("none", origin).items(paper_ids), 100):
+        yield _entries(feed, items)
+    yield _END
+
+
+def _entries(feed: _PaperFeed, items: list[ListItem]) -> str:
+    rows = where_in(Paper.objects.values_list("id", "added_at", "updated_at"), "id", [item.id for item in items])
     times = {id_: (added, updated) for id_, added, updated in rows}
     summary = get_template("embed/feed_summary.html")
-    for item in listing.item_maker("none", origin).items(paper_ids):
+    feed.items = []
+    for item in (item for item in items if item.id in times):  # A paper may have been deleted meanwhile.
         added, updated = times[item.id]
         feed.add_item(
             title=_text(item.record.title.as_plain()),
@@ -57,7 +71,8 @@ def atom_feed(listing: Listing, paper_ids: list[int], origin: str) -> str:
             updateddate=updated,
             authors=[_text(str(name)) for name in item.record.creators.names[:MAX_COINS_NAMES]],
         )
-    return feed.writeString("utf-8")
+    feed.write_items(SimplerXMLGenerator(text := io.StringIO(), short_empty_elements=True))
+    return text.getvalue()
 
 
 def _text(text: str) -> str:

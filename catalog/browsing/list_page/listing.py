@@ -26,6 +26,7 @@ from .items import ItemMaker, ListItem
 PAGE_SIZE = 20
 EARLY_ROWS = 10 * PAGE_SIZE  # Of a long list of matches, these are found without rating all the others.
 MAX_WAYS_OUT = 6
+FEED_PAPERS = 50
 
 Subject = Author | Venue | Project | Topic
 
@@ -64,6 +65,11 @@ class Listing:
     def export_url(self) -> ListUrl:
         """Return the URL for exports, the feed and the embed, which match words only as typed unless it says so."""
         return self.full_url.setting("match", self.filter.search.match) if self.filter.search_text else self.full_url
+
+    @property
+    def feed_query(self) -> str:
+        """Return the query string of the list's feed. A feed reader asks again and again, and needs only the start."""
+        return self.export_url.setting("limit", str(FEED_PAPERS)).query
 
     @cached_property
     def url(self) -> ListUrl:

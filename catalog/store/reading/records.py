@@ -13,11 +13,13 @@ from catalog.bibliography.names import Byline, Name, Order
 from catalog.bibliography.record import PART_TYPES, TEXT_FIELDS, PaperType, Placement, Record, Status
 from catalog.bibliography.richtext import RichText
 from catalog.models import Author, Authorship, Paper, PaperLink, SiteSettings
+from catalog.runtime.abandoning import stop_if_abandoned
 from catalog.store.author_index import NAME_PARTS
 from catalog.store.bulk import chunks, where_in
 
 # A citation of one of these names its journal or book, so its venue's name stands in where none is printed.
 TYPES_IN_A_VENUE = (PaperType.ARTICLE, *PART_TYPES)
+_NAMES_AT_ONCE = 20_000
 _COPIED = (*TEXT_FIELDS, "key", "container_is_derived", "selected", "crossref")
 _IDENTIFIERS = ("author__orcid", "author__dblp_pid", "author__homonym")  # They are NULL for a name without an author.
 
@@ -121,8 +123,24 @@ def _in_order(
     ids: Iterable[int], public_extras: frozenset[str] | None, shortening: Shortening | None = None
 ) -> Iterator[LoadedPaper]:
     for chunk in chunks(ids, 1000):
-        papers = {paper.id: _with_container(paper) for paper in _load(chunk, public_extras, shortening)}
-        yield from (papers[id_] for id_ in chunk if id_ in papers)
+        for batch in [chunk] if shortening or len(chunk) == 1 else _with_few_names(chunk):
+            papers = {paper.id: _with_container(paper) for paper in _load(batch, public_extras, shortening)}
+            for id_ in filter(papers.__contains__, batch):
+                stop_if_abandoned()
+                yield papers[id_]
+
+
+def _with_few_names(ids: list[int]) -> Iterator[list[int]]:
+    """Yield the ids in batches whose bylines fit in memory, though each paper may have thousands of authors."""
+    counts = dict(where_in(Authorship.objects.values_list("paper").annotate(Count("id")), "paper", ids))
+    batch, names = [], 0
+    for id_ in ids:
+        batch.append(id_)
+        names += counts.get(id_, 0)
+        if names >= _NAMES_AT_ONCE:
+            yield batch
+            batch, names = [], 0
+    yield batch
 
 
 def _with_container(paper: LoadedPaper) -> LoadedPaper:

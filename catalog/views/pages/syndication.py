@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from django.core.exceptions import ValidationError
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.template.loader import get_template
 from django.urls import reverse
@@ -18,6 +18,7 @@ from catalog.browsing.list_page.listing import Listing
 from catalog.store.bulk import chunks
 from catalog.store.search import Match
 from catalog.views.endpoints import public_endpoint, refusal
+from catalog.views.heavy_requests import in_pieces
 from catalog.views.shortcuts import origin
 
 _ITEMS = "<!-- entries -->"
@@ -36,7 +37,7 @@ def embed(request: HttpRequest) -> HttpResponseBase:
     context = {"origin": origin(request), "listing": listing, "is_empty": not ids}
     around = get_template("embed/frame.html" if is_framed else "embed/fragment.html").render(context)
     items = listing.item_maker(listing.filter.grouping, origin(request)).items(ids)
-    response = StreamingHttpResponse(_pieces(around, items), content_type="text/html; charset=utf-8")
+    response = in_pieces(request, _pieces(around, items), "text/html; charset=utf-8")
     response["X-Robots-Tag"] = "noindex, indexifembedded"
     return response
 
@@ -58,12 +59,12 @@ def embed_script(request: HttpRequest) -> HttpResponse:
 
 
 @public_endpoint()
-def feed(request: HttpRequest) -> HttpResponse:
+def feed(request: HttpRequest) -> HttpResponseBase:
     try:
         listing, ids = _whole_list(request)
     except BadFilterError as error:
         return refusal(error)
-    return HttpResponse(atom_feed(listing, ids, origin(request)), content_type="application/atom+xml; charset=utf-8")
+    return in_pieces(request, atom_feed(listing, ids, origin(request)), "application/atom+xml; charset=utf-8")
 
 
 def _whole_list(request: HttpRequest) -> tuple[Listing, list[int]]:
