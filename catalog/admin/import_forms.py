@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 
-from catalog.formats.reading import ImportTooLargeError, InputFile, refuse_oversize
+from catalog.formats.reading import ImportTooLargeError, InputFile
 from catalog.formats.table import READABLE
-from catalog.importing.inputs import PASTED_TEXT
+from catalog.importing.inputs import PASTED_TEXT, GivenFile, refuse_oversize_files
 from catalog.importing.pasting import split_pasted
 from catalog.importing.unpacking import Unpacked
 from catalog.services.lookup import MAX_IDENTIFIERS
@@ -26,7 +26,7 @@ def unpack_uploads(uploads: Sequence["UploadedFile[bytes]"]) -> Unpacked:
     """Return the uploaded files, with each zip archive replaced by the files in it."""
     unpacked = Unpacked(are_several=len(uploads) > 1)
     for upload in uploads:
-        unpacked.add_file(InputFile(upload.name or "file", upload.read()))
+        unpacked.add_open_file(upload.name or "file", upload.size or 0, upload)
     return unpacked
 
 
@@ -53,8 +53,8 @@ class UploadForm(forms.Form):
         if not uploads and not text.strip() and not self.errors:
             raise forms.ValidationError("Choose a file, or paste some text.")
         try:
-            refuse_oversize(sum(upload.size or 0 for upload in uploads) + len(text))
             self.unpacked = unpack_uploads(uploads)
+            refuse_oversize_files(self.unpacked.files, len(text))
         except ImportTooLargeError as error:
             raise forms.ValidationError(str(error)) from None
         if uploads and not self.unpacked.files and not text.strip():
@@ -64,7 +64,7 @@ class UploadForm(forms.Form):
         if len(pasted.identifiers) > MAX_IDENTIFIERS:
             raise forms.ValidationError(f"At most {MAX_IDENTIFIERS:,} identifiers are looked up at once.")
 
-    def input_files(self) -> list[InputFile]:
+    def input_files(self) -> list[GivenFile]:
         files = self.unpacked.files
         text = self.cleaned_data["text"]
         return [*files, InputFile(PASTED_TEXT, text.encode())] if text.strip() else files

@@ -14,10 +14,10 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from catalog import tasks
-from catalog.formats.reading import ImportTooLargeError, InputFile
+from catalog.formats.reading import ImportTooLargeError
 from catalog.importing import jobs
 from catalog.importing.choices import Choices
-from catalog.importing.inputs import store_inputs
+from catalog.importing.inputs import GivenFile, store_inputs
 from catalog.importing.lookups import failed_identifiers
 from catalog.importing.plan import Batch, Outcome
 from catalog.importing.report import Report
@@ -37,7 +37,7 @@ MAX_BYTES_IN_REQUEST = 750_000
 
 
 def start_import(
-    request: HttpRequest, files: Iterable[InputFile] = (), answers: Iterable[Batch] = (), **options: Any
+    request: HttpRequest, files: Iterable[GivenFile] = (), answers: Iterable[Batch] = (), **options: Any
 ) -> HttpResponse:
     """Create an import job with `options` as its fields, start it, and redirect to its page."""
     with transaction.atomic():

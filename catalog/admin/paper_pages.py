@@ -14,7 +14,7 @@ from catalog.importing.merging import FIELDS
 from catalog.models import Paper, Source
 from catalog.publishing.exports import export_matching
 from catalog.store.reading.records import stored_records
-from catalog.store.updates import MANUAL
+from catalog.store.updates import GUESSED, MANUAL
 
 from .base import (
     CHANGED_BEFORE_MERGE,
@@ -36,7 +36,8 @@ def show_sources(request: HttpRequest, pk: int) -> HttpResponse:
         attempt(request, lambda: hand_back(paper, request.POST["hand_back"], editor_of(request)))
         return redirect(request.path)
     record = stored_records([pk])[pk]
-    sources = Source.objects.in_bulk([origin for origin in paper.origins.values() if origin != MANUAL])
+    sources: dict[int | str, object] = {GUESSED: "Guessed from a PDF"}
+    sources.update(Source.objects.in_bulk([origin for origin in paper.origins.values() if isinstance(origin, int)]))
     fields = [
         (name, field_label(name), value_text(getattr(record, name, ""))[:500], sources.get(paper.origins[name]))
         for name in (*FIELDS, *RELATIONS)

@@ -1,7 +1,6 @@
 """The rows of links and PDFs on a paper's form."""
 
 import re
-from itertools import count
 from typing import Any
 
 from django import forms
@@ -9,13 +8,14 @@ from django.contrib import admin
 from django.http import HttpRequest
 from django.utils.datastructures import MultiValueDict
 
+from catalog.bibliography.limits import MAX_PDF_BYTES
 from catalog.bibliography.links import Link, LinkKind, clean_web_url
+from catalog.formats.pdf.files import NOT_A_PDF, TOO_LARGE, has_pdf_header
 from catalog.models import Attachment, Paper, PaperLink
+from catalog.store.pdfs import free_names
 
 from .uploads import KeepingFileInput
 from .versioned import RebasingForm
-
-MAX_PDF_BYTES = 50 * 1024 * 1024
 
 
 class PartOfPaper(admin.TabularInline[Any, Paper]):
@@ -106,9 +106,9 @@ class AttachmentForm(RebasingForm[Attachment]):
         file = self.cleaned_data["file"]
         if "file" in self.changed_data:
             if file.size > MAX_PDF_BYTES:
-                raise forms.ValidationError(f"A PDF may hold {MAX_PDF_BYTES // 2**20} MB.")
-            if b"%PDF-" not in file.read(1024):
-                raise forms.ValidationError("This file is not a PDF, whatever its name says.")
+                raise forms.ValidationError(TOO_LARGE)
+            if not has_pdf_header(file.read(1024)):
+                raise forms.ValidationError(NOT_A_PDF)
             file.seek(0)
         return file
 
@@ -136,11 +136,10 @@ class AttachmentFormSet(forms.BaseInlineFormSet[Attachment, Paper, Any]):
     def clean(self) -> None:
         """Give each PDF without a name the first free one of paper, paper-2 and so on."""
         rows = [form for form in self.forms if form.cleaned_data and not form.cleaned_data["DELETE"]]
-        taken = {form.instance.name for form in self.forms}
-        names = (f"paper-{number}".removesuffix("-1") for number in count(1))
+        names = free_names({form.instance.name for form in self.forms})
         for form in rows:
             if not form.instance.name:
-                form.instance.name = form.cleaned_data["name"] = next(name for name in names if name not in taken)
+                form.instance.name = form.cleaned_data["name"] = next(names)
         super().clean()
 
 

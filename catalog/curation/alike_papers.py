@@ -15,7 +15,7 @@ from catalog.bibliography.record_json import record_from_json
 from catalog.bibliography.richtext import RichText
 from catalog.bibliography.sameness import Answer
 from catalog.bibliography.wording import field_label
-from catalog.models import Paper, Received
+from catalog.models import Paper, Received, Source
 from catalog.store.bulk import chunks
 from catalog.store.reading.records import stored_records
 
@@ -90,7 +90,7 @@ def fused_papers() -> Iterator[Finding]:
     ]
     for chunk in chunks(likely, 200):
         received = defaultdict(list)
-        for row in Received.objects.filter(paper__in=chunk).defer("text").order_by("id"):
+        for row in Received.objects.filter(paper__in=chunk).exclude(source__kind=Source.Kind.PDF).defer("text").order_by("id"):
             received[row.paper_id].append(row)
         for id_ in chunk:
             if stray := stray_record(received[id_]):

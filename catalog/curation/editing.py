@@ -13,11 +13,11 @@ from catalog.formats.contract import Reading
 from catalog.importing.merging import FIELDS, merge, origins_of
 from catalog.importing.plan import Batch
 from catalog.importing.planning import plan_import
-from catalog.models import Alias, Author, Authorship, ChangeSet, Paper, User
+from catalog.models import Alias, Author, Authorship, ChangeSet, Paper, Source, User
 from catalog.store.projects_and_credits import add_credits
 from catalog.store.reading.records import stored_records
 from catalog.store.saving import save_papers
-from catalog.store.updates import MANUAL, PaperUpdate
+from catalog.store.updates import GUESSED, MANUAL, PaperUpdate
 from catalog.store.writing import Writer, writing
 
 from .aliases import add_alias
@@ -116,12 +116,13 @@ def hand_back(paper: Paper, name: str, user: User | None) -> ChangeSet:
 
 def _from_sources(paper: Paper) -> PaperUpdate | None:
     sourced = None
-    for received in paper.received.order_by("was_merged", "source_id", "id"):
+    for received in paper.received.select_related("source").order_by("was_merged", "source_id", "id"):
         record = record_from_json(received.record)
+        origin = GUESSED if received.source.kind == Source.Kind.PDF else received.source_id
         if sourced is None:
-            sourced = PaperUpdate(record, origins_of(record, received.source_id))
+            sourced = PaperUpdate(record, origins_of(record, origin))
         else:
-            merged = merge(sourced.record, sourced.origins, record, None, received.source_id)
+            merged = merge(sourced.record, sourced.origins, record, None, origin)
             sourced = PaperUpdate(merged.record, merged.origins)
     return sourced
 

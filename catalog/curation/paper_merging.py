@@ -13,7 +13,7 @@ from catalog.store.dismissals import inherit_dismissals
 from catalog.store.projects_and_credits import add_credits, add_projects
 from catalog.store.reading.records import stored_records
 from catalog.store.saving import save_papers
-from catalog.store.updates import MANUAL, PaperUpdate
+from catalog.store.updates import MANUAL, PaperUpdate, is_guessed
 from catalog.store.writing import Writer, writing
 
 from .aliases import add_alias, fill_gaps, inherit_aliases
@@ -53,7 +53,7 @@ class PaperMerge:
 
     def __init__(self, one: Paper, other: Paper) -> None:
         self.records = stored_records([one.pk, other.pk])
-        better, worse = sorted((one, other), key=lambda paper: (merit(self.records[paper.pk]), -paper.pk), reverse=True)
+        better, worse = sorted((one, other), key=lambda paper: (not is_guessed(paper.origins), merit(self.records[paper.pk]), -paper.pk), reverse=True)
         best, rival = self.records[better.pk], self.records[worse.pk]
         self._combined = merge(best, {}, rival, None, 0).record
         # For each field in which there is a choice: the value by paper id, and the id of the proposed paper.

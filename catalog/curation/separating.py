@@ -8,7 +8,7 @@ from catalog.bibliography.record import Record
 from catalog.bibliography.record_json import record_from_json
 from catalog.bibliography.sameness import Answer, weigh
 from catalog.importing.merging import FIELDS, merge, origins_of
-from catalog.models import ChangeSet, Paper, Received, User
+from catalog.models import ChangeSet, Paper, Received, Source, User
 from catalog.store.dismissals import DUPLICATE_PAPERS, dismiss, subject_of
 from catalog.store.reading.records import stored_records
 from catalog.store.saving import save_papers
@@ -23,7 +23,7 @@ def separate_paper(paper: Paper, user: User | None) -> ChangeSet:
     """Give a paper's stray record a paper of its own, and take back what only that record brought. Edits stay."""
     with writing(ChangeSet.Kind.SPLIT, f"Made two papers of “{paper}”", user) as writer:
         writer.watch(Paper, [paper.pk])
-        received = list(paper.received.order_by("id"))
+        received = list(paper.received.exclude(source__kind=Source.Kind.PDF).order_by("id"))
         if (stray := stray_record(received)) is None:
             raise RefusedError("This paper's records all describe one work.")
         row, _ = stray

@@ -16,6 +16,7 @@ from .choices import Action, Rules
 from .group.applying import apply_edits, apply_to_papers
 from .leaving_out import left_out_to_remember
 from .matching import PlannedPaper
+from .pdfs.attaching import save_attachments
 from .plan import Outcome, Plan, PlanRow
 from .tag_names import category_ids, category_key, project_ids
 
@@ -33,6 +34,7 @@ def apply_plan(writer: Writer, plan: Plan) -> None:
     _save_relations(plan.papers)
     _save_tags(writer, plan.papers)
     _save_categories(writer, [paper for paper in plan.papers if paper.new_category])
+    save_attachments(writer, plan.rows, are_public=plan.pdfs_are_public)
     apply_to_papers(writer, plan.group)
     for row in plan.rows:
         if row.action == Action.DIFFERENT and row.candidate and row.paper and row.paper is not row.candidate:

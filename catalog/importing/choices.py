@@ -100,6 +100,8 @@ class Choices:
     is_copy: dict[str, bool] = field(default_factory=dict)  # By a file's name: it takes over an earlier file's rules.
     owners: dict[str, str] = field(default_factory=dict)  # By a source's name: who its `admin` is.
     shown_as_new: list[str] = field(default_factory=list)  # Fingerprints of records that correct no earlier one.
+    pdfs_are_public: bool = False
+    papers_of_pdfs: dict[str, str] = field(default_factory=dict)  # By a PDF's digest: a citation key, DOI or title.
     has_no_preview: bool = False  # Nobody can be asked, so a file that is plainly a copy inherits the earlier rules.
 
     def to_json(self) -> dict[str, Any]:

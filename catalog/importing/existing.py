@@ -12,12 +12,15 @@ from catalog.bibliography import differences, sameness, titles
 from catalog.bibliography.names import Byline, Name
 from catalog.bibliography.record import Record
 from catalog.bibliography.record_json import record_from_json
-from catalog.models import Author, Authorship, Paper, Received, Tombstone, Topic
+from catalog.models import Author, Authorship, Paper, Received, Source, Tombstone, Topic
 from catalog.store.bulk import where_in
+from catalog.store.pdfs import papers_with_pdfs
 from catalog.store.reading.records import TYPES_IN_A_VENUE, public_records, stored_records
 from catalog.store.updates import MANUAL
 
+from .guesses import GuessedPapers
 from .matching import PaperIndex, PlannedPaper
+from .pdfs.finding import candidate_ids
 from .plan import PlannedSource, PlanRow
 
 
@@ -34,16 +37,28 @@ class ExistingPapers:
     """The papers that the rows could match, indexed in memory. The planner adds its new papers to `papers`."""
 
     def __init__(
-        self, rows: Sequence[PlanRow], sources: Sequence[PlannedSource], seen: dict[str, list[Received]]
+        self,
+        rows: Sequence[PlanRow],
+        sources: Sequence[PlannedSource],
+        seen: dict[str, list[Received]],
+        named: Iterable[str] = (),
     ) -> None:
+        """`named` holds the citation keys, DOIs or titles of the papers that an editor has chosen for PDFs."""
         self.seen = seen
         self._fingerprints = {row.fingerprint for row in rows}
         # These are the records that each source gave last time and not now, because it corrected or dropped them.
         self.unrepeated: dict[PlannedSource, list[Received]] = {source: _unrepeated(source) for source in sources}
         ids = {received.paper_id for group in (*seen.values(), *self.unrepeated.values()) for received in group}
         ids |= _candidate_ids([row for row in rows if row.record and row.fingerprint not in seen])
-        merged = set(Received.objects.filter(was_merged=True).values_list("paper_id", flat=True))
-        ids |= merged
+        # A paper that was merged, or guessed from a PDF, may share nothing exact with a record that describes it.
+        elusive = Received.objects.filter(
+            Q(was_merged=True) | Q(source__in=Source.objects.filter(kind=Source.Kind.PDF))
+        )
+        elusive_rows = list(elusive.values_list("paper_id", "was_merged"))
+        merged = {id_ for id_, was_merged in elusive_rows if was_merged}
+        pdfs = [row.pdf for row in rows if row.pdf]
+        attached = papers_with_pdfs(pdf.file.digest for pdf in pdfs)
+        ids.update(dict(elusive_rows), attached.values(), candidate_ids(pdfs, named) if pdfs else ())
         keys = {row.reading.key.lower() for row in rows}
         orphans = Paper.objects.exclude(crossref="").values_list("id", "crossref")
         ids.update(id_ for id_, parent in orphans if parent.lower() in keys)
@@ -57,6 +72,8 @@ class ExistingPapers:
             self.by_id[id_] = paper
             self.papers.add(paper)
 
+        self.by_pdf = {digest: self.by_id[id_] for digest, id_ in attached.items()}
+        self._guessed = GuessedPapers(self.by_id[id_] for id_ in sorted(dict(elusive_rows)))
         self._by_text = _papers_by_text(rows, seen, self.by_id)
 
         # An editor's corrections must not make a paper unrecognisable to the records that it was made from.
@@ -119,7 +136,7 @@ class ExistingPapers:
         """Return the paper that is the same work as the record, as it is now or was before an editor changed it."""
         paper = self.papers.find_same(record)
         earlier_form = None if paper else self._uncorrected.find_same(record)
-        return self.by_id[earlier_form.id] if earlier_form and earlier_form.id else paper
+        return self.by_id[earlier_form.id] if earlier_form and earlier_form.id else paper or self._guessed.find(record)
 
 
 def _keys_agree(one: str, other: str) -> bool:

@@ -5,16 +5,18 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from django.core.files.storage import default_storage
 from django.db import OperationalError, transaction
 from django.db.models import QuerySet
 
-from catalog.formats.reading import ImportTooLargeError, InputFile, refuse_oversize
-from catalog.models import ImportFile, ImportJob
+from catalog.formats.reading import ImportTooLargeError
+from catalog.models import Attachment, ImportFile, ImportJob, Source
+from catalog.store.bulk import where_in
 from catalog.store.locks import TakenError
 
 from .choices import Action, Choices
 from .guidance import guidance_for
-from .inputs import Inputs, store_inputs, stored_inputs
+from .inputs import GivenFile, Inputs, refuse_oversize_files, store_inputs, stored_inputs
 from .lookups import keep_to_listed_papers, looked_up, retry_failures
 from .plan import Outcome, Plan
 from .report import Report, report_of
@@ -43,10 +45,10 @@ def move(job: ImportJob, state: State, **values: Any) -> bool:
     return bool(ImportJob.objects.filter(pk=job.pk, state__in=ready).update(**values))
 
 
-def add_files(job: ImportJob, files: Sequence[InputFile]) -> bool:
+def add_files(job: ImportJob, files: Sequence[GivenFile]) -> bool:
     """Add files to a waiting job and set it to be planned again. Tell whether that worked, as `move` does."""
     stored = list(job.files.all())
-    refuse_oversize(sum(each.file.size for each in stored) + sum(len(file.data) for file in files))
+    refuse_oversize_files(files, sum(each.file.size for each in stored if each.source_kind != Source.Kind.PDF))
     with transaction.atomic():
         if not move(job, State.PLANNING):
             return False
@@ -130,13 +132,15 @@ def _surprising_rows(shown: Report, report: Report, is_stale: bool) -> list[int]
 
 
 def _look_up(job: ImportJob, progress: Callable[[str, float], None]) -> None:
-    """Look up the job's identifiers and store the answers instead. A job that has answers retries only the failures."""
+    """Look up the job's identifiers and store the answers instead. With no new one, retry the failures."""
 
     def on_progress(stage: str, done: float) -> None:
         progress(stage, 0.7 * done)
 
     earlier = stored_inputs(job).answers
-    answers = retry_failures(earlier, on_progress) if earlier else looked_up(job.identifiers, on_progress)
+    asked = {reading.key for batch in earlier for reading in batch.readings}
+    new = [identifier for identifier in job.identifiers if identifier not in asked]
+    answers = [*earlier, *looked_up(new, on_progress)] if new else retry_failures(earlier, on_progress)
     if job.only_completes:
         keep_to_listed_papers(answers)
     with transaction.atomic():
@@ -177,6 +181,10 @@ def discard(job_id: int) -> bool:
 
 
 def _delete(files: QuerySet[ImportFile]) -> None:
-    for stored in files:
-        transaction.on_commit(partial(stored.file.storage.delete, stored.file.name or ""))
+    names = set(files.values_list("file", flat=True))
     files.delete()
+    # A PDF is stored once, for all the imports and papers that have it.
+    for model in (ImportFile, Attachment):
+        names.difference_update(where_in(model.objects.values_list("file", flat=True), "file", list(names)))
+    for name in names:
+        transaction.on_commit(partial(default_storage.delete, name))

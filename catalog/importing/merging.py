@@ -1,7 +1,8 @@
 """Merging a record into the paper that it describes, field by field.
 
 A manual edit outranks every import, and an empty value never erases. A source that changed its value updates the field;
-two sources that disagree do not take turns. A better form of the same value is always taken.
+two sources that disagree do not take turns. A better form of the same value is always taken, and a value that was
+guessed from a PDF gives way to any other.
 """
 
 from collections.abc import Callable, Hashable, Iterable
@@ -21,7 +22,7 @@ from catalog.bibliography.record import TEXT_FIELDS, THESIS_TYPES, PaperType, Re
 from catalog.bibliography.titles import title_key
 from catalog.bibliography.venue_names import abbreviates, plain_words
 from catalog.bibliography.wording import field_label
-from catalog.store.updates import MANUAL, Origins
+from catalog.store.updates import GUESSED, MANUAL, Origins
 
 from .merging_bylines import merge_bylines
 
@@ -56,14 +57,27 @@ def _all_from(source: int | str, names: tuple[str, ...]) -> Origins:
 
 
 def merge(
-    current: Record, origins: Origins, offered: Record, previous: Record | None, source: int, *, prefer: bool = False
+    current: Record,
+    origins: Origins,
+    offered: Record,
+    previous: Record | None,
+    source: int | str,
+    *,
+    prefer: bool = False,
 ) -> Merged:
     """Merge `offered` into `current`. `previous` is what the source said last, and `prefer` overrules other sources."""
     merged = Merged(current, origins)
+    if source == GUESSED:  # A guess only fills gaps.
+        offered = replace(offered, **{name: getattr(current, name) for name in FIELDS if getattr(current, name)})
     taken: dict[str, Any] = {}
     for name in FIELDS:
         old, new = getattr(current, name), getattr(offered, name)
-        if not new or new == old or new is PaperType.MISC:
+        if not new or new is PaperType.MISC:
+            continue
+        if origins.get(name) == GUESSED:
+            taken[name] = new
+            continue
+        if new == old:
             continue
         before = getattr(previous, name, None)
         wins = prefer or (bool(before) and before != new)
@@ -77,6 +91,10 @@ def merge(
             merged.disputed.append(name)
     if taken:
         merged.origins = {**origins, **dict.fromkeys(taken, source)}
+    if origins.get("container") == GUESSED and taken.get("type", current.type) != current.type:
+        taken.setdefault(
+            "container", ""
+        )  # It named the server of a preprint, which the paper has turned out not to be.
     if "container" in taken:
         taken["container_is_derived"] = offered.container_is_derived
     merged.record = replace(current, **taken) if taken else current

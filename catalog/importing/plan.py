@@ -6,6 +6,8 @@ from enum import StrEnum
 
 from catalog.bibliography.record import Record
 from catalog.formats.contract import Reading
+from catalog.formats.pdf.files import PdfFile
+from catalog.formats.pdf.reading import Guess
 from catalog.formats.reading import InputFile
 from catalog.models import Author, Source
 
@@ -28,6 +30,14 @@ class Outcome(StrEnum):
     FAILED = "failed"
 
 
+@dataclass(frozen=True, slots=True)
+class GivenPdf:
+    """A PDF of an import, with what its first pages seem to say."""
+
+    file: PdfFile
+    guess: Guess
+
+
 @dataclass(slots=True)
 class Batch:
     """The records of one file or of one answer of a service. `source_key` identifies their Source."""
@@ -39,6 +49,7 @@ class Batch:
     # This is False for pasted text and look-ups, where a missing record does not mean that the source dropped it.
     is_whole: bool = True
     folder: str = ""  # The pages of a site are one list, so their folder is the source of them all.
+    pdf: GivenPdf | None = None  # The file that its one reading was guessed from.
     # A batch may hold these in place of records.
     group_file: GroupFile | None = None
     pictures: Sequence[InputFile] = ()
@@ -106,6 +117,8 @@ class PlanRow:
     reading: Reading
     action: Action | None = None
     file: str = ""  # The name of its file, where that is not its source's name.
+    pdf: GivenPdf | None = None
+    attaches: bool = False  # Its PDF is to be attached to its paper.
     record: Record | None = None  # The reading's record, completed from a crossref that an earlier import stored.
     record_json: str = ""
     fingerprint: str = ""
@@ -140,6 +153,7 @@ class Plan:
     members: Members
     people: People
     group: GroupPlan
+    pdfs_are_public: bool = False
     papers: list[PlannedPaper] = field(default_factory=list)  # The papers that are new or change in any way.
     gone: list[PlannedPaper] = field(default_factory=list)  # The public papers that no source lists any more.
     effects: list[str] = field(default_factory=list)  # Sentences on how the public list changes.

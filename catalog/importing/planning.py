@@ -18,7 +18,7 @@ from catalog.bibliography.record_json import fingerprint, record_from_json, reco
 from catalog.models import Catalogue, Received, Source
 from catalog.store.naming import free_keys
 from catalog.store.topics import current_names, known_topics
-from catalog.store.updates import MANUAL
+from catalog.store.updates import GUESSED, MANUAL
 
 from . import containers
 from .choices import Action, Choices
@@ -31,6 +31,7 @@ from .matching import PlannedPaper
 from .members import Members, People
 from .merging import kept_though_dropped, merge, origins_of
 from .owners import settle_owners, with_owner
+from .pdfs.attaching import PdfPlanner, PlannerSteps
 from .plan import Batch, Outcome, Plan, PlanRow
 from .rules import condition_met
 from .sorting_values import sort_values
@@ -72,7 +73,14 @@ def _match_rows(
     sources = plan_sources(batches, rule_changes(group_file), choices.rules)
     readings = [(batch, reading) for batch in batches for reading in batch.readings]
     rows = [
-        PlanRow(number, sources[batch.source_key], reading, choices.actions.get(number), batch.folder and batch.name)
+        PlanRow(
+            number,
+            sources[batch.source_key],
+            reading,
+            choices.actions.get(number),
+            batch.folder and batch.name,
+            batch.pdf,
+        )
         for number, (batch, reading) in enumerate(readings)
     ]
     notes = [f"{batch.name}: {note}" for batch in batches for note in batch.notes]
@@ -81,7 +89,7 @@ def _match_rows(
     seen, members = received_by_fingerprint(rows), Members()
     people = People(row.record for row in rows if row.record)
     group = plan_group(group_file, pictures, people, members)
-    plan = Plan(state, list(sources.values()), rows, members, people, group, notes=notes)
+    plan = Plan(state, list(sources.values()), rows, members, people, group, choices.pdfs_are_public, notes=notes)
     for person in filter(None, map(people.with_slug, choices.new_members)):
         members.enrol(person)
     rows_of_source = defaultdict(list)
@@ -95,11 +103,14 @@ def _match_rows(
         sort_values(source, list(records.values()), choices, people, members)
         source.member = credited_member(source, members)
         find_left_out(source, rows_of_source[source])
-    planner = _Planner(plan, choices, ExistingPapers(rows, plan.sources, seen), members)
-    for row in rows:
+    planner = _Planner(
+        plan, choices, ExistingPapers(rows, plan.sources, seen, choices.papers_of_pdfs.values()), members
+    )
+    for row in (row for row in rows if not row.pdf):
         if row.number % 500 == 0:
             progress("Matching", 0.4 + 0.3 * row.number / len(rows))
         planner.place(row, verdicts.get(row.number))
+    planner.place_pdfs(verdicts)
     return planner
 
 
@@ -119,6 +130,11 @@ def _prepare_records(rows: Sequence[PlanRow]) -> None:
         row.record, row.record_json = record, record_to_json(record)
         row.fingerprint = fingerprint(row.record_json)
         row.source.fingerprints.add(row.fingerprint)
+
+
+def _note_verdict(row: PlanRow, verdict: Verdict | None) -> None:
+    row.is_left_out = bool(verdict and verdict.reason_to_leave_out)
+    row.is_asked_for = not row.is_left_out and (verdict is not None or row.action == Action.INCLUDE)
 
 
 class _Planner:
@@ -144,8 +160,7 @@ class _Planner:
     def place(self, row: PlanRow, verdict: Verdict | None) -> None:
         """Decide what a row does: it fails, is a container, is skipped, creates a paper or updates one."""
         record = row.record
-        row.is_left_out = bool(verdict and verdict.reason_to_leave_out)
-        row.is_asked_for = not row.is_left_out and (verdict is not None or row.action == Action.INCLUDE)
+        _note_verdict(row, verdict)
         if record is None:
             row.outcome = Outcome.CONTAINER if row.reading.is_container else Outcome.FAILED
             return
@@ -170,10 +185,26 @@ class _Planner:
             self._update(row, record, paper)
         row.paper = self.by_fingerprint[row.fingerprint] = paper
         self.rows_by_paper[paper].append(row)
-        if self.tagger.tag(row, paper):
-            self.changed[paper] = None
+        self._tag(row, paper)
         if (first := self.first_rows.setdefault(paper, row)) is not row:
             row.outcome, row.twin = Outcome.REPEATED, first
+
+    def place_pdfs(self, verdicts: dict[int, Verdict]) -> None:
+        """Place the rows of PDFs. They come last, so that each finds the papers that the import's records make."""
+        if not (pdfs := [(row, row.pdf) for row in self.plan.rows if row.pdf]):
+            return
+        steps = PlannerSteps(self._reason_to_skip, self._create, self._tag)
+        planner = PdfPlanner(self.plan, self.choices, self.existing, steps)
+        for row, pdf in pdfs:
+            verdict = verdicts.get(row.number)
+            _note_verdict(row, verdict)
+            self.rows_by_paper[row].append(row)  # To leave out a PDF does not leave out its paper.
+            planner.place(row, pdf, verdict.reason_to_leave_out if verdict else "")
+        self.plan.notes += planner.notes()
+
+    def _tag(self, row: PlanRow, paper: PlannedPaper) -> None:
+        if self.tagger.tag(row, paper):
+            self.changed[paper] = None
 
     def finish(self) -> None:
         """Complete the plan: link preprints, set outcomes, find papers that sources dropped, and add the notes."""
@@ -276,7 +307,7 @@ class _Planner:
         if row.action == Action.HIDE or (condition and not row.is_asked_for):
             record = replace(record, hidden=True)
             row.messages.append(f"Hidden, since {condition}." if condition else "Hidden by an editor.")
-        paper = PlannedPaper(self._with_topic_names(record), origins_of(record, row.source.id))
+        paper = PlannedPaper(self._with_topic_names(record), origins_of(record, GUESSED if row.pdf else row.source.id))
         paper.possible_duplicate = row.candidate if row.action != Action.DIFFERENT else None
         self._mark_received(row, paper)
         self.existing.papers.add(paper)
@@ -331,7 +362,8 @@ class _Planner:
     def _mark_received(self, row: PlanRow, paper: PlannedPaper) -> None:
         """Have the row's record saved as a Received: once for each source, and always for a new paper's first row."""
         creates_paper = paper.id is None and paper not in self.changed
-        row.must_be_saved = creates_paper or (row.source.id, row.fingerprint) not in self.received
+        is_unsaved = creates_paper or (row.source.id, row.fingerprint) not in self.received
+        row.must_be_saved = is_unsaved and row.record is not None  # An unreadable PDF has no record.
         self.received.add((row.source.id, row.fingerprint))
         if paper.id is None:
             self.changed[paper] = None

@@ -14,7 +14,7 @@ from .choices import KEYWORDS, Rules
 from .matching import PlannedPaper
 from .members import Members
 from .merging import FIELDS, overruled
-from .plan import Outcome, Plan, PlannedSource, PlanRow
+from .plan import GivenPdf, Outcome, Plan, PlannedSource, PlanRow
 from .rules import describe_rules, field_values
 
 VERSION = 1
@@ -129,6 +129,8 @@ def _row_data(row: PlanRow, members: dict[int, str]) -> dict[str, Any]:
         "outcome": row.outcome.value,
         "messages": row.messages,
     }
+    if row.pdf:
+        return data | _pdf_data(row, row.pdf, members)
     if record is None:
         return data | {"text": reading.text[:MAX_SHOWN_CHARS].replace("\0", "")}
     optional = {
@@ -143,15 +145,35 @@ def _row_data(row: PlanRow, members: dict[int, str]) -> dict[str, Any]:
     return data | shown | {name: value for name, value in optional.items() if value}
 
 
-def _row_changes(row: PlanRow, record: Record, paper: PlannedPaper, members: dict[int, str]) -> dict[str, Any]:
-    """Return what the row changes or adds, and where the paper will not be as the record says."""
-    result: dict[str, Any] = {}
+def _pdf_data(row: PlanRow, pdf: GivenPdf, members: dict[int, str]) -> dict[str, Any]:
+    """Describe a PDF's row. Its guess is shown only where it has no paper, since it changes none."""
+    paper = row.paper
+    record = paper.record if paper else row.record
+    optional = {
+        "attaches": row.attaches,
+        "visibility": row.visibility,
+        "candidate": row.candidate and _brief(row.candidate.record, row.candidate),
+        "gains": paper and row.attaches and [f"{label}: {names}" for label, _, names in _gains(paper, members)],
+        "identifier": record and row.outcome == Outcome.NEW and (record.doi or record.arxiv),
+    }
+    shown = _brief(record, paper) if record else {}
+    return {"pdf": pdf.file.digest} | shown | {name: value for name, value in optional.items() if value}
+
+
+def _gains(paper: PlannedPaper, members: dict[int, str]) -> list[list[str]]:
+    """Return the tags that a paper gains, in the form of differences."""
     tags = [
         ("Projects", paper.new_projects),
         ("Credited members", [members[id_] for id_ in paper.new_credits]),
         ("Category", [paper.new_category] if paper.new_category else []),
     ]
-    gains = [[label, "", ", ".join(sorted(names))] for label, names in tags if names]
+    return [[label, "", ", ".join(sorted(names))] for label, names in tags if names]
+
+
+def _row_changes(row: PlanRow, record: Record, paper: PlannedPaper, members: dict[int, str]) -> dict[str, Any]:
+    """Return what the row changes or adds, and where the paper will not be as the record says."""
+    result: dict[str, Any] = {}
+    gains = _gains(paper, members)
     if paper.stored and row.outcome == Outcome.UPDATED:
         result["changes"] = _differences(paper.stored, paper.record, (*FIELDS, "hidden")) + gains
     elif row.outcome == Outcome.NEW:

@@ -7,14 +7,15 @@ from dataclasses import replace
 
 from django.db import DatabaseError
 
-from catalog.formats.reading import InputFile, refuse_oversize
+from catalog.formats.reading import InputFile
 from catalog.models import Catalogue, ChangeSet, ImportJob, User
 from catalog.store.locks import exclusively
+from catalog.store.pdfs import read_contents, store_pdf
 from catalog.store.writing import writing
 
 from .applying import apply_plan
 from .choices import Choices
-from .inputs import Inputs, store_inputs
+from .inputs import Inputs, refuse_oversize_files, store_inputs
 from .plan import Plan
 from .planning import Progress, no_progress, plan_import
 from .report import Report, report_of
@@ -28,7 +29,7 @@ def run_import(
     Reading and planning take most of the time, so they come before the transaction, which keeps other writers waiting.
     """
     progress("Reading", 0)
-    batches = inputs.read()
+    batches = inputs.read(lambda share: progress("Reading", 0.4 * share))
 
     def checked_plan(progress: Progress) -> Plan:
         plan = plan_import(batches, choices, progress)
@@ -37,7 +38,9 @@ def run_import(
         return plan
 
     plan = checked_plan(progress)
-    progress("Writing", 0.7)
+    pdfs = [store_pdf(row.pdf.file) for row in plan.rows if row.pdf and row.attaches]
+    read_contents(pdfs, lambda share: progress("Reading the PDFs' text", 0.7 + 0.2 * share))
+    progress("Writing", 0.9 if pdfs else 0.7)
     with writing(ChangeSet.Kind.IMPORT, "", job.user) as writer:
         if plan.state != Catalogue.current().state:  # Someone wrote meanwhile, so plan again under the lock.
             plan = checked_plan(no_progress)
@@ -77,7 +80,7 @@ def import_now(
 ) -> Report:
     """Run an import at once, without a preview. It still gets a job, so that the history has it and its files."""
     choices = replace(choices or Choices(), has_no_preview=True)
-    refuse_oversize(sum(len(file.data) for file in inputs.files))
+    refuse_oversize_files(inputs.files)
     job = ImportJob.objects.create(
         state=ImportJob.State.APPLYING,
         user=user,

@@ -10,7 +10,7 @@ from catalog.bibliography.record import Record
 from catalog.models import Authorship, Paper
 from catalog.store.bulk import where_in
 from catalog.store.topics import current_names, known_topics
-from catalog.store.updates import MANUAL
+from catalog.store.updates import GUESSED, MANUAL
 
 from .choices import Target
 from .existing import ExistingPapers
@@ -52,8 +52,10 @@ class Tagger:
         self._unknown_members.update(added.unknown_members)
         topics = current_names(added.topics, self._topics)
         offered = Record(title=before.title, status=before.status, keywords=topics, links=tuple(added.links))
-        merged = merge(before, paper.origins, offered, None, row.source.id)
-        paper.record, paper.origins = merged.record, merged.origins
+        guesses = {name: origin for name, origin in paper.origins.items() if origin == GUESSED}  # A tag confirms none.
+        certain = {name: origin for name, origin in paper.origins.items() if name not in guesses}
+        merged = merge(before, certain, offered, None, row.source.id)
+        paper.record, paper.origins = merged.record, {**guesses, **merged.origins}
         if added.dropped_keywords and paper.origins.get("keywords") != MANUAL:
             dropped = set(map(keyword_key, current_names(added.dropped_keywords, self._topics)))
             kept = tuple(word for word in paper.record.keywords if keyword_key(word) not in dropped)

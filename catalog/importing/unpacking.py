@@ -10,17 +10,21 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cache, partial
 from pathlib import Path, PurePosixPath
+from typing import IO
 
 from ftfy import guess_bytes
 
 from catalog.bibliography.folding import folded_words
+from catalog.bibliography.limits import MAX_BYTES_OF_PDFS, MAX_PDF_BYTES
 from catalog.bibliography.wording import counted
 from catalog.formats.contract import ImportTooLargeError, failure
+from catalog.formats.pdf.files import NOT_A_PDF, TOO_LARGE, PdfFile, digest_of, has_pdf_header, has_pdf_name
 from catalog.formats.reading import InputFile, refuse_oversize
 from catalog.formats.sites import selection
 from catalog.formats.sites.layout import PAPERS_FOLDER, is_bundle
 
 from .group.pictures import is_picture, pictures_named_in
+from .inputs import GivenFile
 from .plan import Batch
 
 MAX_FILES = 20_000
@@ -44,10 +48,11 @@ class Unpacked:
     """The files of an import, gathered from paths and uploads. Adding raises ImportTooLargeError past a limit."""
 
     are_several: bool = False  # Several folders or archives may have the same paths inside.
-    files: list[InputFile] = field(default_factory=list)
+    files: list[GivenFile] = field(default_factory=list)
     unreadable: dict[str, str] = field(default_factory=dict)  # A message for each file that cannot be read, by name.
     notes: dict[str, str] = field(default_factory=dict)  # By the name of a folder or archive.
     _bytes_read: int = 0
+    _bytes_of_pdfs: int = 0
 
     def add_path(self, path: Path) -> None:
         """Add a file, the files in an archive, or those in a folder and its subfolders."""
@@ -59,31 +64,69 @@ class Unpacked:
         is_named_by_folder = path.name in ("index.md", "cite.bib") and path.with_name("index.md").exists()
         name = f"{path.absolute().parent.name}/{path.name}" if is_named_by_folder else path.name
         try:
-            refuse_oversize(path.stat().st_size)
-            file = InputFile(name, path.read_bytes())
-            for each in (file, *pictures_named_in(path, file)):
-                self.add_file(each)
+            if has_pdf_name(name):
+                self._add_pdf(name, _Member(path.stat().st_size, path.read_bytes))
+            elif not (path.is_file() and self._add_archive(name, path)):
+                refuse_oversize(path.stat().st_size)
+                file = InputFile(name, path.read_bytes())
+                for each in (file, *pictures_named_in(path, file)):
+                    self.add_file(each)
         except OSError as error:
             self.unreadable[name] = f"{path} cannot be read: {error.strerror}."
 
     def add_file(self, file: InputFile) -> None:
         """Add a file or, if it is a zip archive and no Office document, the files in it."""
+        self.add_open_file(file.name, len(file.data), io.BytesIO(file.data))
+
+    def add_open_file(self, name: str, size: int, file: IO[bytes]) -> None:
+        """Do as `add_file` does with an upload. It must stay open, since PDFs are read from it when they are needed."""
+
+        def read(size: int = -1) -> bytes:
+            file.seek(0)
+            return file.read(size)
+
+        if has_pdf_name(name) or read(5) == b"%PDF-":
+            self._add_pdf(name, _Member(size, read))
+        elif not (read(4) == b"PK\x03\x04" and self._add_archive(name, file)):
+            self._count(size)
+            self.files.append(InputFile(name, read()))
+
+    def _add_archive(self, name: str, file: Path | IO[bytes]) -> bool:
+        """Add the files in a zip archive. Return False for an Office document or any other file."""
         try:
-            archive = zipfile.ZipFile(io.BytesIO(file.data)) if file.data.startswith(b"PK\x03\x04") else None
+            archive = zipfile.ZipFile(file)
         except _ZIP_DAMAGE:
-            archive = None  # Reading it as a file gives the row that says so.
-        if archive is None or any(name in _OFFICE_PARTS for name in archive.namelist()):
-            self._count(len(file.data))
-            self.files.append(file)
-            return
+            return False  # Reading it as a file gives the row that says so.
+        if any(part in _OFFICE_PARTS for part in archive.namelist()):
+            return False
         members = {}
         for info in archive.infolist():
             path = _path_of(info)
             if path.is_absolute() or ".." in path.parts:
-                self.unreadable[f"{file.name}: {path}"] = "Its path leads out of the archive, so it was not read."
+                self.unreadable[f"{name}: {path}"] = "Its path leads out of the archive, so it was not read."
             elif path.name and not info.filename.endswith(("/", "\\")) and not stat.S_ISLNK(info.external_attr >> 16):
                 members[path] = _Member(info.file_size, partial(_unzipped, archive, info))
-        self._add_members(PurePosixPath(file.name).stem, members)
+        self._add_members(PurePosixPath(name).stem, members)
+        return True
+
+    def _add_pdf(self, name: str, member: _Member, *, is_from_site: bool = False) -> None:
+        if member.size > MAX_PDF_BYTES:
+            self.unreadable[name] = TOO_LARGE
+            return
+        self._bytes_of_pdfs += member.size
+        if self._bytes_of_pdfs > MAX_BYTES_OF_PDFS:
+            raise ImportTooLargeError(
+                f"An import may hold {MAX_BYTES_OF_PDFS // 2**30} GB of PDFs. Import these in parts."
+            )
+        try:
+            data = member.read()
+        except OSError as error:
+            self.unreadable[name] = f"It cannot be read: {error.strerror or error}."
+            return
+        if has_pdf_header(data):
+            self.files.append(PdfFile(name, len(data), digest_of(data), member.read, is_from_site))
+        else:
+            self.unreadable[name] = NOT_A_PDF
 
     def batches(self) -> list[Batch]:
         """Return the failures and notes in the form in which an import reports them."""
@@ -128,6 +171,9 @@ class Unpacked:
                 f"Passed over as no list or page of papers: {counted(others, 'file')}, such as {examples}."
             )
         for path, name in self._names(root, chosen, pages).items():
+            if has_pdf_name(name):
+                self._add_pdf(name, members[path], is_from_site=bool(is_site))
+                continue
             data = data_of(path)
             if path in problems:
                 self.unreadable[name] = problems[path]
@@ -154,7 +200,7 @@ class Unpacked:
 def _files_of_site(
     paths: Collection[PurePosixPath], pages: Collection[PurePosixPath], text_of: selection.TextOf
 ) -> list[PurePosixPath]:
-    """Return the site's pages and lists of papers, its profiles and group file, and the pictures that they may name."""
+    """Return the site's pages and lists of papers, its profiles, group file and PDFs, and the pictures they name."""
     texts = {
         path for path in paths if path in pages or path.name == GROUP_FILE or selection.lists_papers(path, text_of)
     }
@@ -168,8 +214,9 @@ def _files_of_site(
         for path in pictures
         if (path.parent in bundles if path.stem == "featured" else texts and words.issuperset(folded_words(path.stem)))
     }
+    pdfs = {path for path in paths if selection.may_be_paper_pdf(path)}
     # A page comes before the cite.bib beside it, which then counts as the repetition.
-    return sorted(texts | profiles | named, key=lambda path: (path.parent, path not in pages, path.name))
+    return sorted(texts | profiles | named | pdfs, key=lambda path: (path.parent, path not in pages, path.name))
 
 
 def _path_of(info: zipfile.ZipInfo) -> PurePosixPath:

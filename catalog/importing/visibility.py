@@ -90,9 +90,9 @@ def gone_papers(plan: Plan, existing: ExistingPapers) -> list[PlannedPaper]:
 
 
 def _given_elsewhere(papers: list[PlannedPaper], source: PlannedSource, existing: ExistingPapers) -> set[int]:
-    """Return the ids of the papers that another source lists. A look-up only describes a paper, and does not count."""
+    """Return the ids of the papers that another source lists. A look-up or a PDF only describes a paper."""
     dropped = {received.pk for unrepeated in existing.unrepeated.values() for received in unrepeated}
     others = Received.objects.exclude(source__in=[source.id, *source.earlier_copies])
-    rows = others.exclude(source__kind=Source.Kind.SERVICE).values_list("id", "paper_id")
+    rows = others.exclude(source__kind__in=(Source.Kind.SERVICE, Source.Kind.PDF)).values_list("id", "paper_id")
     paper_ids = [paper.saved_id for paper in papers]
     return {paper_id for id_, paper_id in where_in(rows, "paper", paper_ids) if id_ not in dropped}

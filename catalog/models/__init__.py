@@ -5,6 +5,7 @@ from .harvesting import Datestamp
 from .history import Change, ChangeSet
 from .imports import ImportFile, ImportJob
 from .papers import Attachment, Authorship, Paper, PaperLink, PaperQuerySet
+from .pdf_contents import PdfContents
 from .people import Author
 from .provenance import Container, Dismissal, Received, Source, Tombstone
 from .reports import SavedReport
@@ -34,6 +35,7 @@ __all__ = [
     "PaperAlias",
     "PaperLink",
     "PaperQuerySet",
+    "PdfContents",
     "Project",
     "ProjectAlias",
     "Received",

@@ -58,6 +58,7 @@ class ImportFile(models.Model):
     file = models.FileField(upload_to="imports", max_length=200)
     # The file holds Readings that a service gave, as JSON, and not a bibliography to be recognised.
     holds_readings = models.BooleanField(default=False)
+    is_from_site = models.BooleanField(default=False)  # See `PdfFile`.
 
     def __str__(self) -> str:
         return self.name

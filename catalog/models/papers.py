@@ -1,5 +1,7 @@
+from typing import Any
+
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import F, OuterRef, Q, Subquery
 from django.db.models.functions import Coalesce, Lower
 from django.urls import reverse
 from django.utils import timezone
@@ -12,6 +14,7 @@ from catalog.bibliography.names import Order
 from catalog.bibliography.record import PaperType, Status
 from catalog.bibliography.richtext import RichText
 
+from .pdf_contents import PdfContents
 from .people import Author, NameParts
 from .pictures import WithPicture
 from .tags import Category, Project, Topic
@@ -163,7 +166,7 @@ class Paper(WithPicture):
 
     crossref = models.TextField(blank=True, editable=False)
     extras = models.JSONField(default=dict, blank=True)
-    origins = models.JSONField(default=dict, editable=False)  # Field -> a Source's id, or "manual".
+    origins = models.JSONField(default=dict, editable=False)  # Field -> a Source's id, "manual" or "guessed".
     added_at = models.DateTimeField(default=timezone.now, editable=False)
 
     # The store keeps these up to date.
@@ -303,6 +306,11 @@ class AttachmentQuerySet(models.QuerySet["Attachment"]):
     def public(self) -> "AttachmentQuerySet":
         shown = self.filter(is_hidden=False, paper__is_hidden=False)
         return shown.exclude(embargo_until__gt=timezone.localdate())
+
+    def with_contents(self, column: str) -> "models.QuerySet[Any]":
+        """Add a column of each file's PdfContents as `contents_<column>`. It is None where the file is missing."""
+        contents = PdfContents.objects.filter(file_name=OuterRef("file"))
+        return self.annotate(**{f"contents_{column}": Subquery(contents.values(column))})
 
 
 class Attachment(models.Model):

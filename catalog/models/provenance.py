@@ -12,6 +12,7 @@ class Source(models.Model):
         UPLOAD = "upload"
         SERVICE = "service"
         FOLLOWED = "followed"
+        PDF = "pdf", "PDF"
 
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.UPLOAD)
     name = models.CharField(max_length=500)

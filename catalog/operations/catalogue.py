@@ -17,6 +17,7 @@ from django.utils import timezone
 
 from catalog import __version__
 from catalog.store import search
+from catalog.store.pdfs import read_new_attachments
 from catalog.store.locks import exclusively
 from catalog.store.pictures import clean_stored_pictures
 from catalog.store.traits import refresh_all_traits
@@ -83,6 +84,7 @@ def migrating() -> Iterator[bool]:
         if applied_migrations() >= known_migrations() and not search.is_index_current():
             refresh_all_traits()
             search.rebuild_index()
+            read_new_attachments()
         if is_new and _holds_a_catalogue(applied_migrations()):
             print(f"Created a catalogue in {location()}", file=sys.stderr)
 

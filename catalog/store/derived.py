@@ -7,7 +7,7 @@ from django.db.models import Count, Exists, Model, OuterRef, Q, QuerySet, Subque
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from catalog.models import Author, Authorship, Category, Change, Paper, Project, Topic, Venue
+from catalog.models import Author, Authorship, Category, Change, Paper, PdfContents, Project, Topic, Venue
 
 from . import datestamps, search
 from .bulk import selections, where_in
@@ -115,6 +115,7 @@ def rebuild() -> None:
     """Recompute all derived data, for when the tables were filled by other means than `writing()`."""
     models: list[type[Model]] = [Paper, *_LINK_TABLES]
     search.empty_index()
+    search.index_pdf_texts(PdfContents.objects.iterator(50))
     refresh([], {model: set(model._base_manager.values_list("id", flat=True)) for model in models}, [])
 
 

@@ -4,8 +4,14 @@ from dataclasses import dataclass, field
 from catalog.bibliography.record import Record
 
 MANUAL = "manual"  # In `Paper.origins`, this takes the place of a source's id for a field that was edited by hand.
+GUESSED = "guessed"  # This does so for a value that was read from a PDF, and that gives way to any record.
 
 Origins = Mapping[str, int | str]
+
+
+def is_guessed(origins: Origins) -> bool:
+    """Tell whether a paper's title or authors are still as they were guessed from its PDF."""
+    return GUESSED in (origins.get("title"), origins.get("authors"))
 
 
 @dataclass(slots=True, eq=False)

@@ -13,6 +13,7 @@ from catalog.models import Catalogue, Change, ChangeSet, Paper, User
 
 from . import datestamps, derived
 from .bulk import chunks, large_cache, where_in
+from .pdfs import read_new_attachments
 from .snapshots import State, snapshot
 
 
@@ -64,6 +65,7 @@ class Writer:
             self.change_set.summary += f". {self.side_effect}"
         self.change_set.save()
         derived.refresh(changes, self._created, before_papers)
+        read_new_attachments()
         datestamps.stamp_withdrawn({id_: state for id_, state in self._before[Paper].items() if state})
 
     def drop_unused(self, objects: derived.IdsByModel) -> None:

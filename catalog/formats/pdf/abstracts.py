@@ -71,6 +71,8 @@ def _passage(page: Page, first: Line, *, has_paragraphs: bool) -> list[Line]:
 
 def _text(lines: Sequence[Line], context: str) -> str:
     # A raised mark after a full stop or a comma points to a note. Elsewhere it may be an exponent.
-    texts = (line.marked.replace(RAISED, "") if re.search(f"[.,]{RAISED}", line.marked) else line.text for line in lines)
+    texts = (
+        line.marked.replace(RAISED, "") if re.search(f"[.,]{RAISED}", line.marked) else line.text for line in lines
+    )
     text = joined(texts, context)
     return text if len(text) <= MAX_CHARS else ""

@@ -80,7 +80,9 @@ def _is_open(text: str, previous: Line, line: Line) -> bool:
     is_next = previous.size / 2 < line.baseline - previous.baseline < 1.8 * line.size and line.overlaps(previous)
     ends_open = text.rstrip(RAISED).endswith((",", " and", "&", "·", "-")) or line.text.startswith(("and ", "& "))
     is_mid_name = "," in text and not (_is_name(_parts(text)[-1]) and names_in(line.marked))
-    return is_next and not line.marked.startswith(RAISED) and (ends_open or (is_mid_name and line.font == previous.font))
+    return (
+        is_next and not line.marked.startswith(RAISED) and (ends_open or (is_mid_name and line.font == previous.font))
+    )
 
 
 def _joint(text: str, line: Line) -> str:

@@ -18,7 +18,13 @@ UNKNOWN = "\ufffd"  # This stands for a character whose font does not say what i
 # These are shares of the font's size.
 _SPACE, _COLUMN_GAP, _LINE_SHIFT, _RISE = 0.14, 1.2, 0.7, 0.15
 # TeX's old fonts draw an accent as a character of its own.
-_ACCENTS = dict(zip("`´ˆ^˜~¯˘˙¨˚˝ˇ¸˛", "\u0300\u0301\u0302\u0302\u0303\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328", strict=True))
+_ACCENTS = dict(
+    zip(
+        "`´ˆ^˜~¯˘˙¨˚˝ˇ¸˛",
+        "\u0300\u0301\u0302\u0302\u0303\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328",
+        strict=True,
+    )
+)
 # The second five are where TeX's fonts have the ligatures, and PDFium passes those codes on if it knows no better.
 _LIGATURES = dict(zip("ﬀﬁﬂﬃﬄ\x1b\x1c\x1d\x1e\x1f", ("ff", "fi", "fl", "ffi", "ffl") * 2, strict=True))
 _SPELT_OUT = str.maketrans(_LIGATURES | {"ﬅ": "st", "ﬆ": "st", "\xad": "-", "‐": "-", "‑": "-"})
@@ -67,7 +73,9 @@ class Page:
 
     def below(self, line: Line) -> list[Line]:
         """Return the lines under a line, in its column."""
-        return [other for other in self.lines if other.baseline > line.baseline + line.size / 2 and other.overlaps(line)]
+        return [
+            other for other in self.lines if other.baseline > line.baseline + line.size / 2 and other.overlaps(line)
+        ]
 
     def above(self, line: Line) -> list[Line]:
         """Return the lines over a line, in its column, the nearest first."""

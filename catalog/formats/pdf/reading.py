@@ -41,7 +41,6 @@ class Guess:
     problem: str = ""
     headings: frozenset[str] = frozenset()  # The title keys of all that may be its title, in case the guess is wrong.
     letters: str = ""  # The folded text of the first pages, in which to look for an author's name.
-    is_landscape: bool = False
 
 
 def guess_paper(process: PdfProcess, data: bytes) -> Guess:
@@ -62,7 +61,7 @@ def guess_paper(process: PdfProcess, data: bytes) -> Guess:
         return Guess(problem="The fonts of this PDF do not say which letters they draw.", headings=headings)
     record = title and read_record(partial(_fill, pages, title, metadata), line=None, text="").record
     problem = "" if record else "No title was found on the first pages of this PDF."
-    return Guess(record, problem, headings, folded_letters(text), pages[0].width > pages[0].height)
+    return Guess(record, problem, headings, folded_letters(text))
 
 
 def _title(pages: Sequence[Page], stated: str) -> Title | None:

@@ -79,6 +79,12 @@ def lists_papers(path: PurePosixPath, text_of: TextOf) -> bool:
     )
 
 
+def may_be_paper_pdf(path: PurePosixPath) -> bool:
+    """Tell whether a file of a site is a PDF, and neither part of its design nor filed with talks or posts."""
+    is_other_content = any(map(_OTHER_CONTENT.fullmatch, set(path.parent.parts) - {"media"}))
+    return path.suffix.lower() == ".pdf" and _NOT_CONTENT.isdisjoint(path.parts) and not is_other_content
+
+
 def is_profile(path: PurePosixPath) -> bool:
     return profile_of(str(path)) is not None and _NOT_CONTENT.isdisjoint(path.parts)
 

@@ -15,7 +15,7 @@ from catalog.management.importing import NOTHING_READ, ImportingCommand
 
 
 class Command(ImportingCommand):
-    help = "Import bibliography files, all in one change that `undo` can take back."
+    help = "Import bibliography files and PDFs, all in one change that `undo` can take back."
 
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
@@ -25,6 +25,7 @@ class Command(ImportingCommand):
         parser.add_argument("--format", choices=READABLE, default="", help="do not recognise the format by content")
         parser.add_argument("--encoding", default="", help="for text that is not UTF-8, UTF-16 or Windows-1252")
         parser.add_argument("--owner", metavar="NAME", help="the person whom a Hugo site's papers call “admin”")
+        parser.add_argument("--public-pdfs", action="store_true", help="let visitors see the PDFs that are attached")
 
     def inputs(self, **options: Any) -> Inputs:
         unpacked = Unpacked(are_several=len(options["files"]) > 1)
@@ -39,10 +40,12 @@ class Command(ImportingCommand):
         return Inputs(unpacked.files, unpacked.batches(), options["format"], options["encoding"])
 
     def choices(self, **options: Any) -> Choices:
+        choices = Choices(pdfs_are_public=options["public_pdfs"])
         if options["owner"] is None:
-            return Choices()
+            return choices
         try:
             parse_owner(options["owner"])
         except BadValueError as error:
             raise CommandError(f"--owner: {error}", returncode=NOTHING_READ) from error
-        return Choices(owners={EVERY_SOURCE: options["owner"]})
+        choices.owners[EVERY_SOURCE] = options["owner"]
+        return choices

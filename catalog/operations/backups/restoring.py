@@ -18,6 +18,7 @@ from catalog.models import Catalogue, ChangeSet, ImportJob, Paper, User
 from catalog.operations.catalogue import location, open_catalogue
 from catalog.store import datestamps, derived, tables
 from catalog.store.locks import exclusively
+from catalog.store.pdfs import read_new_attachments
 from catalog.store.pictures import clean_stored_pictures
 
 from .archive import Manifest, checked_archive, table_file
@@ -42,6 +43,7 @@ def restore(path: Path, *, force: bool) -> Path | None:
         if replaced:
             _drop_other_files(archive)
     clean_stored_pictures()
+    read_new_attachments()
     return replaced
 
 

@@ -3,6 +3,7 @@
 from .building import empty_index, is_index_current, rebuild_index
 from .finding import FEW_MATCHES, matching, respelled
 from .indexing import refresh_index, tags_of, venue_names
+from .pdf_texts import index_pdf_texts
 from .people import is_named, refresh_names
 from .query import Occurrence, Part, Query, Term, parse_query
 from .ranking import related_to
@@ -17,6 +18,7 @@ __all__ = [
     "Search",
     "Term",
     "empty_index",
+    "index_pdf_texts",
     "is_index_current",
     "is_named",
     "matching",

@@ -3,12 +3,13 @@
 import Stemmer
 from django.db import connection, transaction
 
-from catalog.models import Author, Catalogue, Paper
+from catalog.models import Author, Catalogue, Paper, PdfContents
 from catalog.store.bulk import large_cache
 from catalog.store.plain_tables import insert_rows
 from catalog.store.sql import first_column
 
 from .indexing import refresh_index
+from .pdf_texts import index_pdf_texts
 from .people import refresh_names
 
 # Raise the number with any change to what is indexed, or to how it is stemmed or weighed, or to `store.traits`.
@@ -35,3 +36,4 @@ def rebuild_index() -> None:
         empty_index()
         refresh_index(list(Paper.objects.values_list("id", flat=True)))
         refresh_names(list(Author.objects.values_list("id", flat=True)))
+        index_pdf_texts(PdfContents.objects.iterator(50))

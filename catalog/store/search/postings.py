@@ -58,6 +58,11 @@ class Update:
         delete_rows("catalog_paper_stems", "paper_id", before)
         insert_rows("catalog_paper_stems", ((id_, json.encode(weights).decode()) for id_, weights in papers.items()))
 
+    def add(self, id_: int, weights: Weights) -> None:
+        """Put in stems that are never taken out again."""
+        for stem, weight in weights.items():
+            self._added[stem][id_] = weight
+
     def finish(self) -> None:
         stems = sorted(self._added.keys() | self._removed.keys())
         before = postings_of(stems)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 from itertools import pairwise
 
-from . import postings
+from . import pdf_texts, postings
 from .postings import EVERY_PAPER
 from .query import Query
 from .stems import compounds_in, stem_of, telling
@@ -28,7 +28,21 @@ def scores_for(query: Query) -> Scores:
     neighbours = [" ".join(pair) for pair in pairwise(words)]  # "Data base" may be written as one word.
     asked = dict.fromkeys(map(stem_of, neighbours), 0.3) | dict.fromkeys(map(stem_of, compounds), 1.0)
     asked |= Counter(map(stem_of, words))
-    return _scores(_with_rarity(asked, postings.paper_counts([EVERY_PAPER, *asked])))
+    counts = postings.paper_counts([EVERY_PAPER, *asked])
+    scores = _scores(_with_rarity(asked, counts))
+    _add_pdf_scores(scores, asked, counts)
+    return scores
+
+
+def _add_pdf_scores(scores: Scores, asked: Mapping[str, float], counts: Mapping[str, int]) -> None:
+    """Add to the scores for each stem that a paper has only in a public PDF."""
+    in_pdfs = pdf_texts.public_postings(asked)
+    in_records = postings.postings_of(in_pdfs)
+    having = {stem: len(papers.keys() | in_records.get(stem, {}).keys()) for stem, papers in in_pdfs.items()}
+    importance = _with_rarity(asked, {**counts, **having})
+    for stem, papers in sorted(in_pdfs.items()):
+        for id_ in papers.keys() - in_records.get(stem, {}).keys():
+            scores[id_] = scores.get(id_, 0) + importance[stem] * papers[id_]
 
 
 def related_to(paper_id: int, title: str, abstract: str) -> list[int]:

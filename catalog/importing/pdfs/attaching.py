@@ -1,0 +1,145 @@
+"""Planning and writing the attachments of an import's PDFs."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from catalog.bibliography.record import Record
+from catalog.bibliography.wording import counted, field_label
+from catalog.importing.choices import Action, Choices
+from catalog.importing.existing import ExistingPapers
+from catalog.importing.matching import PlannedPaper
+from catalog.importing.plan import GivenPdf, Outcome, Plan, PlanRow
+from catalog.models import Attachment, Paper
+from catalog.store.pdfs import free_names, store_pdf
+from catalog.store.writing import Writer
+
+from .finding import Found, PaperFinder
+from .reading import record_of_name
+
+_GUESSED_FIELDS = ("title", "authors", "abstract", "date", "doi", "arxiv")
+_HOW_TO_ATTACH = "To attach it, name its paper in the preview, or name the file after the paper's citation key."
+
+
+class PlannerSteps(NamedTuple):
+    """The steps that a PDF's row shares with any other."""
+
+    reason_to_skip: Callable[[PlanRow, Record, PlannedPaper | None], str]
+    create: Callable[[PlanRow, Record], PlannedPaper]
+    tag: Callable[[PlanRow, PlannedPaper], None]
+
+
+class PdfPlanner:
+    """The part of planning that places the rows of PDFs. It starts once the other rows have their papers."""
+
+    def __init__(self, plan: Plan, choices: Choices, existing: ExistingPapers, steps: PlannerSteps) -> None:
+        self._choices, self._existing, self._steps = choices, existing, steps
+        self._papers = PaperFinder(existing.papers, plan.rows)
+        self._deleted = PaperFinder(existing.deleted)
+        skipped = (row.record for row in plan.rows if row.outcome == Outcome.SKIPPED and not row.paper)
+        self._left_out = PaperFinder(PlannedPaper(record) for record in skipped if record)
+        self._first_rows: dict[str, PlanRow] = {}  # By the file's digest.
+        self._plan = plan
+
+    def place(self, row: PlanRow, pdf: GivenPdf, reason_to_leave_out: str) -> None:
+        """Decide what a PDF's row does: it is attached to a paper, makes one, is there already, is skipped or fails."""
+        first = self._first_rows.setdefault(pdf.file.digest, row)
+        if reason_to_leave_out:
+            _skip(row, reason_to_leave_out)
+        elif first is not row and first.paper:
+            row.outcome, row.paper = Outcome.REPEATED, first.paper
+            row.messages.append(f"It is the same file as {first.file}.")
+        elif paper := self._existing.by_pdf.get(pdf.file.digest):
+            row.outcome, row.paper = Outcome.UNCHANGED, paper
+            row.messages.append("Its paper has this file already.")
+        elif (found := self._find(row, pdf)) and found.is_certain:
+            row.outcome = Outcome.REPEATED if found.paper.id is None else Outcome.UPDATED
+            row.messages.append(f"The PDF is attached to this paper, which was found by {found.reason}.")
+            self._attach(row, found.paper)
+        else:
+            self._propose(row, pdf, found)
+
+    def _find(self, row: PlanRow, pdf: GivenPdf) -> Found | None:
+        if named := self._choices.papers_of_pdfs.get(pdf.file.digest):
+            if paper := self._papers.named(named):
+                return Found(paper, "an editor")
+            row.messages.append(f"No single paper has the citation key, DOI or title “{named}”.")
+        found = self._papers.find(pdf)
+        if found and row.action in (Action.SAME, Action.DIFFERENT):
+            row.candidate = found.paper
+            return Found(found.paper, "an editor") if row.action == Action.SAME else None
+        return found
+
+    def _propose(self, row: PlanRow, pdf: GivenPdf, doubtful: Found | None) -> None:
+        """Make a new paper of what the PDF seems to say, unless something speaks against that."""
+        if row.record is None and not row.is_asked_for:
+            row.outcome = Outcome.FAILED
+            row.messages.append(f"{pdf.guess.problem} {_HOW_TO_ATTACH}")
+            return
+        record = row.record or record_of_name(pdf.file)
+        deleted = self._existing.deleted_by_fingerprint.get(row.fingerprint) or _certain(self._deleted.find(pdf))
+        if reason := self._steps.reason_to_skip(row, record, deleted) or self._reason_to_pass_over(row, pdf):
+            _skip(row, reason)
+            return
+        if deleted and deleted.tombstone:
+            self._plan.tombstones_to_remove.append(deleted.tombstone.pk)
+        if doubtful:
+            row.candidate = doubtful.paper
+            row.messages.append(f"It may be a duplicate of “{doubtful.paper.record.title}”, but {doubtful.reason}.")
+        row.outcome = Outcome.NEW
+        row.messages.append(_what_was_guessed(record) if row.record else f"{pdf.guess.problem} Its name is its title.")
+        paper = self._steps.create(row, record)
+        self._papers.add(paper)
+        self._attach(row, paper)
+
+    def _reason_to_pass_over(self, row: PlanRow, pdf: GivenPdf) -> str:
+        if row.is_asked_for:
+            return ""
+        if _certain(self._left_out.find(pdf)):
+            return "Left out, since the record of its paper is."
+        if pdf.file.is_from_site:
+            return "It belongs to none of the papers, and a site also holds other PDFs. A preview can list it."
+        return ""
+
+    def _attach(self, row: PlanRow, paper: PlannedPaper) -> None:
+        row.paper, row.attaches = paper, True
+        self._steps.tag(row, paper)
+
+    def notes(self) -> list[str]:
+        """Say who will see the PDFs that are attached."""
+        attached = [row for row in self._plan.rows if row.attaches]
+        if not attached:
+            return []
+        if self._choices.pdfs_are_public:
+            return [f"Attached as public: {counted(attached, 'PDF')}."]
+        return [
+            f"Attached as private: {counted(attached, 'PDF')}. To show some to visitors, select their papers in the "
+            "admin's list and choose “Make their PDFs public”."
+        ]
+
+
+def _certain(found: Found | None) -> PlannedPaper | None:
+    return found.paper if found and found.is_certain else None
+
+
+def _skip(row: PlanRow, reason: str) -> None:
+    row.outcome = Outcome.SKIPPED
+    row.messages.append(reason)
+
+
+def _what_was_guessed(record: Record) -> str:
+    labels = ", ".join(field_label(name) for name in _GUESSED_FIELDS if getattr(record, name))
+    return f"Its values are guessed from the PDF, and give way to any later record. It gave: {labels}."
+
+
+def save_attachments(writer: Writer, rows: Sequence[PlanRow], *, are_public: bool) -> None:
+    """Attach the PDFs of these rows to their papers, which have been saved."""
+    for row in rows:
+        if row.attaches and row.pdf and row.paper:
+            writer.watch(Paper, [row.paper.saved_id])
+            taken = set(Attachment.objects.filter(paper=row.paper.saved_id).values_list("name", flat=True))
+            Attachment.objects.create(
+                paper_id=row.paper.saved_id,
+                file=store_pdf(row.pdf.file),
+                name=next(free_names(taken)),
+                is_hidden=not are_public,
+            )
