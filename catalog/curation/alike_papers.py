@@ -90,7 +90,9 @@ def fused_papers() -> Iterator[Finding]:
     ]
     for chunk in chunks(likely, 200):
         received = defaultdict(list)
-        for row in Received.objects.filter(paper__in=chunk).exclude(source__kind=Source.Kind.PDF).defer("text").order_by("id"):
+        for row in (
+            Received.objects.filter(paper__in=chunk).exclude(source__kind=Source.Kind.PDF).defer("text").order_by("id")
+        ):
             received[row.paper_id].append(row)
         for id_ in chunk:
             if stray := stray_record(received[id_]):

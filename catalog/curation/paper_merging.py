@@ -53,7 +53,11 @@ class PaperMerge:
 
     def __init__(self, one: Paper, other: Paper) -> None:
         self.records = stored_records([one.pk, other.pk])
-        better, worse = sorted((one, other), key=lambda paper: (not is_guessed(paper.origins), merit(self.records[paper.pk]), -paper.pk), reverse=True)
+        better, worse = sorted(
+            (one, other),
+            key=lambda paper: (not is_guessed(paper.origins), merit(self.records[paper.pk]), -paper.pk),
+            reverse=True,
+        )
         best, rival = self.records[better.pk], self.records[worse.pk]
         self._combined = merge(best, {}, rival, None, 0).record
         # For each field in which there is a choice: the value by paper id, and the id of the proposed paper.

@@ -17,8 +17,8 @@ from django.utils import timezone
 
 from catalog import __version__
 from catalog.store import search
-from catalog.store.pdfs import read_new_attachments
 from catalog.store.locks import exclusively
+from catalog.store.pdfs import read_new_attachments
 from catalog.store.pictures import clean_stored_pictures
 from catalog.store.traits import refresh_all_traits
 
