@@ -32,6 +32,7 @@ class SettingsForm(VersionedForm[SiteSettings]):
     class Meta:
         model = SiteSettings
         fields = """name introduction logo accent_colour home_url name_leads_to lists_show_pictures lists_show_summaries
+        shows_citation_counts
         citation_style legal_notice_url privacy_url accessibility_url members_changes_wait public_fields""".split()
         widgets = {"accent_colour": forms.ColorInput, "introduction": forms.Textarea({"rows": 4})}
 

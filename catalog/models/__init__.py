@@ -1,5 +1,6 @@
 from .aliases import Alias, AuthorAlias, PaperAlias, ProjectAlias, TopicAlias, VenueAlias
 from .contributions import Contribution
+from .enquiries import CitationCount, Enquiry, FoundRecord, Service
 from .following import Offer, Subscription
 from .harvesting import Datestamp
 from .history import Change, ChangeSet
@@ -24,10 +25,13 @@ __all__ = [
     "Category",
     "Change",
     "ChangeSet",
+    "CitationCount",
     "Container",
     "Contribution",
     "Datestamp",
     "Dismissal",
+    "Enquiry",
+    "FoundRecord",
     "ImportFile",
     "ImportJob",
     "Offer",
@@ -40,6 +44,7 @@ __all__ = [
     "ProjectAlias",
     "Received",
     "SavedReport",
+    "Service",
     "SiteSettings",
     "Source",
     "Submission",

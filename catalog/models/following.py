@@ -3,6 +3,8 @@
 from django.db import models
 from django.utils import timezone
 
+from catalog.bibliography.identifiers import parse_orcid
+
 from .people import Author
 
 
@@ -12,6 +14,8 @@ class Subscription(models.Model):
     class Kind(models.TextChoices):
         ORCID = "orcid", "ORCID"
         DBLP = "dblp", "dblp"
+        OPENALEX = "openalex", "OpenAlex"
+        ZOTERO = "zotero", "Zotero"
         FILE = "file", "File"
 
     kind = models.CharField(max_length=10, choices=Kind)
@@ -45,8 +49,20 @@ class Subscription(models.Model):
 
     @property
     def author_column(self) -> str:
-        """The column of Author that holds this kind of address, or "" for a file."""
+        """The column of Author that holds this kind of address, or "" if no author has it."""
+        if self.kind == self.Kind.OPENALEX:
+            return "orcid" if parse_orcid(self.address) else ""
         return {"orcid": "orcid", "dblp": "dblp_pid"}.get(self.kind, "")
+
+    @property
+    def alias_kind(self) -> str:
+        """The kind of alias under which an author keeps this address after a merge."""
+        return self.Kind.ORCID if self.kind == self.Kind.OPENALEX else self.kind
+
+    @property
+    def may_be_trusted(self) -> bool:
+        """Whether its papers may skip the inbox. OpenAlex's may not, since its profiles mix namesakes."""
+        return self.kind != self.Kind.OPENALEX
 
     def owner(self) -> Author | None:
         """Return the author who has its identifier, or else took it over in a merge."""
@@ -54,7 +70,7 @@ class Subscription(models.Model):
             return None
         return (
             Author.objects.filter(**{self.author_column: self.address}).first()
-            or Author.objects.filter(aliases__kind=self.kind, aliases__value=self.address).first()
+            or Author.objects.filter(aliases__kind=self.alias_kind, aliases__value=self.address).first()
         )
 
 

@@ -73,6 +73,9 @@ class SiteSettings(SingleRow, WithTranslations):
     )
     lists_show_pictures = models.BooleanField("show papers' pictures in lists", default=False)
     lists_show_summaries = models.BooleanField("show one-sentence summaries in lists", default=False)
+    shows_citation_counts = models.BooleanField(
+        "show citation counts", default=False, help_text="From OpenAlex, which is then asked for them every week."
+    )
     citation_style = models.CharField(
         max_length=200, default="apa", help_text="It comes first under “Cite”: apa, ieee, acm, or any CSL style's name."
     )

@@ -47,6 +47,7 @@ class Group(Table):
     lists_show_pictures: bool | None = None
     lists_show_summaries: bool | None = None
     members_changes_wait: bool | None = None
+    shows_citation_counts: bool | None = None
     citation_style: str | None = None
 
 
