@@ -28,6 +28,14 @@ def words(name: str) -> list[str]:
     return text(name).replace(",", " ").split()
 
 
+def key(name: str) -> str:
+    """Return a service's key, which must fit into a header. The error omits the value."""
+    value = text(name)
+    if not (value.isascii() and value.isprintable()):
+        raise ImproperlyConfigured(f"{name} must be one line of ASCII. Copy the key again.")
+    return value
+
+
 def number(name: str, default: int) -> int:
     value = text(name, str(default))
     if not value.isdecimal():

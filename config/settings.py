@@ -208,12 +208,17 @@ _service_urls = {
     "doi_url": "PUBSHELF_DOI_URL",
     "arxiv_url": "PUBSHELF_ARXIV_URL",
     "orcid_url": "PUBSHELF_ORCID_URL",
+    "crossref_url": "PUBSHELF_CROSSREF_URL",
+    "openalex_url": "PUBSHELF_OPENALEX_URL",
+    "zotero_url": "PUBSHELF_ZOTERO_URL",
+    "dblp_sparql_url": "PUBSHELF_DBLP_SPARQL_URL",
     "dblp_url": "PUBSHELF_DBLP_URL",
     "proxy_url": "PUBSHELF_OUTGOING_PROXY",
 }
 # The fields of catalog.services.contract.ServiceSettings, which has the defaults.
 SERVICES: dict[str, Any] = {
     "contact": environment.text("PUBSHELF_CONTACT_EMAIL"),
+    "openalex_key": environment.key("PUBSHELF_OPENALEX_KEY"),
     "intranet_hosts": tuple(environment.words("PUBSHELF_INTRANET_HOSTS")),
     **{key: url for key, name in _service_urls.items() if (url := environment.url(name, "https", "http").geturl())},
 }

@@ -4,6 +4,9 @@ import atexit
 import os
 import shutil
 import tempfile
+from dataclasses import fields
+
+from catalog.services.contract import ServiceSettings
 
 for name in [name for name in os.environ if name.startswith("PUBSHELF_")]:
     del os.environ[name]
@@ -28,4 +31,4 @@ PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 WHITENOISE_AUTOREFRESH = True  # Or each test's client would list all static files first.
 
 # With no address the client refuses to ask, so a test reaches no service but the mock that it names.
-SERVICES = dict.fromkeys(("doi_url", "arxiv_url", "orcid_url", "dblp_url"), "")
+SERVICES = {setting.name: "" for setting in fields(ServiceSettings) if setting.name.endswith("_url")}

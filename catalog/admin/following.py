@@ -35,14 +35,15 @@ class SubscriptionForm(VersionedForm[Subscription]):
         label="Source",
         max_length=2000,
         widget=forms.TextInput({"class": "vLargeTextField"}),
-        help_text="An ORCID iD, a dblp pid or page, or the address of a bibliography file, such as a .bib in a Git "
-        "repository or the export of a PUMA or BibSonomy group.",
+        help_text="An ORCID iD, a dblp pid or page, “OpenAlex” and an ORCID iD, or the address of a Zotero group or "
+        "collection. Or the address of a bibliography file, such as a .bib in a Git repository or "
+        "the export of a PUMA or BibSonomy group.",
     )
     member = forms.ModelChoiceField(
         Author.objects.filter(is_member=True).order_by("sort_name"),
         required=False,
         empty_label="Nobody in particular",
-        help_text="Whose ORCID iD or dblp pid it is. A file needs nobody.",
+        help_text="Whose ORCID iD or dblp pid it is. A file or a Zotero group needs nobody.",
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -59,6 +60,10 @@ class SubscriptionForm(VersionedForm[Subscription]):
             sources.check_member(typed, self.cleaned_data["member"], self.instance if self.instance.pk else None)
         except RefusedError as error:
             raise forms.ValidationError({"address": str(error)}) from None
+        if self.cleaned_data["is_trusted"] and not typed.may_be_trusted:
+            raise forms.ValidationError(
+                {"is_trusted": "OpenAlex mixes namesakes, so its papers always wait in the inbox."}
+            )
         if Subscription.objects.filter(name=typed.name).exclude(pk=self.instance.pk).exists():
             raise forms.ValidationError({"address": "This source is followed already."})
         if typed.name != self.instance.name:  # It is now another source, so the earlier one's state is dropped.

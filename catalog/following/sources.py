@@ -8,7 +8,7 @@ from catalog.bibliography.identifiers import parse_orcid
 from catalog.curation.authors import save_author
 from catalog.curation.errors import RefusedError
 from catalog.models import Author, ChangeSet, Received, Source, Subscription, User
-from catalog.services import bibliography_url, dblp, orcid
+from catalog.services import bibliography_url, dblp, openalex, orcid, zotero
 from catalog.services.client import Client
 from catalog.services.contract import Harvest, ServiceError, State
 from catalog.services.url_guard import web_url
@@ -19,18 +19,25 @@ Kind = Subscription.Kind
 FETCHERS: dict[str, Callable[[Client, str, State], Harvest]] = {
     Kind.ORCID: orcid.fetch,
     Kind.DBLP: dblp.fetch,
+    Kind.OPENALEX: openalex.fetch,
+    Kind.ZOTERO: zotero.fetch,
     Kind.FILE: bibliography_url.fetch,
 }
 
 
-_LABELS: dict[str, str] = {Kind.ORCID: "ORCID iD", Kind.DBLP: "dblp pid"}
+_LABELS: dict[str, str] = {"orcid": "ORCID iD", "dblp_pid": "dblp pid"}
 _MEANT_AS_ORCID = re.compile(r"(?:https?://)?(?:[\w.]+\.)?orcid\.org/.*|[\dX-]{12,}", re.IGNORECASE)
-_SECRET_PARAMETER = re.compile(r"token|secret|password|api_?key|signature", re.IGNORECASE)
+_MEANT_AS_OPENALEX = re.compile(r"(?:https?://)?(?:\w+\.)?openalex\b(?:\.org|[ :])", re.IGNORECASE)
+_SECRET_PARAMETER = re.compile(r"token|secret|password|api_?key|^key$|signature", re.IGNORECASE)
 
 
 def subscription_to(text: str) -> Subscription:
     """Return an unsaved Subscription to the ORCID iD, dblp pid or URL that an editor typed, or raise RefusedError."""
     text = text.strip()
+    if person := openalex.parse_person(text):
+        return _personal(Kind.OPENALEX, person)
+    if _MEANT_AS_OPENALEX.match(text):
+        raise RefusedError("For OpenAlex, give the address of the person's profile, or “OpenAlex” and an ORCID iD.")
     if _MEANT_AS_ORCID.fullmatch(text):
         if not (orcid_id := parse_orcid(text)):
             raise RefusedError("That is not an ORCID iD, such as 0000-0002-1825-0097. Check its digits.")
@@ -41,12 +48,18 @@ def subscription_to(text: str) -> Subscription:
         url = web_url(bibliography_url.raw_file_url(text))
     except ServiceError:
         raise RefusedError(
-            "Give an ORCID iD, a dblp pid such as 12/3456, or a file's address that starts with https://."
+            "Give an ORCID iD, a dblp pid such as 12/3456, or an address that starts with https://."
         ) from None
     shown = url.copy_with(userinfo=b"", fragment=None)
     for parameter in filter(_SECRET_PARAMETER.search, url.params):
         shown = shown.copy_remove_param(parameter)
-    return Subscription(kind=Kind.FILE, address=text, name=str(shown).partition("://")[2][-500:])
+    kind = Kind.ZOTERO if zotero.is_at_zotero(url) else Kind.FILE
+    if kind == Kind.ZOTERO:
+        try:
+            zotero.library_at(url)
+        except ServiceError as error:
+            raise RefusedError(str(error)) from None
+    return Subscription(kind=kind, address=text, name=str(shown).partition("://")[2][-500:])
 
 
 def _personal(kind: Subscription.Kind, identifier: str) -> Subscription:
@@ -57,7 +70,7 @@ def check_member(subscription: Subscription, member: Author | None, earlier: Sub
     """Raise RefusedError unless it is clear whose source this is. `earlier` is the source that it corrects."""
     if not (column := subscription.author_column):
         return
-    label, owner = _LABELS[subscription.kind], subscription.owner()
+    label, owner = _LABELS[column], subscription.owner()
     given_up = earlier.address if earlier and _gives_up_identifier(earlier, subscription, member) else None
     if subscription.address == given_up:
         owner = None
@@ -98,9 +111,10 @@ def unfollow(subscription: Subscription, user: User | None) -> None:
 
 
 def loses_identifier(subscription: Subscription) -> bool:
-    """Tell whether unfollowing takes the member's identifier: the source gave it, and no paper has its records."""
+    """Tell whether unfollowing takes the member's identifier: the source gave it, and nothing else rests on it."""
     accepted = Received.objects.filter(source__kind=Source.Kind.FOLLOWED, source__name=subscription.name)
-    return subscription.gave_identifier and not accepted.exists()
+    others = Subscription.objects.filter(address=subscription.address).exclude(pk=subscription.pk)
+    return subscription.gave_identifier and not accepted.exists() and not others.exists()
 
 
 def _take_identifier_back(subscription: Subscription, user: User | None) -> None:
@@ -111,7 +125,7 @@ def _take_identifier_back(subscription: Subscription, user: User | None) -> None
         if getattr(owner, column) == subscription.address:
             setattr(owner, column, "")
         writer.save(owner)
-        owner.aliases.filter(kind=subscription.kind, value=subscription.address).delete()
+        owner.aliases.filter(kind=subscription.alias_kind, value=subscription.address).delete()
 
 
 def follow_corrected_identifiers(author: Author, before: Mapping[str, Any]) -> list[Subscription]:
@@ -127,7 +141,7 @@ def follow_corrected_identifiers(author: Author, before: Mapping[str, Any]) -> l
 
 
 def _possible_sources(author: Author) -> list[Subscription]:
-    identifiers = {Kind.ORCID: author.orcid, Kind.DBLP: author.dblp_pid}
+    identifiers = {Kind.ORCID: author.orcid, Kind.DBLP: author.dblp_pid, Kind.OPENALEX: author.orcid}
     return [_personal(kind, value) for kind, value in identifiers.items() if value]
 
 

@@ -56,7 +56,7 @@ def _store_result(subscription: Subscription, check: "Future[Harvest]") -> None:
     _update_records(subscription, check.result())
     stored.update(
         **{name: getattr(subscription, name) for name in ("state", "readings", "size", "warnings")},
-        applied=_import_unasked(subscription) if subscription.is_trusted else 0,
+        applied=_import_unasked(subscription) if subscription.is_trusted and subscription.may_be_trusted else 0,
         checked_at=timezone.now(),
         error="",
     )
@@ -78,7 +78,10 @@ def _truncation_error(subscription: Subscription, harvest: Harvest) -> ServiceEr
 def _update_records(subscription: Subscription, harvest: Harvest) -> None:
     fresh, earlier = records_in(harvest.readings), records_of(subscription)
     entries, warnings = fresh or earlier, list(harvest.warnings)
-    if subscription.kind == Subscription.Kind.ORCID:  # It sends only the works that have changed.
+    if subscription.kind in (
+        Subscription.Kind.ORCID,
+        Subscription.Kind.ZOTERO,
+    ):  # They send only the works that have changed.
         by_code = {entry.reading.key: entry for entry in (*earlier, *fresh)}
         entries = [by_code[code] for code in harvest.state["works"] if code in by_code] or earlier
     # Entries that cannot be read are named for as long as the source stays as it is.

@@ -32,6 +32,8 @@ _NUMBERED_MEETING = re.compile(
     r"(?:conference|symposium|workshop|congress)\b",
     re.IGNORECASE,
 )
+_REPOSITORY = re.compile(r"(?:zenodo|figshare)(?: \(.*\))?", re.IGNORECASE)
+_REPOSITORY_DOI = re.compile(r"10\.(?:5281/zenodo|6084/m9\.figshare)\.", re.IGNORECASE)
 # "ESWC 2015", "Euro-Par 2014", "ECML-94", "PPSN XII"
 _ACRONYM_AND_EDITION = re.compile(r"\b[A-Z][a-z-]{0,12}[A-Z][A-Za-z-]{0,12}[ ’'-]{0,2}(?:(?:19|20)?\d\d|[IVX]{1,5})\b")
 
@@ -56,6 +58,12 @@ def _has_series_as_journal(values: Values) -> bool:
     return bool(_PROCEEDINGS_SERIES.match(values.get("container", "")))
 
 
+def _is_only_in_a_repository(values: Values) -> bool:
+    if container := values.get("container"):  # Some small journals take their DOIs from Zenodo.
+        return bool(_REPOSITORY.fullmatch(container))
+    return bool(_REPOSITORY_DOI.match(values.get("doi", "")))
+
+
 def _is_in_proceedings(values: Values) -> bool:
     book = values.get("container", "")
     if _PROCEEDINGS_SERIES.search(f"{values.get('series', '')} {book}"):
@@ -76,6 +84,8 @@ _RULES = (
     # Scopus exports whatever is in a serial as an article, and says in another field what it is.
     _Rule((PaperType.ARTICLE, *_CHAPTERS), _is_stated(PaperType.INPROCEEDINGS), PaperType.INPROCEEDINGS),
     _Rule((PaperType.ARTICLE,), _is_stated(PaperType.INCOLLECTION), PaperType.INCOLLECTION),
+    # Whoever uploads to Zenodo may call it an article, and exporters then give Zenodo as the journal.
+    _Rule((PaperType.ARTICLE,), _is_only_in_a_repository, PaperType.MISC),
     # Lecture Notes in Computer Science and its like are no journals.
     _Rule((PaperType.ARTICLE,), _has_series_as_journal, PaperType.INPROCEEDINGS),
     # Springer and Crossref call every part of a book a chapter. The book's title shows whether it is a conference's.

@@ -35,7 +35,8 @@ class Corrections:
 
     def corrected_paper(self, row: PlanRow, record: Record) -> PlannedPaper | None:
         """Return the paper whose earlier entry in the same source this record corrects, usually under the same key."""
-        for received in self._by_key.get((row.source, record.key[:200]), ()) if record.key else ():
+        key = row.reading.key[:200]  # A citation key, or a service's own id for the entry.
+        for received in self._by_key.get((row.source, key), ()) if key else ():
             is_unclaimed = received in self._by_paper[row.source, received.paper_id]
             if is_unclaimed and self._corrects(row.source, record, record_from_json(received.record)):
                 return self._existing.by_id[received.paper_id]

@@ -1,6 +1,7 @@
 """A bibliography file on the web, in any format that can be imported."""
 
 import re
+from contextlib import suppress
 from functools import partial
 
 import httpx
@@ -8,8 +9,9 @@ import httpx
 from catalog.formats.contract import Reading
 from catalog.formats.reading import InputFile, read_files
 
+from . import gitlab
 from .client import Client
-from .contract import Harvest, ServiceError, State
+from .contract import Harvest, NotFoundError, ServiceError, State
 from .replies import harvest_file
 from .url_guard import web_url
 
@@ -28,7 +30,18 @@ def raw_file_url(address: str) -> str:
 
 def fetch(client: Client, address: str, state: State) -> Harvest:
     url = web_url(raw_file_url(address))
-    return harvest_file(client, str(url), state, partial(_read, url), accept=_ACCEPT, is_typed=True, pause=_PAUSE)
+    harvest = partial(
+        harvest_file, client, state=state, read=partial(_read, url), accept=_ACCEPT, is_typed=True, pause=_PAUSE
+    )
+    if not (token := gitlab.token_in(url)):
+        return harvest(str(url))
+    for api_url in gitlab.api_urls(url):
+        with suppress(NotFoundError):
+            return harvest(api_url, credentials={"PRIVATE-TOKEN": token})
+    raise NotFoundError(
+        f"{url.host} has no such file, or the token may not read it. Check the address, and that the token has the "
+        "scope read_repository."
+    )
 
 
 def _read(url: httpx.URL, data: bytes) -> tuple[list[Reading], list[str]]:

@@ -18,13 +18,15 @@ from catalog import __version__
 from .contract import (
     BadRequestError,
     ConflictError,
+    NotAllowedError,
     NotFoundError,
+    PausedError,
     ServiceError,
     ServiceSettings,
     UnavailableError,
     WebPageError,
 )
-from .pacing import Pacer, announced_pause, retry_after
+from .pacing import Pacer, announced_pause, budget_renewed_in, retry_after
 from .url_guard import checked_addresses, port_of, web_url
 
 _MAX_REDIRECTS = 10
@@ -43,6 +45,15 @@ class Reply:
     status: int
     headers: httpx.Headers
     data: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class _Manners:
+    """The arguments of `Client.get` that say how to pace a request."""
+
+    pause: float
+    throttled: int
+    patience: float
 
 
 class Client:
@@ -68,21 +79,26 @@ class Client:
         address: str,
         *,
         headers: Mapping[str, str],
+        credentials: Mapping[str, str] | None = None,
         is_typed: bool = False,
         pause: float = _USUAL_PAUSE,
         throttled: int = 429,
+        patience: float = math.inf,
     ) -> Reply:
         """Fetch a URL, and return a reply with data or 304 Not Modified. Raise ServiceError for a web page or a fault.
 
         A URL that a user typed (`is_typed`) must be public, as must every redirect to another server.
         `pause` is the time in seconds that the service wants between requests, and `throttled` is the status with
-        which it asks for fewer.
+        which it asks for fewer. A wait of more than `patience` seconds raises PausedError. `credentials` are headers
+        that no redirect takes to another server.
         """
         deadline = time.monotonic() + self.settings.deadline
         first = url = web_url(address)
         for _ in range(_MAX_REDIRECTS + 1):
-            is_configured = not is_typed and _server(url) == _server(first)
-            reply = self._with_retries(url, headers, is_configured, pause, throttled, deadline)
+            is_first_server = _server(url) == _server(first)
+            sent = {**headers, **credentials} if credentials and is_first_server else headers
+            is_configured = is_first_server and not is_typed
+            reply = self._with_retries(url, sent, is_configured, _Manners(pause, throttled, patience), deadline)
             if reply.status not in (301, 302, 303, 307, 308) or "Location" not in reply.headers:
                 _raise_unless_data(reply, url.host)
                 return reply
@@ -90,24 +106,19 @@ class Client:
         raise ServiceError(f"{first.host} redirects more than {_MAX_REDIRECTS} times. Check the address in a browser.")
 
     def _with_retries(
-        self,
-        url: httpx.URL,
-        headers: Mapping[str, str],
-        is_configured: bool,
-        pause: float,
-        throttled: int,
-        deadline: float,
+        self, url: httpx.URL, headers: Mapping[str, str], is_configured: bool, manners: _Manners, deadline: float
     ) -> Reply:
         hosts = [url.host] if is_configured else checked_addresses(url, self.settings.intranet_hosts)
         if self.settings.proxy_url:
             hosts = [url.host]  # The proxy makes the connection, and TLS through it needs the name.
         fault = "has asked for a pause"
         for attempt in range(self.settings.attempts):
-            turn = self._pacer.book(_server(url), pause * self.settings.pace, deadline)
+            latest = min(deadline, time.monotonic() + manners.patience)
+            turn = self._pacer.book(_server(url), manners.pause * self.settings.pace, latest)
             wait = turn - time.monotonic()
-            if turn > deadline:
+            if turn > latest:
                 when = f"in {math.ceil(wait / 60)} min" if wait > 10 else "later"
-                raise UnavailableError(f"{url.host} {fault}. Try again {when}.")
+                raise PausedError(f"{url.host} {fault}. Try again {when}.", wait)
             if wait > 0:
                 self._sleep(wait)
             try:
@@ -116,11 +127,14 @@ class Client:
                 fault = _describe_failure(error) + (_THROUGH_PROXY if self.settings.proxy_url else "")
             else:
                 self._pacer.hold(_server(url), announced_pause(reply.headers))
-                is_throttled = reply.status in (429, throttled)
+                is_throttled = reply.status in (429, manners.throttled)
                 if not is_throttled and reply.status not in _WORTH_RETRYING:
                     return reply
                 fault = f"is {'limiting requests' if is_throttled else 'in trouble'} (HTTP {reply.status})"
                 self._pacer.hold(_server(url), retry_after(reply.headers))
+                if is_throttled and (renewal := budget_renewed_in(reply.headers)):
+                    fault = "takes no more requests until its budget for them is renewed"
+                    self._pacer.hold(_server(url), renewal)
             self._pacer.hold(_server(url), 2**attempt * self.settings.pace)
         raise UnavailableError(f"{url.host} {fault}. Try again later.")
 
@@ -213,7 +227,7 @@ def _raise_unless_data(reply: Reply, host: str) -> None:
     if reply.status in (204, 406):
         raise NotFoundError(f"{host} has no data for it in a form that Pubshelf reads (HTTP {reply.status}).")
     if reply.status in (401, 403):
-        raise ServiceError(f"{host} does not let Pubshelf in (HTTP {reply.status}). {_UPLOAD_INSTEAD}")
+        raise NotAllowedError(f"{host} does not let Pubshelf in (HTTP {reply.status}). {_UPLOAD_INSTEAD}")
     if reply.status == 407:
         raise ServiceError(f"{host} could not be reached (HTTP 407){_THROUGH_PROXY}. Check its name and password.")
     if reply.status not in (200, 203, 304):

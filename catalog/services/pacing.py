@@ -34,18 +34,29 @@ class Pacer:
 
 def retry_after(headers: httpx.Headers) -> float:
     """Return the seconds that Retry-After asks for, as a number or a date, or 0 if it gives neither."""
-    text = headers.get("Retry-After", "").strip()
-    if re.fullmatch(r"[0-9]+(?:\.[0-9]+)?", text):
-        return float(text)
+    if seconds := _seconds(headers, "Retry-After"):
+        return seconds
     try:
-        date = parsedate_to_datetime(text)
+        date = parsedate_to_datetime(headers.get("Retry-After", "").strip())
     except (ValueError, OverflowError):
         return 0
     return max((date.replace(tzinfo=date.tzinfo or UTC) - datetime.now(UTC)).total_seconds(), 0)
 
 
+def budget_renewed_in(headers: httpx.Headers) -> float:
+    """Return the seconds until a spent budget of requests is renewed, as OpenAlex gives them, or else 0."""
+    seconds = _seconds(headers, "X-RateLimit-Reset")
+    # Other servers put a time of day into this header, as seconds since 1970.
+    return seconds if seconds <= _LONGEST_WAIT and not _seconds(headers, "X-RateLimit-Remaining") else 0
+
+
 def announced_pause(headers: httpx.Headers) -> float:
-    """Return the seconds between requests that Crossref's rate limit headers ask for, or 0 without them."""
+    """Return the pause in seconds that Crossref's rate limit headers or Zotero's Backoff ask for, or else 0."""
     rate = f"{headers.get('X-Rate-Limit-Limit')} in {headers.get('X-Rate-Limit-Interval')}"
     found = re.fullmatch(r"([1-9][0-9]{0,5}) in ([0-9]{1,5})s", rate)
-    return int(found[2]) / int(found[1]) if found else 0
+    return int(found[2]) / int(found[1]) if found else _seconds(headers, "Backoff")
+
+
+def _seconds(headers: httpx.Headers, name: str) -> float:
+    text = headers.get(name, "").strip()
+    return float(text) if re.fullmatch(r"[0-9]+(?:\.[0-9]+)?", text) else 0

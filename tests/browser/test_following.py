@@ -13,8 +13,7 @@ def test_add_by_doi_follow_accept_and_reject(page, tmp_path):
     with MockServer() as mock:
         mock.serve_doi("10.5555/thaw", crossref_item("10.5555/thaw", "Thaw Sensors"))
         entries = entry("thaw", "Thaw Sensors") + entry("frost", "Frost Maps") + entry("rime", "Rime on Rails")
-        variables = {f"PUBSHELF_{name.upper()}_URL": f"{mock.url}/{name}" for name in ("doi", "arxiv", "orcid", "dblp")}
-        shelf = Installation.with_catalogue(tmp_path, PUBSHELF_INTRANET_HOSTS=mock.host, **variables)
+        shelf = Installation.with_catalogue(tmp_path, PUBSHELF_INTRANET_HOSTS=mock.host, **mock.variables())
         with shelf.serving() as server:
             page.goto(server.first_administrator_link)
             page.get_by_label("Username").fill("ada")

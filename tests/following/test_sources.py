@@ -51,7 +51,7 @@ def test_members_identifiers_are_suggested(editor_client):
     add_member(orcid=ORCID_ID, dblp_pid="12/345")
     editor_client.post(reverse("admin:follow-members"), {"name": "dblp 12/345"})
     suggested = editor_client.get(reverse("admin:catalog_subscription_changelist")).context["unfollowed"]
-    assert [source.name for _, source in suggested] == [f"ORCID {ORCID_ID}"]
+    assert [source.name for _, source in suggested] == [f"ORCID {ORCID_ID}", f"OpenAlex {ORCID_ID}"]
     assert Subscription.objects.get().address == "12/345"
 
 

@@ -14,9 +14,12 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs, unquote, urlsplit
 from xml.sax.saxutils import escape
 
+import pyoxigraph
+
 from catalog.services.contract import ServiceSettings
 
 ORCID_ID = "0000-0002-1825-0097"  # ORCID's own fictitious researcher.
+SERVICES = ("doi", "arxiv", "orcid", "crossref", "openalex", "zotero", "dblp_sparql")
 BOT_CHALLENGE = "<!DOCTYPE html><html><head><title>Making sure you are not a bot</title></head><body></body></html>"
 
 
@@ -39,12 +42,13 @@ class Request:
     path: str
     query: dict
     headers: Message
+    target: str  # The path and query as they were sent.
 
 
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         mock, url = self.server.mock, urlsplit(self.path)
-        request = Request(unquote(url.path), {k: v[0] for k, v in parse_qs(url.query).items()}, self.headers)
+        request = Request(unquote(url.path), {k: v[0] for k, v in parse_qs(url.query).items()}, self.headers, self.path)
         answer = mock.answer(request)
         data = answer.data
         mock.stopping.wait(answer.delay)
@@ -87,8 +91,12 @@ class MockServer:
 
     def settings(self, **changes):
         """Every service is this server, typed URLs may lead to it, and nothing pauses."""
-        urls = {f"{name}_url": f"{self.url}/{name}" for name in ("doi", "arxiv", "orcid", "dblp")}
+        urls = {f"{name}_url": f"{self.url}/{name}" for name in SERVICES}
         return ServiceSettings(**(urls | {"intranet_hosts": (self.host,), "pace": 0} | changes))
+
+    def variables(self):
+        """The environment in which a real installation asks this server for every service."""
+        return {f"PUBSHELF_{name.upper()}_URL": f"{self.url}/{name}" for name in SERVICES}
 
     def on(self, path, *answers):
         """Answers, or functions from a Request to one, in turn. The last repeats. A closing `*` matches any rest."""
@@ -136,9 +144,19 @@ class MockServer:
         self.on(f"/orcid/v3.0/{orcid}/works", Answer({"group": [orcid_group(work) for work in works]}))
         self.on(f"/orcid/v3.0/{orcid}/works/*", details)
 
-    def serve_dblp(self, pid, records):
-        """`records` are what `dblp_record` makes."""
-        self.serve_file(f"/dblp/pid/{pid}.xml", dblp_person(pid, records))
+    def serve_dblp(self, pid, records, kind="Person"):
+        """`records` are what `dblp_record` makes. The person is the first author of each."""
+        statements = f"<PERSON> a dblp:Creator, dblp:{kind} . {' '.join(records)}"
+        self.serve_dblp_graph(_DBLP_PREFIXES + statements.replace("<PERSON>", f"<https://dblp.org/pid/{pid}>"))
+
+    def serve_dblp_graph(self, turtle):
+        """Runs the queries that it gets."""
+        store = pyoxigraph.Store()
+        store.load(turtle, pyoxigraph.RdfFormat.TURTLE)
+        as_json = pyoxigraph.QueryResultsFormat.JSON
+        self.on(
+            "/dblp_sparql/sparql", lambda request: Answer(store.query(request.query["query"]).serialize(format=as_json))
+        )
 
 
 def crossref_item(doi, title, authors=("Ilka Marsland",), year=2022, **more):
@@ -185,7 +203,25 @@ def orcid_group(*works):
     return {"external-ids": works[0]["external-ids"], "work-summary": summaries}
 
 
-def dblp_record(key, title, authors=("Ilka Marsland",), year=2022, doi=""):
+_DBLP_PREFIXES = "PREFIX dblp: <https://dblp.org/rdf/schema#> PREFIX bibtex: <http://purl.org/net/nknouf/ns/bibtex#> "
+
+
+def dblp_record(key, title, authors=("Ilka Marsland",), year=2022, doi="", more=""):
+    people = ["<PERSON>", *(f"<https://dblp.org/pid/00/{number}>" for number in range(1, len(authors)))]
+    signatures = "".join(
+        f'dblp:authoredBy {person}; dblp:hasSignature [a dblp:AuthorSignature; dblp:signatureDblpName "{name}"; '
+        f"dblp:signatureCreator {person}; dblp:signatureOrdinal {number}]; "
+        for number, (name, person) in enumerate(zip(authors, people, strict=True), 1)
+    )
+    links = f"dblp:doi <https://doi.org/{doi}>; dblp:documentPage <https://doi.org/{doi}>; " if doi else ""
+    return (
+        f"<https://dblp.org/rec/{key}> a dblp:Publication, dblp:Article; dblp:bibtexType bibtex:Article; {signatures}"
+        f'dblp:title "{title}."; dblp:numberOfCreators {len(authors)}; dblp:yearOfPublication "{year}"; {links}{more}'
+        'dblp:publishedIn "Seasonal Notes"; dblp:publishedInJournal "Seasonal Notes" .'
+    )
+
+
+def dblp_xml_record(key, title, authors=("Ilka Marsland",), year=2022, doi=""):
     people = "".join(f"<author>{escape(name)}</author>" for name in authors)
     return (
         f'<article key="{key}" mdate="2024-01-01">{people}<title>{escape(title)}.</title><year>{year}</year>'

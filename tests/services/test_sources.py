@@ -3,13 +3,13 @@ import json
 import pytest
 
 from catalog.services import bibliography_url, dblp, orcid
+from catalog.services.client import Client
 from catalog.services.contract import NotFoundError, ServiceError
 from tests.services.mock_server import (
     BOT_CHALLENGE,
     ORCID_ID,
     Answer,
-    dblp_person,
-    dblp_record,
+    MockServer,
     orcid_group,
     orcid_identifier,
     orcid_work,
@@ -125,36 +125,6 @@ def test_an_unknown_person_is_named(http):
             source.fetch(http, text, {})
 
 
-@pytest.mark.parametrize("person", ["12/345-1", "https://dblp.org/pid/12/345-1.html?view=bibtex"])
-def test_dblp_gives_a_persons_papers_and_then_nothing(server, http, person):
-    server.serve_dblp("12/345-1", [dblp_record("journals/sn/Marsland22", "Thaw Sensors")])
-    first = dblp.fetch(http, person, {})
-    assert titles(first) == ["Thaw Sensors"]
-    assert dblp.fetch(http, person, stored(first)).readings == []
-    assert server.requests[1].headers["If-None-Match"]
-
-
-def test_a_dblp_page_of_several_people_is_warned_of_at_every_check(server, http):
-    page = dblp_person("12/345", [dblp_record("journals/sn/A22", "Thaw")])
-    server.serve_file("/dblp/pid/12/345.xml", page.replace("<person ", '<person publtype="disambiguation" ', 1))
-    first = dblp.fetch(http, "12/345", {})
-    assert "several people" in first.warnings[0]
-    assert dblp.fetch(http, "12/345", stored(first)).warnings == first.warnings
-
-
-@pytest.mark.parametrize(
-    ("body", "words"),
-    [
-        (BOT_CHALLENGE, "Download the file in a browser"),
-        (dblp_person("12/345", [dblp_record("journals/sn/A22", "Thaw")]).removesuffix("</dblpperson>"), "cut off"),
-    ],
-)
-def test_a_useless_dblp_reply_is_an_error(server, http, body, words):
-    server.on("/dblp/pid/12/345.xml", Answer(body))
-    with pytest.raises(ServiceError, match=words):
-        dblp.fetch(http, "12/345", {})
-
-
 def test_a_file_is_read_again_only_when_it_has_changed(server, http):
     url = server.on("/lab.txt", Answer(entries(1)), Answer(entries(1)), Answer("TY  - JOUR\nTI  - Frost\nER  - \n"))
     first = bibliography_url.fetch(http, url, {})
@@ -187,3 +157,45 @@ def test_a_full_bibsonomy_reply_is_warned_of_at_every_check(server, http, path, 
 @pytest.mark.parametrize("start", ["https://github.com/lab/papers", "https://git.example.org/a/b/papers/-"])
 def test_a_repositorys_page_stands_for_its_file(start):
     assert bibliography_url.raw_file_url(f"{start}/blob/main/lab.bib") == f"{start}/raw/main/lab.bib"
+
+
+GITLAB_FILES = "/api/v4/projects/lab/ice/papers/repository/files"
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "http://ilka:glpat-x1@{host}/lab/ice/papers/-/blob/release/2/bib/lab.bib?ref_type=heads",
+        "http://{host}/lab/ice/papers/-/raw/release/2/bib/lab.bib?private_token=glpat-x1",
+        "http://glpat-x1@{host}/api/v4/projects/lab%2Fice%2Fpapers/repository/files/bib%2Flab.bib/raw?ref=release%2F2",
+    ],
+)
+def test_a_token_for_gitlab_goes_to_its_files_api(server, http, address):
+    url = address.format(host=server.host)
+    server.serve_file(f"{GITLAB_FILES}/bib/lab.bib/raw", entries(1))
+    first = bibliography_url.fetch(http, url, {})
+    assert titles(first) == ["Paper 0"] and "glpat" not in json.dumps(first.state)
+    request = server.requests[-1]
+    assert request.target == "/api/v4/projects/lab%2Fice%2Fpapers/repository/files/bib%2Flab.bib/raw?ref=release%2F2"
+    assert (request.headers["PRIVATE-TOKEN"], request.headers["Authorization"]) == ("glpat-x1", None)
+    assert bibliography_url.fetch(http, url, stored(first)).readings == []
+
+
+def test_a_public_file_at_gitlab_needs_no_api(server, http):
+    assert titles(bibliography_url.fetch(http, server.serve_file("/lab/papers/-/raw/main/a.bib", entries(1)), {}))
+
+
+def test_a_token_that_may_not_read_the_file_is_explained(server, http):
+    with pytest.raises(NotFoundError, match="read_repository"):
+        bibliography_url.fetch(http, f"http://ilka:glpat-x1@{server.host}/lab/papers/-/raw/main/lab.bib", {})
+
+
+def test_a_redirect_takes_no_token_to_another_server(server):
+    with MockServer() as storage:
+        http = Client(server.settings(intranet_hosts=(server.host, storage.host)))
+        moved = Answer(status=302, headers={"Location": storage.serve_file("/lab.bib", entries(1))})
+        server.on(f"{GITLAB_FILES}/lab.bib/raw", moved)
+        assert titles(
+            bibliography_url.fetch(http, f"http://x:glpat-x1@{server.host}/lab/ice/papers/-/raw/main/lab.bib", {})
+        )
+        assert "glpat" not in str(storage.requests[0].headers)

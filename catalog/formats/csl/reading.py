@@ -98,8 +98,8 @@ def fill(item: Item, draft: Draft) -> None:
         if draft.date:
             break
     _set_type_and_venue(fields, draft)
-    if draft.type == PaperType.INCOLLECTION and _names_conference(item):
-        draft.type = PaperType.INPROCEEDINGS
+    if draft.type == PaperType.INCOLLECTION:
+        _set_conference(item, draft)
     fields.move(draft, TEXT_VARIABLES | {"number": "issue number"})
     for text in fields.take("ISBN", "ISSN"):
         draft.set_standard_number(text)
@@ -150,10 +150,14 @@ def _set_type_and_venue(fields: Fields, draft: Draft) -> None:
     fields.move(draft, {"publisher": "publisher"})
 
 
-def _names_conference(item: Item) -> bool:
-    """Tell whether the item names a conference, as Springer does among Crossref's assertions."""
-    assertions = (_mapping(assertion).get("name") for assertion in _list(item.get("assertion")))
-    return bool(item.get("event") or item.get("event-title")) or "conference_name" in assertions
+def _set_conference(item: Item, draft: Draft) -> None:
+    """Make a chapter a conference paper if the item names a conference, as Springer does in Crossref's assertions."""
+    assertions = map(_mapping, _list(item.get("assertion")))
+    asserted = {str(each.get("name")): plain(str(each.get("value") or "")) for each in assertions}
+    if item.get("event") or item.get("event-title") or "conference_name" in asserted:
+        draft.type = PaperType.INPROCEEDINGS
+        draft.set("venue_abbreviation", asserted.get("conference_acronym", ""))
+        draft.keep("eventtitle", asserted.get("conference_name", ""))
 
 
 def _mapping(value: object) -> Item:

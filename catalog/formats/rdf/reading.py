@@ -9,7 +9,7 @@ from rdflib.term import Node
 from catalog.bibliography import identifiers
 from catalog.bibliography.keywords import split_keywords
 from catalog.bibliography.links import LINK_FIELDS, LinkKind
-from catalog.bibliography.record import PART_TYPES, TEXT_FIELDS, VOLUME_TYPES, PaperType
+from catalog.bibliography.record import PART_TYPES, TEXT_FIELDS, VOLUME_TYPES, PaperType, Status
 from catalog.bibliography.richtext import RichText
 
 from ..annex import PREFIX, apply_annex
@@ -94,6 +94,8 @@ def _fill(paper: Resource, is_container: bool, draft: Draft) -> None:
     )
     draft.is_container = is_container
     draft.type = next((type_ for name, type_ in _TYPES.items() if name in paper.classes), PaperType.MISC)
+    if "dblp:Withdrawn" in paper.classes:
+        draft.status = Status.RETRACTED
     _set_identifiers(paper, fields, draft)
     dblp_key = draft.values.get("dblp_key", "")
     is_from_pubshelf = "/resource/papers/" in paper.iri and "foaf:isPrimaryTopicOf" in paper.properties
