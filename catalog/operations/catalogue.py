@@ -24,6 +24,7 @@ from catalog.store.traits import refresh_all_traits
 
 from .backups.folders import has_staged_files, settle_staged_files
 from .files import whole_or_not_at_all
+from .new_database import set_up_database
 
 Migrations = set[tuple[str, str]]  # Each is an app label and a migration name.
 
@@ -42,7 +43,9 @@ def open_catalogue(*, create: bool = False) -> bool:
         _adopt_secret_key()
         return False
     with migrating() as is_new:
-        if known_migrations() - applied_migrations():  # Else another process has done it while this one waited.
+        if not connection.introspection.table_names():
+            set_up_database(known_migrations())
+        elif known_migrations() - applied_migrations():  # Else another process has done it while this one waited.
             call_command(load_command_class("django.core", "migrate"), verbosity=0, skip_checks=True)
     return is_new
 
