@@ -12,6 +12,7 @@ from django.db import DatabaseError
 
 from catalog import __version__
 from catalog.operations.faults import fault_behind
+from catalog.runtime.frames import with_room_for_frames
 
 _NEED_NO_CATALOGUE = set(
     "check collectstatic compilemessages diffsettings findstatic makemessages makemigrations optimizemigration "
@@ -60,7 +61,7 @@ def main() -> None:
         print(__version__)
         return
     try:
-        Pubshelf().execute()
+        with_room_for_frames(Pubshelf().execute)()
     except KeyboardInterrupt:
         sys.exit(128 + signal.SIGINT)
     except BrokenPipeError:  # As in `pubshelf export | head`. Python flushes once more on its way out.

@@ -1,6 +1,5 @@
 """What the commands that import have in common: progress, the report and the exit status."""
 
-import atexit
 import gc
 import json
 import sys
@@ -40,7 +39,6 @@ class ImportingCommand(BaseCommand):
     @without_collecting()
     def handle(self, *args: Any, **options: Any) -> None:
         open_catalogue(create=True)
-        atexit.register(gc.freeze)  # A search for garbage on the way out would only delay the end.
         choices, inputs = self.choices(**options), self.inputs(**options)
         tqdm.monitor_interval = 0  # With tqdm's monitor thread running, the import could not fork a helper.
         with tqdm(total=100, disable=None, leave=False, bar_format="{desc} {bar} {percentage:3.0f}%") as bar:
@@ -54,6 +52,7 @@ class ImportingCommand(BaseCommand):
                 report = run(inputs, choices=choices, progress=progress)
             except ImportTooLargeError as error:
                 raise CommandError(str(error), returncode=NOTHING_READ) from error
+        gc.freeze()  # A search for garbage on the way out would only delay the end.
         if options["json"]:
             self.stdout.write(json.dumps(report.as_printed()))
         else:

@@ -28,7 +28,7 @@ class SingleRow(models.Model):
     @classmethod
     def current(cls) -> Self:
         """Return the row. Until the first change, an unsaved one with the defaults stands in."""
-        return cls._default_manager.first() or cls()
+        return next(iter(cls._default_manager.all()), None) or cls()
 
 
 class Catalogue(SingleRow):

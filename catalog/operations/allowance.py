@@ -16,7 +16,7 @@ class NoTurnError(Exception):
 class Allowance:
     """A queue in which a few requests run and a few more wait. Equal requests never run side by side."""
 
-    def __init__(self, running: int = 2, waiting: int = 10, wait_seconds: float = 20) -> None:
+    def __init__(self, running: int = 2, waiting: int = 6, wait_seconds: float = 20) -> None:
         self.max_running, self.max_waiting, self.wait_seconds = running, waiting, wait_seconds
         self._running: set[Hashable] = set()
         self._waiting: dict[object, Hashable] = {}  # Each waiting request's key, in the order of their coming.

@@ -11,6 +11,8 @@ from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
 from waitress.server import BaseWSGIServer, MultiSocketServer, create_server
 
+from catalog.runtime.frames import with_room_for_frames
+
 from .allowance import ALLOWANCE
 
 _THREADS_FOR_PAGES = 6
@@ -34,7 +36,7 @@ def _scheme() -> str:
 def web_server(listener: socket.socket) -> BaseWSGIServer | MultiSocketServer:
     get_resolver().check()  # Imports the views now, so that the first visitor does not wait for it.
     storages["default"]  # A storage that cannot be set up fails now, and not at the first upload.
-    application = get_wsgi_application()
+    application = with_room_for_frames(get_wsgi_application())
     gc.freeze()  # Objects from start-up live for good, so the garbage collector need not scan them during requests.
     # A page gives up the interpreter's lock for each row that it reads. Beside a heavy request, it would wait the
     # default 5 ms to get it back every time.

@@ -9,7 +9,7 @@ from django.db.models import Count, Q
 from catalog.browsing.filters import conditions
 from catalog.browsing.filters.filterset import PaperFilter
 from catalog.browsing.filters.table import FACETS
-from catalog.models import Author, Authorship
+from catalog.models import Author, Authorship, Category, Project
 from catalog.store.reading.counts import most_frequent, with_most_papers
 
 # The facets whose values stand in Paper's own table. One query counts them all.
@@ -47,7 +47,7 @@ class Counts:
         among = facet.visible & (among or Q())
         if not self._filter.conditions.keys() - {ignoring}:
             return with_most_papers(facet.model, among, limit)
-        if not facet.model._base_manager.exists():  # Many catalogues have no projects or categories to count.
+        if facet.model in (Category, Project) and not facet.model._base_manager.exists():  # Many catalogues have none.
             return {}
         return most_frequent(facet.model, among, limit, self._filter.without(ignoring), facet.column)
 
