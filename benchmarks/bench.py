@@ -23,6 +23,7 @@ class Run(NamedTuple):
     seconds: float
     megabytes: float
     output: str
+    processor_seconds: float  # Of all its processes. Other work on the machine changes this less than the time.
 
     def figures(self, name):
         return [Figure(name, self.seconds, "s"), Figure(f"{name}, peak memory", self.megabytes, "MB")]
@@ -52,7 +53,7 @@ class Bench:
             output.seek(0), errors.seek(0)
             if process.returncode not in statuses:
                 raise FailedError(f"exit status {process.returncode}: {errors.read()[-500:]}")
-            return Run(seconds, usage.ru_maxrss / 1024, output.read(10_000))
+            return Run(seconds, usage.ru_maxrss / 1024, output.read(10_000), usage.ru_utime + usage.ru_stime)
 
     def count_papers(self):
         return int(self.shelf.python("print(Paper.objects.count())"))

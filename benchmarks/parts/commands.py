@@ -40,4 +40,6 @@ def backup(bench):
 
 def build(bench):
     """The memory is that of the largest of its processes, of which there are up to three beside the command itself."""
-    yield from bench.pubshelf("build", "site").figures("build")
+    run = bench.pubshelf("build", "site")
+    yield from run.figures("build")
+    yield Figure("build, processor time", run.processor_seconds, "s")
