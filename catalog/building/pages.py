@@ -12,6 +12,7 @@ from django.http import Http404, HttpRequest
 from django.test import RequestFactory
 from django.urls import Resolver404, resolve, reverse
 
+from catalog.runtime.frames import with_room_for_frames
 from catalog.views.shortcuts import origin
 
 # The views that need no server. A link to any other, as in a group's own text, is left as it is.
@@ -52,6 +53,7 @@ def write(folder: Path, file: str, content: bytes | str) -> None:
     (folder / file).write_bytes(content.encode() if isinstance(content, str) else content)
 
 
+@with_room_for_frames
 def render(folder: Path, place: Place) -> set[Place]:
     """Write the file of one URL, if visitors can get it, and return the places that it links to."""
     if place.path.startswith("static/"):

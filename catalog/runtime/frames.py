@@ -6,6 +6,7 @@ This is CPython's gh-142183, which is mended in late releases of 3.13.
 """
 
 from collections.abc import Callable
+from functools import wraps
 from typing import Any, TypeVar, cast
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -16,8 +17,9 @@ _SLOTS = 2**15  # A frame of just over 256 KB gets a block of 512 KB, whose othe
 def with_room_for_frames(function: Function) -> Function:
     """Return the function, wrapped so that all the frames of a call to it fit in one block."""
 
-    def call(*args: Any) -> Any:
-        return function(*args)
+    @wraps(function)
+    def call(*args: Any, **kwargs: Any) -> Any:
+        return function(*args, **kwargs)
 
     call.__code__ = call.__code__.replace(co_stacksize=_SLOTS)
     return cast(Function, call)
