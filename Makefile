@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check --quiet
 
-.PHONY: run test test-postgres lint format benchmark constraints
+.PHONY: run test test-postgres lint format messages benchmark constraints
 
 # make run ARGS="--port 8080"
 run: .venv/.run
@@ -25,6 +25,10 @@ lint: .venv/.dev
 format: .venv/.dev
 	$(BIN)/ruff check --fix .
 	$(BIN)/ruff format .
+
+# After a change to a public text or a translation. It needs gettext.
+messages: .venv/.dev
+	$(BIN)/python -m tests.messages
 
 benchmark: .venv/.dev
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -9,6 +9,7 @@ from typing import Any
 from urllib.parse import SplitResult, unquote, urlsplit
 
 import dj_database_url
+from django.conf.locale import LANG_INFO
 from django.core.exceptions import ImproperlyConfigured
 from django.core.mail.message import sanitize_address
 
@@ -67,6 +68,24 @@ def time_zone(name: str) -> str:
     except (zoneinfo.ZoneInfoNotFoundError, ValueError, OSError):
         raise ImproperlyConfigured(f"{name} must be a time zone such as Europe/Berlin, not {value!r}.") from None
     return value
+
+
+def language(name: str, default: str) -> str:
+    return _language_code(text(name, default))
+
+
+def further_languages(name: str, first: str) -> list[str]:
+    """Return the codes in a variable, but for the site's first language. Each must be one that Django can name."""
+    codes = [*dict.fromkeys(map(_language_code, words(name)))]
+    for code in [first, *codes] if codes else []:
+        if code not in LANG_INFO and code.partition("-")[0] not in LANG_INFO:
+            raise ImproperlyConfigured(f"With {name}, each language must be a code such as de or pt-br, not {code!r}.")
+    return [code for code in codes if code not in (first, first.partition("-")[0])]
+
+
+def _language_code(value: str) -> str:
+    """Return a language as a URL spells it, such as `de-at` for `de_AT`."""
+    return value.lower().replace("_", "-")
 
 
 def url(name: str, *schemes: str) -> SplitResult:

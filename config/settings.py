@@ -16,7 +16,7 @@ from . import environment
 django_stubs_ext.monkeypatch()
 
 _ROOT = Path(__file__).resolve().parent.parent
-# A wheel carries the templates and static files inside the package.
+# A wheel carries the templates, static files and translations inside the package.
 _ASSETS = _ROOT / "catalog" if (_ROOT / "catalog" / "templates").is_dir() else _ROOT
 
 DATA_DIR = Path(environment.text("PUBSHELF_DATA_DIR", "pubshelf-data")).expanduser().resolve()
@@ -82,6 +82,7 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "catalog.views.languages.LanguageMiddleware",
     # This precedes the middleware that adds headers, whose defaults on a 304 would replace a view's own.
     "catalog.operations.caching.RevisitMiddleware",
     "catalog.views.heavy_requests.HeavyRequestMiddleware",  # It ends a turn only once the response is in the cache.
@@ -224,9 +225,16 @@ SERVICES: dict[str, Any] = {
 }
 
 TIME_ZONE = environment.time_zone("PUBSHELF_TIME_ZONE")
-LANGUAGE_CODE = environment.text("PUBSHELF_LANGUAGE", "en-gb")
-USE_I18N = LANGUAGE_CODE != "en-gb"  # Looking for translations that are not there takes a tenth of a page's time.
-LOCALE_PATHS = [DATA_DIR / "locale"]
+ENGLISH = "en-gb"  # Pubshelf's own texts are written in it.
+LANGUAGE_CODE = environment.language("PUBSHELF_LANGUAGE", ENGLISH)
+# Each by the code that its paths start with.
+FURTHER_LANGUAGES = {
+    code: ENGLISH if code == "en" else code
+    for code in environment.further_languages("PUBSHELF_LANGUAGES", LANGUAGE_CODE)
+}
+# Looking for translations that are not there takes a tenth of a page's time.
+USE_I18N = LANGUAGE_CODE != ENGLISH or bool(FURTHER_LANGUAGES)
+LOCALE_PATHS = [DATA_DIR / "locale", _ASSETS / "locale"]
 FORMS_URLFIELD_ASSUME_HTTPS = True
 
 LOGGING = {

@@ -1,9 +1,13 @@
-from django.urls import include, path
+from django.urls import URLResolver, include, path
 
 from catalog.admin.site import admin_site
+from catalog.api.documentation import documentation
+from catalog.browsing.languages import LanguagePrefix
+from catalog.views import urls as site
 
 urlpatterns = [
-    path("", include("catalog.views.urls")),
+    URLResolver(LanguagePrefix(), [*site.urlpatterns, path("api/v1/", documentation, name="api-docs")]),
+    *site.untranslated_patterns,
     path("admin/", admin_site.urls),
     path("api/v1/", include("catalog.api.urls")),
 ]

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from django.apps import apps
 from django.contrib.auth.models import Group
+from django.utils import translation
 
 import catalog
 from catalog.formats.reading import InputFile
@@ -40,3 +41,17 @@ def editor(django_user_model):
 def editor_client(client, editor):
     client.force_login(editor, backend="django.contrib.auth.backends.ModelBackend")
     return client
+
+
+@pytest.fixture(autouse=True)
+def first_language():
+    """A request leaves its language active."""
+    yield
+    translation.deactivate()
+
+
+@pytest.fixture
+def bilingual(settings):
+    """The site is in English, and in German under /de/."""
+    settings.FURTHER_LANGUAGES = {"de": "de"}
+    settings.ROOT_URLCONF = settings.ROOT_URLCONF  # Setting it makes Django forget the URLs that it has worked out.

@@ -14,9 +14,10 @@ def check_install(requirement, home):
     venv.create(home / "venv", with_pip=True)
     pip = [home / "venv/bin/pip", "--quiet", "--disable-pip-version-check"]
     subprocess.run([*pip, "install", "--constraint", ROOT / "constraints.txt", requirement], cwd=home, check=True)
-    shelf = Installation(home, program=[home / "venv/bin/pubshelf"])
+    shelf = Installation(home, program=[home / "venv/bin/pubshelf"], PUBSHELF_LANGUAGES="de")
     with shelf.serving("--examples") as server:
         assert "OpenMP" in server.get("/").text, server.log
+        assert "Zum Inhalt springen" in server.get("/de/").text, server.log
         for path in ("/", "/admin/login/", server.first_administrator_link):
             assets = re.findall(r'"(/static/[^"]+)"', server.get(path).raise_for_status().text)
             assert assets, path

@@ -44,7 +44,9 @@ def every_public_response(client, *queries):
     urls += [theme.get_absolute_url() for model in (Project, Topic) for theme in model.objects.public()]
     for owner in (*Author.objects.public(), *Project.objects.public()):
         urls += [owner.get_absolute_url() + name for name in ("papers.bib", "feed.atom", "embed.html")]
-    views = {pattern.name for module in (api_urls, site_urls) for pattern in module.urlpatterns}
+    views = {
+        pattern.name for pattern in (*api_urls.urlpatterns, *site_urls.urlpatterns, *site_urls.untranslated_patterns)
+    }
     views -= {model.__name__.lower() for model in (Project, Topic) if not model.objects.public()}
     assert views - _WITHOUT_PAPERS <= {resolve(urlsplit(url).path).url_name for url in urls}
     responses = {url: client.get(url) for url in urls}

@@ -27,6 +27,7 @@ if not os.environ["DATABASE_URL"]:
 RESPONSE_CACHES = CACHES
 CACHES = CACHES | {name: {"BACKEND": "django.core.cache.backends.dummy.DummyCache"} for name in ("pages", "lists")}
 
+USE_I18N = True  # Django reads it once, so the tests of other languages could not turn it on.
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 WHITENOISE_AUTOREFRESH = True  # Or each test's client would list all static files first.
 

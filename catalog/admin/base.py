@@ -16,6 +16,9 @@ from django.utils.http import urlencode
 
 from catalog.curation.errors import RefusedError
 from catalog.models import Change, ChangeSet, User
+from catalog.models.translations import WithTranslations
+
+from .translations import translation_fields, with_translations
 
 M = TypeVar("M", bound=Model)
 
@@ -77,6 +80,18 @@ class CatalogueAdmin(admin.ModelAdmin[M]):
     list_per_page = 50
     empty_value_display = ""
     show_facets = admin.ShowFacets.NEVER
+
+    def get_fieldsets(self, request: HttpRequest, obj: M | None = None) -> Any:
+        fieldsets = super().get_fieldsets(request, obj)
+        if issubclass(self.model, WithTranslations) and (names := list(translation_fields(self.model))):
+            advice = "Where one is empty, the page in that language shows the text above."
+            return [*fieldsets, ("In other languages", {"fields": names, "description": advice})]
+        return fieldsets
+
+    def get_form(self, request: HttpRequest, obj: M | None = None, change: bool = False, **kwargs: Any) -> Any:
+        if issubclass(self.model, WithTranslations):
+            kwargs["form"] = with_translations(self.form, self.model)
+        return super().get_form(request, obj, change, **kwargs)
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         return super().changelist_view(request, {"title": str(self.opts.verbose_name_plural).capitalize()})

@@ -73,6 +73,8 @@ def _text(name: str, value: Any) -> str:
         return str(_FOREIGN_KEYS[name]._base_manager.filter(pk=value).first() or "(since removed)")
     if name in ("authorships", "credits"):
         return ", ".join(str(Name(*(row[part] for part in NAME_PARTS))) for row in value)
+    if name == "translations":
+        return "; ".join(f"{field} ({code}): {text}" for code, texts in value.items() for field, text in texts.items())
     if name in ("topics", "projects"):
         return "; ".join(_text(column, id_) for row in value for column, id_ in row.items())
     if name in ("links", "attachments", "aliases"):

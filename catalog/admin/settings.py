@@ -17,6 +17,7 @@ from catalog.store.writing import writing
 from .base import announce, editor_of
 from .checklist import STEPS, tick_off
 from .site import admin_site
+from .translations import with_translations
 from .uploads import PictureField
 from .versioned import VersionedForm
 
@@ -53,14 +54,14 @@ class SettingsForm(VersionedForm[SiteSettings]):
 
 @admin_site.page("settings/", "settings", "change_sitesettings")
 def edit_settings(request: HttpRequest) -> HttpResponse:
+    form_class = with_translations(SettingsForm, SiteSettings)
     if request.method != "POST":
-        return admin_site.render(
-            request, "settings.html", "Site settings", form=SettingsForm(instance=SiteSettings.current())
-        )
+        form = form_class(instance=SiteSettings.current())
+        return admin_site.render(request, "settings.html", "Site settings", form=form)
     with transaction.atomic():
         # Creating the row first records even the first save as a change, which other open forms can then detect.
         stored, _ = SiteSettings.objects.select_for_update().get_or_create(pk=1)
-        form = SettingsForm(request.POST, request.FILES, instance=stored)
+        form = form_class(request.POST, request.FILES, instance=stored)
         if not form.is_valid():
             return admin_site.render(request, "settings.html", "Site settings", form=form)
         with writing(ChangeSet.Kind.EDIT, "Changed the site settings", editor_of(request)) as writer:

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 from rest_framework.exceptions import ParseError
 from rest_framework.filters import BaseFilterBackend
 from rest_framework.request import Request
@@ -56,7 +57,7 @@ class NameFilter(BaseFilterBackend):
         return queryset.filter(name_matches(queryset.model, request.query_params.get("name", "")))
 
     def get_schema_operation_parameters(self, view: Any) -> list[dict[str, Any]]:
-        description = "Words of a name in any order, or their starts."
+        description = _("Words of a name in any order, or their starts.")
         schema = {"type": "string"}
         return [{"name": "name", "in": "query", "allowEmptyValue": True, "description": description, "schema": schema}]
 

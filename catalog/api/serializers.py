@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
@@ -61,13 +63,13 @@ class UrlField(serializers.Field[Any, Any, str, Any]):
         return absolute_url(reverse(self._view_name, args=[*self._arguments, value]), self.context["request"])
 
 
-def _text(name: str, help_text: str | None = None) -> serializers.CharField:
+def _text(name: str, help_text: StrOrPromise | None = None) -> serializers.CharField:
     return serializers.CharField(source=f"record.{name}", allow_blank=True, help_text=help_text)
 
 
 class NameSerializer(serializers.Serializer[Name]):
-    slug = serializers.CharField(allow_null=True, help_text="Null for an editor of the volume that a paper is in.")
-    name = serializers.CharField(help_text="As the paper prints it.")
+    slug = serializers.CharField(allow_null=True, help_text=_("Null for an editor of the volume that a paper is in."))
+    name = serializers.CharField(help_text=_("As the paper prints it."))
     given = serializers.CharField(source="name.given", allow_blank=True)
     particle = serializers.CharField(source="name.particle", allow_blank=True)
     family = serializers.CharField(source="name.family")
@@ -99,32 +101,32 @@ class PaperSerializer(serializers.Serializer[PublicPaper]):
     url = UrlField("api-paper")
     html_url = UrlField("paper")
     rdf_url = UrlField("resource", "papers")
-    key = _text("key", "The citation key.")
+    key = _text("key", _("The citation key."))
     type = serializers.ChoiceField([type_.value for type_ in PaperType], source="record.type")
     status = serializers.ChoiceField([status.value for status in Status], source="record.status")
-    title = _text("title", "Plain text.")
-    title_html = _text("title.as_html", "Safe to put in a page. Formulas are MathML.")
+    title = _text("title", _("Plain text."))
+    title_html = _text("title.as_html", _("Safe to put in a page. Formulas are MathML."))
     authors = NameSerializer(many=True)
-    more_authors = serializers.BooleanField(source="record.authors.and_others", help_text="It ends in “et al.”")
+    more_authors = serializers.BooleanField(source="record.authors.and_others", help_text=_("It ends in “et al.”"))
     author_order_uncertain = serializers.BooleanField()
     editors = NameSerializer(many=True)
     year = serializers.IntegerField(source="row.year", allow_null=True)
     month = serializers.IntegerField(source="row.month", allow_null=True)
     day = serializers.IntegerField(source="row.day", allow_null=True)
     venue = TagSerializer(source="row.venue", allow_null=True)
-    container = _text("container", "The journal or book title, as printed.")
-    genre = _text("genre", "A label in place of the type, such as “Bachelor's thesis”.")
-    abstract = _text("abstract", "Plain text.")
+    container = _text("container", _("The journal or book title, as printed."))
+    genre = _text("genre", _("A label in place of the type, such as “Bachelor's thesis”."))
+    abstract = _text("abstract", _("Plain text."))
     selected = serializers.BooleanField(source="row.selected")
     refereed = serializers.BooleanField(source="row.is_refereed")
-    published_version = serializers.CharField(allow_null=True, help_text="For a preprint, that paper's slug.")
+    published_version = serializers.CharField(allow_null=True, help_text=_("For a preprint, that paper's slug."))
     category = TagSerializer(source="row.filed_under", allow_null=True)
     topics = TagSerializer(source="row.topics", many=True)
     projects = TagSerializer(source="row.projects", many=True)
     links = LinkSerializer(source="record.links", many=True)
     files = FileSerializer(many=True)
     extras = serializers.DictField(
-        source="record.extras", child=serializers.CharField(), help_text="Other fields that are public, as imported."
+        source="record.extras", child=serializers.CharField(), help_text=_("Other fields that are public, as imported.")
     )
 
     def get_fields(self) -> dict[str, Any]:

@@ -4,7 +4,6 @@ from drf_spectacular.views import SpectacularAPIView
 from catalog.views.endpoints import any_origin
 
 from . import views
-from .documentation import documentation
 
 
 def _routes(plural: str, viewset: type[views.PublicViewSet]) -> list[URLPattern]:
@@ -20,7 +19,6 @@ def _routes(plural: str, viewset: type[views.PublicViewSet]) -> list[URLPattern]
 
 
 urlpatterns = [
-    path("", documentation, name="api-docs"),
     path("schema/", any_origin(SpectacularAPIView.as_view()), name="api-schema"),
     *_routes("papers", views.Papers),
     *_routes("authors", views.Authors),

@@ -4,6 +4,8 @@ from typing import Any
 
 from django.core.validators import slug_re
 from django.db.models import Prefetch, prefetch_related_objects
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework.exceptions import NotFound
 from rest_framework.filters import BaseFilterBackend
@@ -44,18 +46,23 @@ class PublicViewSet(ReadOnlyModelViewSet[Any]):
         raise NotFound
 
 
-def _documented(serializer: Any, plural: str, singular: str) -> Any:
+def _documented(serializer: Any, plural: str, singular: StrOrPromise, description: StrOrPromise) -> Any:
     listed = {200: serializer(many=True), 400: ProblemSerializer, 404: ProblemSerializer}
     return extend_schema_view(
-        list=extend_schema(summary=plural, responses=listed),
-        retrieve=extend_schema(summary=singular, responses={200: serializer, 404: ProblemSerializer}),
+        list=extend_schema(summary=plural, description=description, responses=listed),
+        retrieve=extend_schema(
+            summary=singular, description=description, responses={200: serializer, 404: ProblemSerializer}
+        ),
     )
 
 
-@_documented(PaperSerializer, "List papers", "One paper")
+@_documented(
+    PaperSerializer,
+    "List papers",
+    _("One paper"),
+    _("Public papers. A preprint and its published version are both here."),
+)
 class Papers(PublicViewSet):
-    """Public papers. A preprint and its published version are both here."""
-
     queryset = Paper.objects.public()
     serializer_class = PaperSerializer
 
@@ -90,19 +97,25 @@ def _public(rows: Sequence[Paper]) -> Iterator[PublicPaper]:
             yield PublicPaper(by_id[paper.id], paper.record, files[paper.id])
 
 
-@_documented(AuthorSerializer, "List authors", "One author")
+@_documented(
+    AuthorSerializer,
+    "List authors",
+    _("One author"),
+    _("People and organisations, by name. With filters, those who wrote the papers that match."),
+)
 class Authors(PublicViewSet):
-    """People and organisations, by name. With filters, those who wrote the papers that match."""
-
     queryset = Author.objects.public().order_by("sort_name", "id")
     serializer_class = AuthorSerializer
     filter_backends = [PaperFilters, NameFilter]
 
 
-@_documented(VenueSerializer, "List venues", "One venue")
+@_documented(
+    VenueSerializer,
+    "List venues",
+    _("One venue"),
+    _("Journals, conferences and other series. With filters, those of the papers that match."),
+)
 class Venues(PublicViewSet):
-    """Journals, conferences and other series. With filters, those of the papers that match."""
-
     queryset = Venue.objects.public().select_related("parent").order_by("slug")
     serializer_class = VenueSerializer
     filter_backends = [PaperFilters, NameFilter]

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from typing import TypeVar
 
+from django.conf import settings
 from django.db.models import Model, Q, QuerySet, Value
 from django.db.models.functions import Lower
 
@@ -36,6 +37,8 @@ def name_matches(model: type[Model], text: str) -> Q:
     condition = Q()
     for word in words:
         in_name = Q(name__icontains=word) | Q(slug__contains=slug_of(word) or word)
+        for code in () if model is Venue else settings.FURTHER_LANGUAGES:
+            in_name |= Q(**{f"translations__{code}__name__icontains": word})
         condition &= in_name | Q(short_name__icontains=word) if model is Venue else in_name
     if model is Venue and words:
         aliases = VenueAlias.objects.filter(kind__in=[Alias.Kind.NAME, Alias.Kind.ACRONYM])

@@ -57,7 +57,7 @@ def _projects(text: str, query: Query) -> list[Suggestion]:
     found = Project.objects.public().filter(name_matches(Project, text))
     return [
         Suggestion(highlighted(project.name, query, Part.REST), project.get_absolute_url(), papers=project.paper_count)
-        for project in found.order_by("-paper_count", "id")[:MAX_NAMES]
+        for project in (each.translated for each in found.order_by("-paper_count", "id")[:MAX_NAMES])
     ]
 
 

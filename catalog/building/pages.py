@@ -7,11 +7,14 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
+from django.conf import settings
 from django.contrib.staticfiles import finders
 from django.http import Http404, HttpRequest
 from django.test import RequestFactory
-from django.urls import Resolver404, resolve, reverse
+from django.urls import Resolver404, resolve
+from django.utils import translation
 
+from catalog.browsing.languages import language_of, prefix_of, root_of
 from catalog.runtime.frames import with_room_for_frames
 from catalog.views.shortcuts import origin
 
@@ -21,6 +24,7 @@ _VIEWS = set(
     project project-picture topics topic own-list stats export feed logo accent sitemap robots""".split()
 )
 _PAGE = re.compile(r"page=([0-9]+)")
+_ALIKE_IN_ALL_LANGUAGES = (".bib", ".ris", ".json", ".ttl")
 
 
 class Place(NamedTuple):
@@ -60,6 +64,11 @@ def render(folder: Path, place: Place) -> set[Place]:
         if found := finders.find(place.path.removeprefix("static/")):
             write(folder, place.file, Path(found).read_bytes())
         return set()
+    with translation.override(language_of(place.path)):
+        return _render_view(folder, place)
+
+
+def _render_view(folder: Path, place: Place) -> set[Place]:
     request = static_request(place)
     try:
         request.resolver_match = match = resolve(request.path_info)
@@ -81,23 +90,26 @@ def render(folder: Path, place: Place) -> set[Place]:
 
 def write_page(folder: Path, file: str, text: str, *, is_relative: bool = True) -> set[Place]:
     """Write a page with its links made relative and its page numbers made files, and return where those lead."""
-    site, prefix = html.escape(origin(static_request(Place("")))), reverse("papers")
+    site, prefix = html.escape(origin(static_request(Place("")))), root_of(settings.LANGUAGE_CODE)
     places = set()
 
     def relink(found: re.Match[str]) -> str:
-        url = urlsplit("/" + html.unescape(found["rest"]))
+        rest = found["rest"]
+        if rest.endswith(_ALIKE_IN_ALL_LANGUAGES):  # These are written once.
+            rest = rest.removeprefix(prefix_of(language_of(rest)))
+        url = urlsplit("/" + html.unescape(rest))
         number = _PAGE.fullmatch(url.query)
         place = Place(unquote(url.path[1:]), int(number[1]) if number else 1)
         if ".." in place.path.split("/") or (found["start"] == 'content="' and not found["site"]):
             return found[0]
         places.add(place)
-        rest = place.link + (f"#{url.fragment}" if url.fragment else "") if number else found["rest"]
+        rest = place.link + (f"#{url.fragment}" if url.fragment else "") if number else rest
         if found["site"] or not is_relative:
             return f"{found['start']}{found['site'] or ''}{prefix}{rest}"
         return found["start"] + ("../" * file.count("/") or "./") + rest
 
     # Text is escaped, so only a real attribute has a quotation mark.
-    starts = r'\b(?:href|src|action|content|data-root)="|<loc>'
+    starts = r'\b(?:href|src|action|content|data-root|data-site)="|<loc>'
     pattern = rf'(?P<start>{starts})(?P<site>{re.escape(site)})?{re.escape(prefix)}(?!/)(?P<rest>[^"<]*)'
     write(folder, file, re.sub(pattern, relink, text))
     return places

@@ -5,10 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from django.template.loader import render_to_string
+from django.utils import translation
 
 from catalog.browsing.filters.table import FACETS, FLAGS
 from catalog.browsing.filters.values import as_parameter
 from catalog.browsing.group_pages.overview import items_of
+from catalog.browsing.languages import prefix_of, site_languages
 from catalog.models import Paper, SiteSettings
 from catalog.publishing.exports import BY_EXTENSION, written
 from catalog.store.reading.records import public_papers
@@ -33,11 +35,15 @@ def write_papers(folder: Path, texts: Path, order: dict[int, int | None]) -> set
         for extension, place in zip(EXTENSIONS, export_places(paper.slug), strict=True):
             write(folder, place.file, b"".join(written([paper.record], BY_EXTENSION[extension].name)))
     listed = {paper.id: paper for paper in papers if order[paper.id] is not None}
+    for language in reversed(site_languages()):  # The items of the first are left for the index.
+        with translation.override(language):
+            items = items_of(listed)
+            for item in items:
+                entry = render_to_string("pages/static_item.html", {"items": [item], "site": site, "is_static": True})
+                places |= write_page(folder, f"{prefix_of(language)}papers/{listed[item.id].slug}/item.html", entry)
     filters = _filter_values(list(listed))
-    for item in items_of(listed):
+    for item in items:
         slug, record = listed[item.id].slug, listed[item.id].record
-        entry = render_to_string("pages/static_item.html", {"items": [item], "site": site, "is_static": True})
-        places |= write_page(folder, f"papers/{slug}/item.html", entry)
         context = {"record": record, "item": item, "filters": filters[item.id], "rank": f"{order[item.id]:07}"}
         context["other_spellings"] = _other_spellings(str(record.creators))
         write(texts, f"{slug}.html", render_to_string("pages/static_text.html", context))

@@ -27,3 +27,11 @@ class WithTranslations(models.Model):
             for name, text in self.translations.get(code, {}).items():
                 setattr(shown, name, text)
         return shown
+
+    def translations_with(self, changes: dict[str, dict[str, str]]) -> dict[str, dict[str, str]]:
+        """Return the translations with some texts set anew. An empty text removes one, and the others stay."""
+        merged = {}
+        for code in sorted(self.translations.keys() | changes.keys()):
+            texts = self.translations.get(code, {}) | changes.get(code, {})
+            merged[code] = {name: text for name, text in texts.items() if text}
+        return {code: texts for code, texts in merged.items() if texts}

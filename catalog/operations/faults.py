@@ -6,26 +6,31 @@ from http import HTTPStatus
 from typing import NamedTuple
 
 from django.db import OperationalError
+from django.utils.translation import gettext_noop
 
 
 class Fault(NamedTuple):
     status: HTTPStatus
-    message: str
+    message: str  # In English, as commands print it. A page translates it.
 
 
 BUSY = Fault(
     HTTPStatus.SERVICE_UNAVAILABLE,
-    "The database is locked by another change, perhaps a long import. Nothing was changed. Try again in a moment.",
+    gettext_noop(
+        "The database is locked by another change, perhaps a long import. Nothing was changed. Try again in a moment."
+    ),
 )
 DISK_FULL = Fault(
     HTTPStatus.INSUFFICIENT_STORAGE,
-    "The disk is full, so this could not be saved. What was saved before is safe. Make room, and try again.",
+    gettext_noop(
+        "The disk is full, so this could not be saved. What was saved before is safe. Make room, and try again."
+    ),
 )
 DISK_REFUSES = Fault(
     HTTPStatus.INSUFFICIENT_STORAGE,
-    "The disk failed to read or write: it may be full, or a quota used up. Make room, and try again.",
+    gettext_noop("The disk failed to read or write: it may be full, or a quota used up. Make room, and try again."),
 )
-UNREACHABLE = Fault(HTTPStatus.SERVICE_UNAVAILABLE, "The database cannot be reached.")
+UNREACHABLE = Fault(HTTPStatus.SERVICE_UNAVAILABLE, gettext_noop("The database cannot be reached."))
 
 _BY_ERRNO = {errno.ENOSPC: DISK_FULL, errno.EDQUOT: DISK_FULL, errno.EFBIG: DISK_FULL}
 _BY_SQLITE_CODE = {

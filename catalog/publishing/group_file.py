@@ -23,7 +23,7 @@ def group_file() -> str:
     members = sorted(
         Author.objects.members(), key=lambda each: (each.position is None, each.position, -each.paper_count)
     )
-    topics = Topic.objects.public().exclude(description="", is_featured=False).order_by("slug")
+    topics = Topic.objects.public().exclude(description="", is_featured=False, translations={}).order_by("slug")
     with_texts = Paper.objects.public().exclude(picture_text="").order_by("key")
     content = schema.GroupFile(
         group=_table(schema.Group, SiteSettings.current()),

@@ -1,12 +1,14 @@
 from collections.abc import Iterator
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 from django import template
 from django.conf import settings
 from django.db import DatabaseError
 from django.urls import reverse
 
-from catalog.browsing.display import markdown
+from catalog.browsing.display import markdown, numbers
+from catalog.browsing.languages import Version, root_of, versions_of
 from catalog.browsing.urls import ListUrl, url_maker
 from catalog.models import Paper, SiteSettings
 
@@ -37,7 +39,7 @@ class ExportLink(NamedTuple):
 def site_identity(context: template.Context) -> SiteSettings:
     """Return the site settings, or their defaults, since the page that tells of a broken database must render too."""
     try:
-        return site if isinstance(site := context.get("site"), SiteSettings) else SiteSettings.current()
+        return (site if isinstance(site := context.get("site"), SiteSettings) else SiteSettings.current()).translated
     except DatabaseError:
         return SiteSettings()
 
@@ -48,6 +50,27 @@ def path(name: str, *arguments: str) -> str:
     return reverse(name, args=arguments)
 
 
+@register.simple_tag(takes_context=True)
+def language_versions(context: template.Context) -> list[Version]:
+    """Return this page in each language, with its filters, for the switch."""
+    request = context.get("request")
+    return versions_of(request.resolver_match, request.GET.urlencode()) if request else versions_of(None, "")
+
+
+@register.simple_tag(takes_context=True)
+def canonical_versions(context: template.Context) -> list[Version]:
+    """Return this page in each language for search engines, if it is one that they are to index."""
+    if not context.get("canonical") or context.get("is_narrowed"):
+        return []
+    return versions_of(context["request"].resolver_match, urlsplit(context["canonical"]).query)
+
+
+@register.simple_tag
+def site_root() -> str:
+    """Return the path that the whole site starts with, which has no language's prefix."""
+    return root_of(settings.LANGUAGE_CODE)
+
+
 @register.simple_tag
 def sparql_url() -> str:
     return reverse("sparql") if settings.SPARQL_ENABLED else ""
@@ -56,12 +79,7 @@ def sparql_url() -> str:
 register.filter("markdown", markdown.as_html)
 register.filter("markdown_as_plain", markdown.as_plain)
 register.filter("first_paragraph", markdown.first_paragraph)
-
-
-@register.filter
-def thousands(number: int) -> str:
-    """Return a number with commas. `intcomma` is too slow for the hundreds of counts on a page."""
-    return f"{number:,}"
+register.filter("thousands", numbers.thousands)
 
 
 @register.filter

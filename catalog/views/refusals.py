@@ -8,11 +8,13 @@ from django.conf import settings
 from django.core.exceptions import DisallowedHost, TooManyFilesSent
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
 from django.views import defaults
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from catalog.bibliography.limits import MAX_IMPORT_BYTES
+from catalog.browsing.display.numbers import thousands
 from catalog.models import Catalogue
 from catalog.operations.faults import fault_behind
 
@@ -24,24 +26,27 @@ def server_error(request: HttpRequest) -> HttpResponse:
     fault = fault_behind(sys.exception())
     if fault is None:
         return defaults.server_error(request)
-    response = _refusal(*fault)
+    response = _refusal(fault.status, _(fault.message))
     response["Retry-After"] = "30"
     return response
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if isinstance(exception, DisallowedHost):
-        message = "This site is not set up for this address. Whoever runs it can name it in PUBSHELF_BASE_URL."
+        message = _("This site is not set up for this address. Whoever runs it can name it in PUBSHELF_BASE_URL.")
     elif isinstance(exception, TooManyFilesSent):
-        message = f"An upload may hold {settings.DATA_UPLOAD_MAX_NUMBER_FILES:,} files. Send them in parts."
+        files = thousands(settings.DATA_UPLOAD_MAX_NUMBER_FILES or 0)
+        message = _("An upload may hold %s files. Send them in parts.") % files
     else:
-        message = "The request is malformed, or too large."
+        message = _("The request is malformed, or too large.")
     return _refusal(HTTPStatus.BAD_REQUEST, message)
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
     """Answer a request that failed the CSRF check."""
-    message = "The form is too old, or cookies are blocked. Nothing was changed. Go back, reload it and send it again."
+    message = _(
+        "The form is too old, or cookies are blocked. Nothing was changed. Go back, reload it and send it again."
+    )
     return _refusal(HTTPStatus.FORBIDDEN, message)
 
 
@@ -55,9 +60,10 @@ class UploadLimitMiddleware:
         length = request.headers.get("Content-Length", "")
         size = int(length) if length.isdecimal() else 0
         if size > settings.MAX_UPLOAD_BYTES:
-            message = f"An upload may hold {MAX_IMPORT_BYTES // 2**20} MB. Nothing was changed. Send it in parts."
+            megabytes = MAX_IMPORT_BYTES // 2**20
+            message = _("An upload may hold %s MB. Nothing was changed. Send it in parts.") % megabytes
         elif size > _MAX_VISITOR_BYTES and not request.user.is_staff:
-            message = "Only an editor may send more than 1 MB. If you are one, log in again."
+            message = _("Only an editor may send more than 1 MB. If you are one, log in again.")
         else:
             return self.get_response(request)
         return _refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, message)

@@ -113,6 +113,11 @@
     else openDialog(control);
   });
 
+  // A list changes its address without loading the header again, and the other language is to show the same list.
+  for (const link of document.querySelectorAll(".languages a")) {
+    for (const type of ["pointerdown", "focus", "click"]) link.addEventListener(type, () => (link.search = location.search));
+  }
+
   function isOver(element, { clientX, clientY }) {
     const box = element.getBoundingClientRect();
     return box.left <= clientX && clientX <= box.right && box.top <= clientY && clientY <= box.bottom;

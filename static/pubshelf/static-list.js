@@ -1,8 +1,10 @@
 // Search and facets for a site without a server, from Pagefind's index. The address holds the state, as it does with one.
 const browser = document.querySelector(".browser");
-const root = new URL(browser.dataset.root, location.href);
+const root = new URL(browser.dataset.root, location.href); // Of the pages in this language.
+const site = new URL(browser.dataset.site, location.href);
 const subject = [...new URLSearchParams(browser.dataset.subject)];
-const words = JSON.parse(browser.dataset.words);
+const words = document.getElementById("words").dataset;
+const inFigures = (count) => count.toLocaleString(document.documentElement.lang);
 const [searchBox, total, found, whole, panel] = ["q", "total", "found", "whole", "facets"].map((id) => document.getElementById(id));
 const PAGE_SIZE = 20;
 const SHORT_LIST = 6;
@@ -20,8 +22,8 @@ function element(tag, properties, ...children) {
 
 async function load() {
   const [pagefind, facets, stopWords] = await Promise.all([
-    import(new URL("pagefind/pagefind.js", root)),
-    ...["facets.json", "stop-words.json"].map(async (name) => (await fetch(new URL(name, root))).json()),
+    import(new URL("pagefind/pagefind.js", site)),
+    ...[new URL("facets.json", root), new URL("stop-words.json", site)].map(async (url) => (await fetch(url)).json()),
   ]);
   await pagefind.filters(); // Only the filters that are loaded get counted.
   return { pagefind, facets, stopWords };
@@ -77,7 +79,7 @@ function changed(state, name, value) {
 function choice(state, name, value, label, count, isMember) {
   const link = element("a", { id: `${name}-${value}`, href: changed(state, name, value) }, element("span", { className: isMember ? "member" : "" }, label));
   Object.assign(link.dataset, { name, value });
-  if (count !== undefined) link.append(" ", element("span", { className: "count" }, count.toLocaleString("en")));
+  if (count !== undefined) link.append(" ", element("span", { className: "count" }, inFigures(count)));
   if (state.has(name, value)) link.ariaCurrent = "true";
   return element("li", {}, link);
 }
@@ -178,7 +180,7 @@ async function show() {
     }
     found.replaceChildren(active ?? "", ...entries);
     [found.hidden, whole.hidden, document.getElementById("open-filters").hidden] = [!active, Boolean(active), !panel.textContent];
-    total.textContent = answer.results.length === 1 ? words.one : words.many.replace("#", answer.results.length.toLocaleString("en"));
+    total.textContent = answer.results.length === 1 ? words.one : words.many.replace("#", inFigures(answer.results.length));
     if (!focused.isConnected) (document.getElementById(focused.id) ?? document.getElementById("results")).focus({ preventScroll: true });
   } catch {
     loading = undefined;

@@ -11,6 +11,8 @@ from catalog.bibliography.record import PaperType
 from catalog.browsing.urls import ListUrl
 from catalog.models.papers import PAPER_TYPES
 
+from .numbers import thousands
+
 HISTOGRAM_YEARS, CHART_YEARS = 30, 40
 MAX_BAR_WIDTH = 0.12
 MAX_SERIES = 6  # As many as pages.css has colours.
@@ -96,7 +98,7 @@ def years_by_type(papers: Mapping[tuple[Any, ...], int], url: ListUrl) -> YearCh
                 target = str(span.url.setting("type", *types))
                 box = *_column(index, len(spans)), percent(1 - below / top), percent(count / top)
                 bars.append(Bar(f"{span.label}, {label}", count, target, *box, f"series-{rank}"))
-    levels = [Tick(f"{level:,}", percent(1 - level / top)) for level in range(0, top + 1, step)]
+    levels = [Tick(thousands(level), percent(1 - level / top)) for level in range(0, top + 1, step)]
     legend = [(label, f"series-{rank}") for rank, label in enumerate(series)]
     rows = [(span, values, total) for span, values, total in reversed(table) if total]
     return YearChart(bars, _year_ticks(spans), levels, legend, rows)

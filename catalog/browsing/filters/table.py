@@ -30,7 +30,7 @@ class Parameter:
 
     name: str
     label: StrOrPromise
-    help_text: str = ""  # This is shown in the API's documentation.
+    help_text: StrOrPromise = ""  # This is shown in the API's documentation.
     column: str = ""  # The path from Paper to the value.
     # The default is that the column has one of the values. Without a column and a condition, it filters nothing.
     condition: Callable[[Values], Q] | None = None
@@ -54,6 +54,8 @@ class Parameter:
             return str(_("yes") if value else _("no"))
         if isinstance(value, Venue):
             return value.label
+        if isinstance(value, Category | Project | Topic):
+            return value.translated.name
         return str(_("Undated") if value is None else self.choices.get(value, value))
 
 
@@ -68,43 +70,43 @@ def _during_membership(values: Values) -> Q:
 # Facets and chips are shown in this order.
 _TABLE = (
     Parameter(
-        "q", _("Search"), 'Words, "phrases", author:, title:, venue: and year:.',
+        "q", _("Search"), _('Words, "phrases", author:, title:, venue: and year:.'),
         condition=lambda values: any_of(search.condition for search in values["q"]),
     ),
     Parameter(
         "match", _("Match"),
-        "Whether `q` needs `all` its words, all in any of their `forms`, or some, with the `best` papers first.",
+        _("Whether `q` needs `all` its words, all in any of their `forms`, or some, with the `best` papers first."),
         choices=MATCHES,
     ),
     Parameter(
-        "year", _("Year"), "A year, or `undated`.", column="year", parse=parse_year, pattern=f"[0-9]{{1,4}}|{UNDATED}",
-        condition=lambda values: conditions.in_years(values["year"]),
+        "year", _("Year"), _("A year, or `undated`."), column="year", parse=parse_year,
+        pattern=f"[0-9]{{1,4}}|{UNDATED}", condition=lambda values: conditions.in_years(values["year"]),
     ),
     Parameter(
-        "from", _("From"), "YYYY or YYYY-MM, inclusive.", parse=parse_month, pattern=_MONTH,
+        "from", _("From"), _("YYYY or YYYY-MM, inclusive."), parse=parse_month, pattern=_MONTH,
         condition=lambda values: any_of(map(conditions.not_before, values["from"])),
     ),
     Parameter(
-        "to", _("To"), "YYYY or YYYY-MM, inclusive.", parse=parse_month, pattern=_MONTH,
+        "to", _("To"), _("YYYY or YYYY-MM, inclusive."), parse=parse_month, pattern=_MONTH,
         condition=lambda values: any_of(map(conditions.not_after, values["to"])),
     ),
     Parameter("type", _("Type"), column="type", choices=PAPER_TYPES),
-    Parameter("category", _("Category"), "A category's slug.", column="filed_under", model=Category),
+    Parameter("category", _("Category"), _("A category's slug."), column="filed_under", model=Category),
     Parameter(
-        "author", _("Author"), "An author's slug.", column="authorships__author", model=Author, condition=_by_authors
+        "author", _("Author"), _("An author's slug."), column="authorships__author", model=Author, condition=_by_authors
     ),
     Parameter("author_match", _("Authors"), choices={"any": _("Any of them"), "all": _("Joint papers")}),
     Parameter(
-        "with_author", _("With"), "The slug of an author whom every paper must have as well.", model=Author,
+        "with_author", _("With"), _("The slug of an author whom every paper must have as well."), model=Author,
         condition=lambda values: conditions.by_authors(values["with_author"], jointly=True),
     ),
-    Parameter("venue", _("Venue"), "A venue's slug.", column="venue", model=Venue),
+    Parameter("venue", _("Venue"), _("A venue's slug."), column="venue", model=Venue),
     Parameter(
-        "topic", _("Topic"), "A topic's slug.", column="topics", model=Topic, visible=Q(is_hidden=False),
+        "topic", _("Topic"), _("A topic's slug."), column="topics", model=Topic, visible=Q(is_hidden=False),
         condition=lambda values: conditions.on_topics(values["topic"]),
     ),
     Parameter(
-        "project", _("Project"), "A project's slug.", column="projects", model=Project, visible=Q(is_hidden=False),
+        "project", _("Project"), _("A project's slug."), column="projects", model=Project, visible=Q(is_hidden=False),
         condition=lambda values: conditions.of_projects(values["project"]),
     ),
     Parameter("status", _("Status"), column="status", choices=STATUSES),
@@ -117,12 +119,13 @@ _TABLE = (
         condition=lambda values: holds_or_not(IS_REFEREED, values["refereed"]),
     ),
     Parameter(
-        "during_membership", _("Written in the group"), "Written while an author was a member.", parse=parse_flag,
+        "during_membership", _("Written in the group"), _("Written while an author was a member."), parse=parse_flag,
         condition=_during_membership,
         is_useful=lambda: Author.objects.filter(is_member=True).exclude(joined=None, left=None).exists(),
     ),
     Parameter(
-        "versions", _("Versions"), "`latest` leaves out a preprint that has a published version, as pages always do.",
+        "versions", _("Versions"),
+        _("`latest` leaves out a preprint that has a published version, as pages always do."),
         choices={"latest": _("Latest only")}, condition=lambda values: Q(is_listed=True),
     ),
     Parameter("sort", _("Sort"), choices=SORTS),

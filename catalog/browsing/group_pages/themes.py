@@ -40,7 +40,7 @@ def cards_of(themes: Iterable[Theme]) -> list[ThemeCard]:
     cards, shown = [], set[str]()
     for theme in themes:  # One paper may be the newest of several themes, and is named only once.
         shown.add(title := next((title for title in titles[theme] if title not in shown), ""))
-        cards.append(ThemeCard(theme, *years.get(theme, (None, None)), title))
+        cards.append(ThemeCard(theme.translated, *years.get(theme, (None, None)), title))
     return cards
 
 

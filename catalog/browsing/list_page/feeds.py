@@ -9,6 +9,7 @@ from xml.sax.xmlreader import AttributesImpl
 from django.template.loader import get_template
 from django.urls import reverse
 from django.utils.feedgenerator import Atom1Feed
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.utils.xmlutils import SimplerXMLGenerator
 
@@ -39,12 +40,13 @@ class _PaperFeed(Atom1Feed):
 
 def atom_feed(listing: Listing, paper_ids: list[int], origin: str) -> Iterator[str]:
     """Yield the feed bit by bit, since it may hold a whole catalogue."""
-    group = _text(SiteSettings.current().name) or _("Publications")
+    group = _text(SiteSettings.current().translated.name) or _("Publications")
     feed_url = origin + str(listing.url.at(reverse("feed")))
     feed = _PaperFeed(
         title=" · ".join(filter(None, [group, _text(listing.description)])),
         link=origin + str(listing.url),
         description="",
+        language=get_language(),
         author_name=group,
         feed_url=feed_url,
         feed_guid=feed_url,

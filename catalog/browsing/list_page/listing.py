@@ -227,4 +227,5 @@ class Listing:
     def description(self) -> str:
         """Return the filters in words, for a title."""
         parts = [f"{chip.label}: {chip.value}" for chip in self.chips]
-        return " · ".join([str(self.subject), *parts] if self.subject else parts)
+        subject = self.subject.translated if isinstance(self.subject, Project | Topic) else self.subject
+        return " · ".join([str(subject), *parts] if subject else parts)

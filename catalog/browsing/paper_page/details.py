@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.utils.formats import date_format
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext
 
 from catalog.bibliography.names import Order
 from catalog.bibliography.record import PaperType, text_fields_except
@@ -75,7 +76,9 @@ class PaperDetails:
         when = self.record.date
         if when is None or when.month is None:
             return str(self.record.year or "")
-        return date_format(date(when.year, when.month, when.day or 1), "j F Y" if when.day else "F Y")
+        # Translators: These are formats of Django's `date` filter: j is the day, F the month's name, and Y the year.
+        form = pgettext("date", "j F Y") if when.day else pgettext("date", "F Y")
+        return date_format(date(when.year, when.month, when.day or 1), form)
 
     @cached_property
     def names(self) -> list[LinkedName]:
@@ -115,11 +118,12 @@ class PaperDetails:
 
     @cached_property
     def topics(self) -> list[Topic]:
-        return sorted(self.paper.topics.filter(is_hidden=False), key=lambda topic: topic.name.casefold())
+        topics = (topic.translated for topic in self.paper.topics.filter(is_hidden=False))
+        return sorted(topics, key=lambda topic: topic.name.casefold())
 
     @cached_property
     def projects(self) -> list[Project]:
-        return list(self.paper.projects.public().order_by("name"))
+        return [project.translated for project in self.paper.projects.public().order_by("name")]
 
     @cached_property
     def versions(self) -> list[Mention]:
@@ -138,7 +142,7 @@ class PaperDetails:
         record = self.record
         facts = [
             Fact(_("Type"), self.kind),
-            Fact(_("Category"), str(self.paper.filed_under or "")),
+            Fact(_("Category"), self.paper.filed_under.translated.name if self.paper.filed_under else ""),
             Fact(_("Journal") if record.type == PaperType.ARTICLE else _("Published in"), record.container),
             Fact(_("Editors"), "" if self.names and not record.authors else str(record.editors)),
             Fact(_("Date"), self.date),

@@ -14,6 +14,7 @@ from catalog.bibliography.names import Name
 from catalog.bibliography.pages import page_ends
 from catalog.bibliography.record import THESIS_TYPES, PaperType
 from catalog.browsing.display.links import identifiers
+from catalog.browsing.languages import in_first_language
 from catalog.formats.table import WRITABLE
 
 from .details import PaperDetails
@@ -50,6 +51,7 @@ class Metadata:
     def __init__(self, details: PaperDetails, origin: str) -> None:
         self._record, self._slug, self._origin = details.record, details.paper.slug, origin
         self.url = origin + details.url
+        self._main_url = origin + in_first_language(details.url)  # One paper is not to be cited or indexed as two.
         self.title = self._record.title.as_plain()
         self._abstract = self._record.abstract.on_one_line().as_plain()
         self._files = [origin + file.url for file in details.files]
@@ -80,7 +82,7 @@ class Metadata:
             ("lastpage", last_page),
             ("arxiv_id", record.arxiv),
             ("keywords", "; ".join(record.keywords)),
-            ("abstract_html_url", self.url),
+            ("abstract_html_url", self._main_url),
             ("pdf_url", self._own_pdf()),
         ]
         return ((name, value) for name, value in tags if value)
@@ -127,7 +129,7 @@ class Metadata:
         orcids = [name.orcid for name in record.creators if name.orcid][:MAX_SIGNPOSTED_AUTHORS]
         formats = [WRITABLE[name] for name in ("bibtex", "ris", "csl-json")]
         return [
-            Signpost("cite-as", doi_url(record.doi) if record.doi else self.url),
+            Signpost("cite-as", doi_url(record.doi) if record.doi else self._main_url),
             Signpost("type", f"https://schema.org/{self._schema_type}"),
             Signpost("type", "https://schema.org/AboutPage"),
             *(Signpost("author", f"https://orcid.org/{orcid}") for orcid in orcids),

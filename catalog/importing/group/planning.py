@@ -15,6 +15,7 @@ from catalog.importing.matching import PlannedPaper
 from catalog.importing.members import BY_NAME, Members, People
 from catalog.importing.tag_names import category_ids, category_key, project_ids
 from catalog.models import Alias, Author, Category, Paper, PaperAlias, Project, Received, SiteSettings, Topic
+from catalog.models.translations import WithTranslations
 from catalog.store.bulk import where_in
 from catalog.store.topics import known_topics
 from catalog.store.updates import MANUAL
@@ -77,6 +78,8 @@ def plan_group(group_file: GroupFile | None, pictures: Pictures, people: People,
     missing: list[str] = []
     for obj, table in _objects(group_file, people):
         values = plain_values(table)
+        if isinstance(obj, WithTranslations) and "translations" in values:
+            values["translations"] = obj.translations_with(values["translations"])
         if isinstance(obj, Author):
             members.enrol(obj)
         elif obj.pk and not isinstance(obj, SiteSettings):  # It was found by a name that may be an earlier one.

@@ -7,6 +7,7 @@ from datetime import date
 from typing import Any
 
 import msgspec
+from django.conf.locale import LANG_INFO
 from django.core.exceptions import ValidationError
 from django.db.models import Model
 from ftfy import guess_bytes
@@ -21,6 +22,7 @@ from catalog.formats.contract import UnreadableFileError
 from catalog.formats.reading import InputFile
 from catalog.importing.choices import PLAIN_CONDITIONS, Meaning, Target
 from catalog.models import Author, Category, Paper, Project, SiteSettings, Topic
+from catalog.models.translations import WithTranslations
 
 MAX_BYTES = 5 * 2**20
 PICTURE_KEYS = {"logo": "site", "photo": "photos", "picture": "pictures"}  # Each with its folder in the storage.
@@ -28,6 +30,8 @@ PICTURE_KEYS = {"logo": "site", "photo": "photos", "picture": "pictures"}  # Eac
 _OUR_TABLE = re.compile(
     rb"^(?:\xef\xbb\xbf)?[ \t]*\[(?:group|\[(?:members|projects)\])\][ \t]*(?:#.*)?\r?$", re.MULTILINE
 )
+
+Translations = dict[str, dict[str, str]]  # Language -> key -> text.
 
 
 class Table(Struct, omit_defaults=True):
@@ -49,6 +53,7 @@ class Group(Table):
     members_changes_wait: bool | None = None
     shows_citation_counts: bool | None = None
     citation_style: str | None = None
+    translations: Translations | None = None
 
 
 class Member(Table):
@@ -66,6 +71,7 @@ class Member(Table):
     links: dict[str, str] | None = None
     selected: list[str] | None = None
     credited: list[str] = []
+    translations: Translations | None = None
 
 
 class ProjectTable(Table):
@@ -80,17 +86,20 @@ class ProjectTable(Table):
     first_year: int | None = None
     last_year: int | None = None
     papers: list[str] = []
+    translations: Translations | None = None
 
 
 class TopicTable(Table):
     name: str
     description: str | None = None
     is_featured: bool | None = field(default=None, name="featured")
+    translations: Translations | None = None
 
 
 class CategoryTable(Table):
     name: str
     papers: list[str] = []
+    translations: Translations | None = None
 
 
 class PaperTable(Table):
@@ -188,7 +197,7 @@ def _check(group_file: GroupFile) -> None:
     for member in group_file.members:
         _check_member(member)
     for table in group_file.tables:
-        for name, value in plain_values(table).items():
+        for name, value in [*plain_values(table).items(), *_checked_translations(table)]:
             try:
                 if "\0" in str(value):
                     raise ValidationError("It holds a null character.")
@@ -206,6 +215,20 @@ def _check(group_file: GroupFile) -> None:
         if len(set(values)) < len(values):
             raise BadValueError(f"It gives one {label} twice.")
     _check_rules(group_file.rules)
+
+
+def _checked_translations(table: Table) -> Iterator[tuple[str, str]]:
+    """Yield each key and text of a table's translations. Raise BadValueError for an unknown language or key."""
+    model = MODELS[type(table)]
+    for code, texts in (getattr(table, "translations", None) or {}).items():
+        assert issubclass(model, WithTranslations)
+        if code.partition("-")[0] not in LANG_INFO or not re.fullmatch(r"[a-z]+(-[a-z0-9]+)*", code):
+            raise BadValueError(f"“{code[:80]}” under translations is no language. Write it as de or pt-br.")
+        for name, text in texts.items():
+            if name not in model.TRANSLATED:
+                raise BadValueError(f"“{name[:80]}” has no translation. These have: {', '.join(model.TRANSLATED)}.")
+            if text:
+                yield name, text
 
 
 def _check_member(member: Member) -> None:

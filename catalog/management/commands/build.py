@@ -58,8 +58,9 @@ def _build_from_files(out: Path, files: list[str], changes: dict[str, str]) -> i
     with TemporaryDirectory() as data:
         changes = changes | {"PUBSHELF_DATA_DIR": data, "DATABASE_URL": "", "PUBSHELF_STORAGE": ""}
         for group_file in (Path(name) for name in files if Path(name).name == "pubshelf.toml"):
-            if (templates := group_file.resolve().parent / "templates").is_dir():
-                (Path(data) / "templates").symlink_to(templates)
+            for own in (group_file.resolve().parent / name for name in ("templates", "locale")):
+                if own.is_dir():
+                    (Path(data) / own.name).symlink_to(own)
         imported = run_pubshelf("import", "--", *files, changes=changes, capture_output=True)
         # The scratch catalogue, and how to undo an import into it, are of no use to the reader.
         for line in (imported.stdout + imported.stderr).splitlines():

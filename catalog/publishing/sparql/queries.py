@@ -6,11 +6,13 @@ import subprocess
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from http import HTTPStatus
 
+from django.utils.translation import gettext_lazy as _
 from filelock import FileLock, Timeout
 
+from catalog.browsing.display.numbers import thousands
 from catalog.formats.rdf.vocabulary import PREFIXES
 
 from .snapshots import ENGINE, current_snapshot, snapshots_folder
@@ -33,23 +35,23 @@ _WAIT_FOR_TURN_SECONDS = 1  # Short, since a waiting query holds one of the thre
 
 _BAD = HTTPStatus.BAD_REQUEST
 _FAULTS = {
-    "length": (HTTPStatus.REQUEST_ENTITY_TOO_LARGE, "A query may have {limits.characters:,} characters."),
-    "count": (_BAD, "Send one query, in the parameter `query`."),
-    "graphs": (_BAD, "There is only the default graph. Leave out default-graph-uri and named-graph-uri."),
-    "syntax": (_BAD, "The query is not valid SPARQL: {detail}"),
-    "evaluation": (_BAD, "The query cannot be answered: {detail}"),
-    "update": (HTTPStatus.FORBIDDEN, "This endpoint is read-only: it takes SELECT, ASK, CONSTRUCT and DESCRIBE."),
-    "service": (HTTPStatus.FORBIDDEN, "SERVICE is not allowed: this endpoint never contacts another."),
-    "not-acceptable": (HTTPStatus.NOT_ACCEPTABLE, "No format in the Accept header suits this kind of query."),
+    "length": (HTTPStatus.REQUEST_ENTITY_TOO_LARGE, _("A query may have %(characters)s characters.")),
+    "count": (_BAD, _("Send one query, in the parameter `query`.")),
+    "graphs": (_BAD, _("There is only the default graph. Leave out default-graph-uri and named-graph-uri.")),
+    "syntax": (_BAD, _("The query is not valid SPARQL: %(detail)s")),
+    "evaluation": (_BAD, _("The query cannot be answered: %(detail)s")),
+    "update": (HTTPStatus.FORBIDDEN, _("This endpoint is read-only: it takes SELECT, ASK, CONSTRUCT and DESCRIBE.")),
+    "service": (HTTPStatus.FORBIDDEN, _("SERVICE is not allowed: this endpoint never contacts another.")),
+    "not-acceptable": (HTTPStatus.NOT_ACCEPTABLE, _("No format in the Accept header suits this kind of query.")),
     "rows": (
         _BAD,
-        "A result may have {limits.rows:,} rows and {limits.result_mb} MB. Use LIMIT and OFFSET, or download the dump.",
+        _("A result may have %(rows)s rows and %(result_mb)s MB. Use LIMIT and OFFSET, or download the dump."),
     ),
-    "memory": (_BAD, "The query needs more than {limits.memory_mb} MB of memory. Make it more selective."),
-    "crash": (_BAD, "The query engine gave up on this query. It may be nested too deeply."),
-    "time": (HTTPStatus.SERVICE_UNAVAILABLE, "The query was stopped at the time limit of {limits.seconds:g} seconds."),
-    "busy": (HTTPStatus.TOO_MANY_REQUESTS, "{limits.at_once} queries may run at once. Try again in a moment."),
-    "changing": (HTTPStatus.SERVICE_UNAVAILABLE, "The data is being brought up to date. Try again in a moment."),
+    "memory": (_BAD, _("The query needs more than %(memory_mb)s MB of memory. Make it more selective.")),
+    "crash": (_BAD, _("The query engine gave up on this query. It may be nested too deeply.")),
+    "time": (HTTPStatus.SERVICE_UNAVAILABLE, _("The query was stopped at the time limit of %(seconds)s seconds.")),
+    "busy": (HTTPStatus.TOO_MANY_REQUESTS, _("%(at_once)s queries may run at once. Try again in a moment.")),
+    "changing": (HTTPStatus.SERVICE_UNAVAILABLE, _("The data is being brought up to date. Try again in a moment.")),
 }
 
 
@@ -59,7 +61,8 @@ class QueryError(Exception):
     def __init__(self, fault: str, detail: str = "") -> None:
         self.status, message = _FAULTS[fault]
         self.is_temporary = fault in ("busy", "changing")
-        super().__init__(message.format(limits=LIMITS, detail=detail))
+        limits = {name: thousands(value) for name, value in asdict(LIMITS).items()}
+        super().__init__(str(message) % {**limits, "detail": detail})
 
 
 @dataclass(frozen=True, slots=True)

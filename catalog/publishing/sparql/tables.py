@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 import pyoxigraph
+from django.utils.translation import gettext as _
 from pyoxigraph import Literal, NamedNode, QueryBoolean, QueryResultsFormat, RdfFormat
 
 from ..linked_data.properties import Value, iri_value
@@ -33,7 +34,7 @@ def result_table(answer: Answer, base: str) -> ResultTable:
     lines = answer.body.count(b"\n")
     if answer.media_type == GRAPH_TYPE:
         triples = ((t.subject, t.predicate, t.object) for t in pyoxigraph.parse(answer.body, RdfFormat.N_TRIPLES))
-        return ResultTable(["Subject", "Property", "Value"], shown(triples), lines, is_graph=True)
+        return ResultTable([_("Subject"), _("Property"), _("Value")], shown(triples), lines, is_graph=True)
     results = pyoxigraph.parse_query_results(answer.body, QueryResultsFormat.TSV)
     if isinstance(results, QueryBoolean):
         return ResultTable(verdict=bool(results))

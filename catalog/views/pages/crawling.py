@@ -6,8 +6,10 @@ from django.core.paginator import InvalidPage, Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
+from django.utils import translation
 from django.views.decorators.http import require_safe
 
+from catalog.browsing.languages import root_of, site_languages
 from catalog.browsing.urls import url_maker
 from catalog.models import Author, Paper, Project, Topic, Venue
 from catalog.views.shortcuts import is_static, origin
@@ -17,14 +19,18 @@ SITEMAP_LIMIT = 50_000  # This is the protocol's limit.
 
 @require_safe
 def robots(request: HttpRequest) -> HttpResponse:
-    context = {"origin": origin(request), "is_static": is_static(request)}
+    context = {"origin": origin(request), "is_static": is_static(request), "roots": [*map(root_of, site_languages())]}
     return render(request, "pages/robots.txt", context, content_type="text/plain; charset=utf-8")
 
 
 @require_safe
 def sitemap(request: HttpRequest) -> HttpResponse:
     """Send the sitemap or, past the limit, an index of its parts."""
-    pages = Paginator(_places(), SITEMAP_LIMIT)
+    places = []
+    for language in site_languages():
+        with translation.override(language):
+            places += _places()
+    pages = Paginator(places, SITEMAP_LIMIT)
     context: dict[str, Any] = {"origin": origin(request)}
     if pages.num_pages > 1 and "page" not in request.GET:
         context["parts"] = pages.page_range

@@ -51,7 +51,7 @@ def theme(request: HttpRequest, kind: str, slug: str) -> HttpResponse:
         return moved(request, found.slug)
     listing = Listing(request.GET, found.get_absolute_url(), found)
     context: dict[str, Any] = {
-        "theme": found,
+        "theme": found.translated,
         "card": cards_of([found])[0],
         "people": people_of(found),
         "listing": listing,

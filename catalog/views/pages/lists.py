@@ -32,7 +32,7 @@ def author(request: HttpRequest, slug: str) -> HttpResponse:
     if person.slug != slug:
         return moved(request, person.slug)
     listing = Listing(request.GET, person.get_absolute_url(), person)
-    context = {"author": person, "network": coauthors(person), "selection": selection_of(person)}
+    context = {"author": person.translated, "network": coauthors(person), "selection": selection_of(person)}
     return _list_page(request, "pages/author.html", listing, section="authors", **context)
 
 
