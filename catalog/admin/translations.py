@@ -37,7 +37,7 @@ class _TranslationsForm(forms.ModelForm[Any]):
         super().__init__(*args, **kwargs)
         for code in settings.FURTHER_LANGUAGES:
             stored = self.instance.translations.get(code, {})
-            self.initial |= {f"{name}_{code}": stored.get(name, "") for name in self.instance.TRANSLATED}
+            self.initial.update({f"{name}_{code}": stored.get(name, "") for name in self.instance.TRANSLATED})
 
     def clean(self) -> dict[str, Any] | None:
         typed = {

@@ -3,6 +3,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from django.conf import settings
+from django.utils.translation import gettext_lazy as _
 from rest_framework.exceptions import ParseError
 from rest_framework.pagination import PageNumberPagination
 from rest_framework.request import Request
@@ -14,6 +15,8 @@ class Paging(PageNumberPagination):
     page_size = 50
     page_size_query_param = "page_size"
     max_page_size = 500
+    page_query_description: Any = _("The number of a page of the list.")
+    page_size_query_description: Any = _("How many results a page has.")
 
     def get_page_number(self, request: Request, paginator: Any) -> int:
         return _number(request, "page", 1, 10**9)

@@ -146,6 +146,13 @@ class AuthorSerializer(serializers.ModelSerializer[Author]):
         model = Author
         fields = read_only_fields = """slug url html_url rdf_url name given particle family suffix is_organisation orcid
             dblp_pid homepage is_member role paper_count""".split()
+        extra_kwargs = {  # The model's own are for editors, and have no translation.
+            "particle": {"help_text": _("Such as “van der”.")},
+            "suffix": {"help_text": _("Such as “Jr.”")},
+            "dblp_pid": {"help_text": _("Such as 12/3456.")},
+            "is_member": {"help_text": _("Of the group, now or in the past.")},
+            "role": {"help_text": _("Such as “PhD student”.")},
+        }
 
 
 class VenueSerializer(serializers.ModelSerializer[Venue]):
@@ -158,6 +165,7 @@ class VenueSerializer(serializers.ModelSerializer[Venue]):
     class Meta:
         model = Venue
         fields = read_only_fields = "slug url html_url rdf_url name short_name kind parent homepage paper_count".split()
+        extra_kwargs = {"short_name": {"help_text": _("Such as “ICPP”.")}}
 
 
 class ProblemSerializer(serializers.Serializer[Any]):

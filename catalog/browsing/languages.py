@@ -1,5 +1,6 @@
 """The site's languages, and where a page is in each. The first has no prefix, and each further one has its own."""
 
+import gettext
 import logging
 from typing import NamedTuple
 
@@ -83,10 +84,10 @@ def versions_of(match: ResolverMatch | None, query: str) -> list[Version]:
 
 
 def warn_of_missing_translations() -> None:
-    """Log each of the site's languages in which its pages would come out in English."""
+    """Log each of the site's languages for which neither Pubshelf nor the data folder has a translation."""
     for language in site_languages():
-        with translation.override(language):
-            is_missing = translation.gettext("Skip to the content") == "Skip to the content"
+        locale = translation.to_locale(language)
+        is_missing = not any(gettext.find("django", folder, [locale]) for folder in settings.LOCALE_PATHS)
         if is_missing and language.partition("-")[0] != "en":
-            path = settings.DATA_DIR / "locale" / translation.to_locale(language) / "LC_MESSAGES" / "django.mo"
+            path = settings.DATA_DIR / "locale" / locale / "LC_MESSAGES" / "django.mo"
             logger.warning("Pubshelf has no translation into “%s”. Put one at %s.", language, path)

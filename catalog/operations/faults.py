@@ -6,31 +6,28 @@ from http import HTTPStatus
 from typing import NamedTuple
 
 from django.db import OperationalError
-from django.utils.translation import gettext_noop
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 
 class Fault(NamedTuple):
     status: HTTPStatus
-    message: str  # In English, as commands print it. A page translates it.
+    message: StrOrPromise
 
 
 BUSY = Fault(
     HTTPStatus.SERVICE_UNAVAILABLE,
-    gettext_noop(
-        "The database is locked by another change, perhaps a long import. Nothing was changed. Try again in a moment."
-    ),
+    _("The database is locked by another change, perhaps a long import. Nothing was changed. Try again in a moment."),
 )
 DISK_FULL = Fault(
     HTTPStatus.INSUFFICIENT_STORAGE,
-    gettext_noop(
-        "The disk is full, so this could not be saved. What was saved before is safe. Make room, and try again."
-    ),
+    _("The disk is full, so this could not be saved. What was saved before is safe. Make room, and try again."),
 )
 DISK_REFUSES = Fault(
     HTTPStatus.INSUFFICIENT_STORAGE,
-    gettext_noop("The disk failed to read or write: it may be full, or a quota used up. Make room, and try again."),
+    _("The disk failed to read or write: it may be full, or a quota used up. Make room, and try again."),
 )
-UNREACHABLE = Fault(HTTPStatus.SERVICE_UNAVAILABLE, gettext_noop("The database cannot be reached."))
+UNREACHABLE = Fault(HTTPStatus.SERVICE_UNAVAILABLE, _("The database cannot be reached."))
 
 _BY_ERRNO = {errno.ENOSPC: DISK_FULL, errno.EDQUOT: DISK_FULL, errno.EFBIG: DISK_FULL}
 _BY_SQLITE_CODE = {

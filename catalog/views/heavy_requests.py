@@ -8,6 +8,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase, QueryDict, StreamingHttpResponse
 from django.urls import ResolverMatch
+from django.utils.translation import gettext as _
 
 from catalog.browsing.filters.filterset import PaperFilter
 from catalog.browsing.filters.values import parse_limit
@@ -79,7 +80,7 @@ def _until_abandoned(chunks: Iterable[bytes]) -> Iterator[bytes]:
 
 
 def _too_many() -> HttpResponse:
-    message = f"The site is busy making other long lists. Try again in {RETRY_SECONDS} seconds."
+    message = _("The site is busy making other long lists. Try again in %s seconds.") % RETRY_SECONDS
     response = refusal(message, HTTPStatus.TOO_MANY_REQUESTS)
     response["Retry-After"] = str(RETRY_SECONDS)
     response["Access-Control-Allow-Origin"] = "*"

@@ -26,7 +26,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
     fault = fault_behind(sys.exception())
     if fault is None:
         return defaults.server_error(request)
-    response = _refusal(fault.status, _(fault.message))
+    response = _refusal(fault.status, str(fault.message))
     response["Retry-After"] = "30"
     return response
 

@@ -1,15 +1,12 @@
 """The built site in a browser, from a plain file server, under a path that the build did not know."""
 
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlencode
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.building.aids import write_files
+from tests.building.aids import serving_folder, write_files
 from tests.processes import Installation
 
 
@@ -18,12 +15,8 @@ def site(tmp_path_factory):
     shelf = Installation.with_catalogue(tmp_path_factory.mktemp("built"))
     shelf.run("import", *write_files(shelf.home / "files"))
     shelf.run("build", "www/some/lab")
-    with ThreadingHTTPServer(
-        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=shelf.home / "www")
-    ) as server:
-        threading.Thread(target=server.serve_forever).start()
-        yield f"http://127.0.0.1:{server.server_port}/some/lab/"
-        server.shutdown()
+    with serving_folder(shelf.home / "www") as server:
+        yield f"{server}/some/lab/"
 
 
 def titles(page):

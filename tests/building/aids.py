@@ -1,7 +1,11 @@
 """A small group's files, and what to check of a built site."""
 
 import re
+import threading
+from contextlib import contextmanager
+from functools import partial
 from html import unescape
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote, urljoin, urlsplit
 
 from tests.pictures import picture
@@ -51,3 +55,14 @@ def links_of(files, name):
         if url.hostname == "lab.example" and url.path != "/teaching/":
             path = unquote(url.path.removeprefix(urlsplit(BASE).path))
             yield f"{path}index.html" if path.endswith("/") or not path else path
+
+
+@contextmanager
+def serving_folder(folder):
+    """Gives the address of a plain file server."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)) as server:
+        threading.Thread(target=server.serve_forever).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
