@@ -36,7 +36,7 @@ benchmark: .venv/.dev
 # After a change to the dependencies. It keeps the pins that there are: empty the file first to upgrade them all.
 constraints:
 	scratch=$$(mktemp -d) && trap 'rm -rf "$$scratch"' EXIT && $(PYTHON) -m venv "$$scratch" && \
-	"$$scratch/bin/pip" --disable-pip-version-check --quiet install --constraint constraints.txt --editable '.[dev,postgres]' && \
+	"$$scratch/bin/pip" --disable-pip-version-check --quiet install --constraint constraints.txt --editable '.[dev,oidc,postgres]' && \
 	{ echo '# Written by `make constraints`.'; "$$scratch/bin/pip" freeze --exclude-editable; } > constraints.txt
 
 $(BIN)/python:
@@ -51,6 +51,6 @@ $(BIN)/python:
 
 .venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing the dependencies and test tools into .venv ..."
-	$(PIP) install --constraint constraints.txt --editable '.[dev,postgres]'
+	$(PIP) install --constraint constraints.txt --editable '.[dev,oidc,postgres]'
 	@$(BIN)/python -m compileall -q catalog config
 	@touch $@ .venv/.run

@@ -25,6 +25,12 @@ def text(name: str, default: str = "") -> str:
     return os.environ.get(name, "").strip() or default
 
 
+def required(name: str, needed_by: str) -> str:
+    if not text(name):
+        raise ImproperlyConfigured(f"{needed_by} is set, so {name} must be set too.")
+    return text(name)
+
+
 def words(name: str) -> list[str]:
     return text(name).replace(",", " ").split()
 
@@ -110,6 +116,16 @@ def mail_url(name: str) -> SplitResult:
     if not unquote(parts.netloc.rpartition("@")[0]).isascii():  # Python's smtplib can send nothing else.
         raise ImproperlyConfigured(f"The name and password in {name} must be ASCII.")
     return parts
+
+
+def issuer(name: str) -> str:
+    """Return the address of an OpenID Connect provider, or "" if it is unset. Its discovery document's will do."""
+    parts = url(name, "https", "http")
+    if parts.scheme == "http" and parts.hostname not in ("localhost", "127.0.0.1", "::1"):
+        raise ImproperlyConfigured(f"{name} must start with https://, unless the provider is on this machine.")
+    if parts.hostname and not find_spec("mozilla_django_oidc"):
+        raise ImproperlyConfigured(f"{name} is set, but Pubshelf was installed without its `oidc` extra.")
+    return parts.geturl().removesuffix("/.well-known/openid-configuration").rstrip("/")
 
 
 def sender(name: str, default: str) -> str:

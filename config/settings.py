@@ -125,6 +125,19 @@ AXES_LOCKOUT_TEMPLATE = "operations/locked_out.html"
 AXES_DISABLE_ACCESS_LOG = True
 AXES_ENABLE_ADMIN = False
 
+# The university's sign-in. The names that begin with OIDC are mozilla-django-oidc's.
+SIGN_IN_ISSUER = environment.issuer("PUBSHELF_OIDC_ISSUER")
+SIGN_IN_NAME = environment.text("PUBSHELF_OIDC_NAME")
+SIGN_IN_ASSUMES_VERIFIED = environment.switch("PUBSHELF_OIDC_ASSUME_VERIFIED", "off")
+OIDC_AUTHENTICATION_CALLBACK_URL = "sign-in-callback"
+OIDC_RP_SIGN_ALGO = "RS256"
+OIDC_USE_PKCE = True
+OIDC_TIMEOUT = 10
+if SIGN_IN_ISSUER:
+    OIDC_RP_CLIENT_ID = environment.required("PUBSHELF_OIDC_CLIENT_ID", "PUBSHELF_OIDC_ISSUER")
+    OIDC_RP_CLIENT_SECRET = environment.required("PUBSHELF_OIDC_CLIENT_SECRET", "PUBSHELF_OIDC_ISSUER")
+    AUTHENTICATION_BACKENDS.append("catalog.views.members.sign_in.Backend")
+
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",

@@ -9,6 +9,7 @@ urlpatterns = [
     URLResolver(LanguagePrefix(), [*site.urlpatterns, path("api/v1/", documentation, name="api-docs")]),
     *site.untranslated_patterns,
     path("admin/", admin_site.urls),
+    path("me/", include("catalog.views.members.urls")),
     path("api/v1/", include("catalog.api.urls")),
 ]
 

@@ -2,10 +2,12 @@
 
 from . import (
     authors,
+    contributions,
     following,
     following_inbox,
     history,
     imports,
+    member_accounts,
     papers,
     publishing,
     review,
@@ -17,10 +19,12 @@ from . import (
 
 __all__ = [
     "authors",
+    "contributions",
     "following",
     "following_inbox",
     "history",
     "imports",
+    "member_accounts",
     "papers",
     "publishing",
     "review",

@@ -1,4 +1,3 @@
-import re
 from typing import Any
 
 from django import forms
@@ -12,7 +11,6 @@ from django.utils.html import format_html
 
 from catalog import tasks
 from catalog.bibliography.folding import folded_words, tidy
-from catalog.bibliography.identifiers import parse_orcid
 from catalog.bibliography.limits import MAX_NAME_CHARS, BadValueError
 from catalog.bibliography.name_parsing import parse_name
 from catalog.bibliography.names import Name
@@ -26,7 +24,7 @@ from catalog.models.tags import MARKDOWN_HELP
 from .base import CatalogueAdmin, admin_url, attempt, editor_of, ids_in, redirect_action
 from .merging import add_merge_page
 from .paper_fields import name_as_typed
-from .profile_fields import LinksField, offer_own_papers
+from .profile_fields import DblpField, LinksField, OrcidField, offer_own_papers
 from .site import admin_site
 from .uploads import PictureField
 from .versioned import VersionedForm
@@ -55,8 +53,8 @@ class AuthorForm(VersionedForm[Author]):
         widget=forms.CheckboxSelectMultiple({"class": "scrolling"}),
         help_text="Their page opens with these.",
     )
-    orcid = forms.CharField(label="ORCID iD", required=False)
-    dblp_pid = forms.CharField(label="dblp pid", required=False, help_text="Such as 12/3456, or the page's address.")
+    orcid = OrcidField(label="ORCID iD", required=False)
+    dblp_pid = DblpField(label="dblp pid", required=False, help_text="Such as 12/3456, or the page's address.")
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -72,20 +70,6 @@ class AuthorForm(VersionedForm[Author]):
             return [name for line in self.cleaned_data["spellings"].splitlines() if (name := parse_name(line))]
         except BadValueError as error:
             raise forms.ValidationError(str(error)) from None
-
-    def clean_orcid(self) -> str:
-        typed = self.cleaned_data["orcid"]
-        if typed and not parse_orcid(typed):
-            raise forms.ValidationError("This is no ORCID iD: it needs 16 digits, of which the last checks the others.")
-        return parse_orcid(typed)
-
-    def clean_dblp_pid(self) -> str:
-        found = re.fullmatch(
-            r"(?:(?:.*/pid/)?(\w{1,10}/[\w-]{1,80})(?:\.\w+)?)?", self.cleaned_data["dblp_pid"], re.ASCII
-        )
-        if found is None:
-            raise forms.ValidationError("A dblp pid looks like 12/3456.")
-        return found[1] or ""
 
     def clean(self) -> dict[str, Any] | None:
         for part in ("family", "given", "particle", "suffix"):
@@ -107,10 +91,10 @@ def filter_by_name(words: str, queryset: QuerySet[Author]) -> QuerySet[Author]:
 class AuthorAdmin(CatalogueAdmin[Author]):
     form = AuthorForm
     formfield_overrides = {models.TextField: {"widget": forms.TextInput({"class": "vTextField"})}}
-    readonly_fields = ("papers",)
+    readonly_fields = ("papers", "account")
     fieldsets = (
         (None, {"fields": ("given", "family", ("particle", "suffix"), "is_organisation", "papers")}),
-        ("In the group", {"fields": ("is_member", "role", "position", ("joined", "left"))}),
+        ("In the group", {"fields": ("is_member", "role", "position", ("joined", "left"), "account")}),
         ("Their page", {"fields": ("photo", "bio", "homepage", "orcid", "dblp_pid", "links", "selection")}),
         ("Other names", {"fields": ("spellings", "former_name", "replaces_printed_name", "rekey", "version_shown")}),
     )
@@ -146,6 +130,9 @@ class AuthorAdmin(CatalogueAdmin[Author]):
         split = reverse("admin:split-author", args=[author.pk])
         links = '<a href="{}">{} in all</a> · <a href="{}">Some are someone else’s: split</a>'
         return format_html(links, listing, author.authorships.count(), split)
+
+    def account(self, author: Author) -> str:
+        return format_html('<a href="{}">Invite members to keep their own papers</a>', reverse("admin:member-accounts"))
 
     def save_model(self, request: HttpRequest, obj: Author, form: Any, change: bool) -> None:
         data = form.cleaned_data

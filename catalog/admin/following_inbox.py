@@ -11,7 +11,10 @@ from django.views.decorators.http import require_POST
 
 from catalog.following import inbox
 from catalog.following.results import last_results
-from catalog.models import Catalogue, ImportJob, Offer, Subscription, User
+from catalog.members.offers import tell_members
+from catalog.members.ownership import member_of
+from catalog.members.reviewing import review_of
+from catalog.models import Catalogue, Contribution, ImportJob, Offer, Subscription, User
 from catalog.store.locks import exclusively
 
 from .base import announce, editor_of, ids_in
@@ -45,12 +48,17 @@ def show_inbox(request: HttpRequest) -> HttpResponse:
     labels = {result.subscription.pk: result.label for result in results}
     listed = offers.order_by("-year", "id").prefetch_related(Prefetch("subscriptions", Subscription.objects.only("id")))
     page = Paginator(listed, OFFERS_PER_PAGE).get_page(request.GET.get("page"))
+    waiting = Contribution.objects.waiting().select_related("user").order_by("id")
+    proposed = waiting.for_inbox()
     return admin_site.render(
         request,
         "following/inbox.html",
         "Inbox",
         page=page,
         offers=[(offer, [labels.get(followed.pk, "") for followed in offer.subscriptions.all()]) for offer in page],
+        reviews=[review_of(contribution) for contribution in proposed[:OFFERS_PER_PAGE]],
+        proposed=proposed.count(),
+        opinions=[(each, member_of(each.user) or each.user) for each in waiting.exclude(offer_token="")],
         latest=offers.aggregate(latest=Max("id"))["latest"],
         results=results,
         failures=[result for result in results if result.subscription.error],
@@ -71,11 +79,13 @@ def _answer(request: HttpRequest, offers: QuerySet[Offer]) -> HttpResponse | Non
             if not chosen:
                 messages.warning(request, "That offer has been answered already, or has changed.")
             elif button.startswith("reject"):
-                announce(request, inbox.reject(chosen, editor_of(request)))
+                announce(request, rejection := inbox.reject(chosen, editor_of(request)))
+                tell_members(chosen, rejection, is_taken=False)
             elif len(chosen) > OFFERS_PER_PAGE:
                 return _accept_as_job(request, chosen)
             else:
-                announce(request, inbox.accept(chosen, editor_of(request), as_candidate=button == "same"))
+                announce(request, taking := inbox.accept(chosen, editor_of(request), as_candidate=button == "same"))
+                tell_members(chosen, taking, is_taken=True)
     return None
 
 

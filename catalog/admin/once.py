@@ -13,6 +13,7 @@ from django.db import OperationalError
 from django.http import HttpRequest, HttpResponseRedirect
 from django.http.response import HttpResponseBase
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from catalog.models import Submission
 from catalog.store.locks import exclusively
@@ -36,7 +37,7 @@ def once(view: View) -> View:
         with exclusively(f"form-{fingerprint[:2]}"):
             recent = timezone.now() - REPEAT_WITHIN
             if first := Submission.objects.filter(pk=fingerprint, at__gte=recent).first():
-                messages.info(request, "That was sent twice, and done once.")
+                messages.info(request, _("That was sent twice, and done once."))
                 return HttpResponseRedirect(first.location)
             response = view(request, *args, **kwargs)
             if isinstance(response, HttpResponseRedirect):

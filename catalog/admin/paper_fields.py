@@ -4,6 +4,7 @@ import re
 from typing import Any, NamedTuple
 
 from django import forms
+from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
 from catalog.bibliography.byline_parsing import parse_byline
@@ -72,7 +73,7 @@ class TitleField(AbstractField):
     def from_text(self, text: str) -> RichText:
         if title := LatexReader().title(_with_tildes(text)):
             return title
-        raise BadValueError("A paper needs a title.")
+        raise BadValueError(_("A paper needs a title."))
 
 
 class DateField(TypedField):
@@ -82,9 +83,9 @@ class DateField(TypedField):
     def from_text(self, text: str) -> PartialDate | None:
         date = parse_date(text)
         if text and (date is None or is_ambiguous(text)):
-            raise BadValueError("Write it as 2024, 2024-05 or 2024-05-17.")
+            raise BadValueError(_("Write it as 2024, 2024-05 or 2024-05-17."))
         if date and len(re.findall(r"\d+|[^\W\d]{3,}", text)) > len(date.parts):  # Only a part of it is valid.
-            raise BadValueError("There is no such date. Write it as 2024, 2024-05 or 2024-05-17.")
+            raise BadValueError(_("There is no such date. Write it as 2024, 2024-05 or 2024-05-17."))
         return date
 
 
@@ -94,9 +95,9 @@ class ExtrasField(TypedField):
 
     def from_text(self, text: str) -> dict[str, str]:
         lines = [line.partition("=") for line in text.split("\n") if line.strip()]
-        if not all(equals for _, equals, _ in lines):
+        if not all(equals for _name, equals, _value in lines):
             raise BadValueError("Write each line as name = value.")
-        return {field_name(name): tidy(value) for name, _, value in lines if tidy(value)}
+        return {field_name(name): tidy(value) for name, _equals, value in lines if tidy(value)}
 
 
 class TypedByline(NamedTuple):
@@ -142,5 +143,5 @@ class BylineField(TypedField):
             return byline
         if all(Author.objects.filter(name_key=name.key).exists() for name in byline):
             return byline
-        self.doubts += (f"“{line}” was taken for one person. If they are two, give each a row.",)
+        self.doubts += (_("“%(line)s” was taken for one person. If they are two, give each a row.") % {"line": line},)
         return as_one_name

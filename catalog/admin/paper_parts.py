@@ -5,12 +5,14 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
+from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest
 from django.utils.datastructures import MultiValueDict
+from django.utils.translation import gettext as _
 
 from catalog.bibliography.limits import MAX_PDF_BYTES
 from catalog.bibliography.links import Link, LinkKind, clean_web_url
-from catalog.formats.pdf.files import NOT_A_PDF, TOO_LARGE, has_pdf_header
+from catalog.formats.pdf.files import has_pdf_header
 from catalog.models import Attachment, Paper, PaperLink
 from catalog.store.pdfs import free_names
 
@@ -93,6 +95,15 @@ class LinkInline(PartOfPaper):
     can_delete = False
 
 
+def check_pdf(file: "UploadedFile[bytes]") -> None:
+    """Raise ValidationError if an upload is too large, or is no PDF."""
+    if (file.size or 0) > MAX_PDF_BYTES:
+        raise forms.ValidationError(_("A PDF may hold %(size)s MB.") % {"size": MAX_PDF_BYTES // 2**20})
+    if not has_pdf_header(file.read(1024)):
+        raise forms.ValidationError(_("This file is not a PDF, whatever its name says."))
+    file.seek(0)
+
+
 class AttachmentForm(RebasingForm[Attachment]):
     file = forms.FileField(label="PDF", max_length=150, widget=KeepingFileInput({"accept": ".pdf,application/pdf"}))
     name = forms.SlugField(
@@ -105,11 +116,7 @@ class AttachmentForm(RebasingForm[Attachment]):
     def clean_file(self) -> Any:
         file = self.cleaned_data["file"]
         if "file" in self.changed_data:
-            if file.size > MAX_PDF_BYTES:
-                raise forms.ValidationError(TOO_LARGE)
-            if not has_pdf_header(file.read(1024)):
-                raise forms.ValidationError(NOT_A_PDF)
-            file.seek(0)
+            check_pdf(file)
         return file
 
 

@@ -1,12 +1,32 @@
-"""The form fields of a member's links and of their own selection of papers."""
+"""The form fields of a member's identifiers and links, and of their own selection of papers."""
 
+import re
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext as _
 
+from catalog.bibliography.identifiers import parse_orcid
 from catalog.bibliography.links import clean_web_url
 from catalog.browsing.lookups import by_slug
 from catalog.models import Author, Paper
+
+
+class OrcidField(forms.CharField):
+    def clean(self, value: Any) -> str:
+        typed = super().clean(value)
+        if typed and not parse_orcid(typed):
+            message = _("This is no ORCID iD: it needs 16 digits, of which the last checks the others.")
+            raise forms.ValidationError(message)
+        return parse_orcid(typed)
+
+
+class DblpField(forms.CharField):
+    def clean(self, value: Any) -> str:
+        found = re.fullmatch(r"(?:(?:.*/pid/)?(\w{1,10}/[\w-]{1,80})(?:\.\w+)?)?", super().clean(value), re.ASCII)
+        if found is None:
+            raise forms.ValidationError(_("A dblp pid looks like 12/3456."))
+        return found[1] or ""
 
 
 class LinksField(forms.CharField):
@@ -25,7 +45,8 @@ class LinksField(forms.CharField):
         for line in filter(str.strip, super().clean(value).splitlines()):
             *label, url = line.split()
             if not clean_web_url(url):
-                raise forms.ValidationError(f"“{line[:80]}” must end in an address that starts with https://.")
+                message = _("“%(line)s” must end in an address that starts with https://.")
+                raise forms.ValidationError(message % {"line": line[:80]})
             links.append([" ".join(label).rstrip(":"), clean_web_url(url)])
         return links
 

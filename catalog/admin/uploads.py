@@ -6,6 +6,7 @@ from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
 
 from catalog.store import pictures, waiting_files
 
@@ -13,6 +14,7 @@ from catalog.store import pictures, waiting_files
 class KeepingFileInput(forms.FileInput):
     """A file input that shows each upload as a ticked checkbox, and reuses it until another file is chosen."""
 
+    frame_template = "admin/widgets/file.html"
     uploads: "list[UploadedFile[bytes]]" = []
 
     def value_from_datadict(self, data: Any, files: Any, name: str) -> Any:
@@ -33,9 +35,10 @@ class KeepingFileInput(forms.FileInput):
             "name": name,
             "input": super().render(name, value, attrs, renderer),
             "kept": [(upload.name, waiting_files.keep(upload)) for upload in self.uploads if not is_refused],
+            "has_value": isinstance(value, str) and bool(value),
             "stored": value if getattr(value, "instance", None) and value else None,
         }
-        return render_to_string("admin/widgets/file.html", context | self.more_context(name))
+        return render_to_string(self.frame_template, context | self.more_context(name))
 
     def more_context(self, name: str) -> dict[str, Any]:
         return {}
@@ -77,4 +80,5 @@ class PictureField(forms.ImageField):
         try:
             return pictures.for_visitors(picture, self.folder)
         except pictures.UNREADABLE:
-            raise forms.ValidationError("This picture is damaged or too large. Save it again as JPEG or PNG.") from None
+            message = _("This picture is damaged or too large. Save it again as JPEG or PNG.")
+            raise forms.ValidationError(message) from None

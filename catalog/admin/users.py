@@ -9,7 +9,8 @@ from django.contrib.auth.forms import UserChangeForm
 from django.contrib.auth.models import Group
 from django.http import HttpRequest
 
-from catalog.models import User
+from catalog.members.ownership import member_of
+from catalog.models import Author, User
 
 from .site import admin_site
 from .versioned import VersionedForm
@@ -24,6 +25,22 @@ def _includes_every_administrator(ids: list[int]) -> bool:
 
 
 class AccountForm(VersionedForm[User], UserChangeForm[User]):
+    member = forms.ModelChoiceField(
+        Author.objects.members(), required=False, help_text="The account may change this member's profile and papers."
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        member = member_of(self.instance)
+        self.initial["member"] = member and member.pk
+
+    def save(self, commit: bool = True) -> User:
+        if "member" in self.changed_data:
+            self.instance.author_id = self.cleaned_data["member"] and self.cleaned_data["member"].pk
+        if {"email", "may_use_sign_in"} & set(self.changed_data):
+            self.instance.sign_in_subject = ""
+        return super().save(commit)
+
     def clean(self) -> dict[str, Any] | None:
         keeps_rights = all(self.cleaned_data.get(right) for right in _RIGHTS)
         if not keeps_rights and _includes_every_administrator([self.instance.pk]):
@@ -34,7 +51,11 @@ class AccountForm(VersionedForm[User], UserChangeForm[User]):
 @admin.register(User, site=admin_site)
 class AccountAdmin(UserAdmin[User]):
     form = AccountForm
-    fieldsets = (*(UserAdmin.fieldsets or ()), ("Mail", {"fields": ("wants_digest", "version_shown")}))
+    fieldsets = (
+        *(UserAdmin.fieldsets or ()),
+        ("Member and sign-in", {"fields": ("member", "may_use_sign_in")}),
+        ("Mail", {"fields": ("wants_digest", "version_shown")}),
+    )
 
     def get_deleted_objects(
         self, objs: Any, request: HttpRequest

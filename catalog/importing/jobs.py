@@ -10,7 +10,7 @@ from django.db import OperationalError, transaction
 from django.db.models import QuerySet
 
 from catalog.formats.reading import ImportTooLargeError
-from catalog.models import Attachment, ImportFile, ImportJob, Source
+from catalog.models import Attachment, Contribution, ImportFile, ImportJob, Source
 from catalog.store.bulk import where_in
 from catalog.store.locks import TakenError
 
@@ -184,7 +184,7 @@ def _delete(files: QuerySet[ImportFile]) -> None:
     names = set(files.values_list("file", flat=True))
     files.delete()
     # A PDF is stored once, for all the imports and papers that have it.
-    for model in (ImportFile, Attachment):
-        names.difference_update(where_in(model.objects.values_list("file", flat=True), "file", list(names)))
+    for model, column in ((ImportFile, "file"), (Attachment, "file"), (Contribution, "pdf")):
+        names.difference_update(where_in(model.objects.values_list(column, flat=True), column, list(names)))
     for name in names:
         transaction.on_commit(partial(default_storage.delete, name))

@@ -36,7 +36,7 @@ class Contribution(models.Model):
     title = models.TextField(blank=True)  # The paper's, as the member knew it.
     paper_id = models.PositiveBigIntegerField(null=True)  # Not a foreign key: see store.successors.
     offer_token = models.CharField(max_length=32, blank=True)
-    values = models.JSONField(default=dict)  # members.paper_values.PaperValues or members.profiles.ProfileValues
+    values = models.JSONField(default=dict)  # A PaperChange or FieldChanges of members.changes.
     pdf = models.FileField(upload_to="papers", max_length=200, blank=True)
     note = models.TextField(blank=True)  # From the member to the editors.
     sent_at = models.DateTimeField(default=timezone.now)

@@ -9,7 +9,7 @@ from catalog.bibliography.names import Name
 from catalog.models import Alias, Author, AuthorAlias
 
 
-def other_names(**of_authors: bool) -> list[tuple[int, Name]]:
+def other_names(**of_authors: int) -> list[tuple[int, Name]]:
     """Return each other spelling with its author's id, of the authors who fit a filter such as `is_member=True`."""
     aliases = AuthorAlias.objects.filter(kind=Alias.Kind.NAME, **{f"owner__{n}": v for n, v in of_authors.items()})
     labels = aliases.exclude(label="").order_by("id").values_list("owner_id", "label")

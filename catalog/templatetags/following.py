@@ -4,19 +4,19 @@ from django import template
 
 from catalog.following.inbox import is_stale
 from catalog.following.results import last_results
-from catalog.models import Offer, Paper
+from catalog.models import Contribution, Offer, Paper
 
 register = template.Library()
 
 
 @register.simple_tag
 def inbox_count() -> int:
-    return Offer.objects.count()
+    return Offer.objects.count() + Contribution.objects.for_inbox().count()
 
 
 @register.simple_tag
 def inbox_badge() -> str:
-    """Return the number of offers, or a dot where the catalogue has changed since they were counted."""
+    """Return the number of offers and proposals, or a dot where the catalogue has changed since they were counted."""
     return "•" if is_stale() else str(inbox_count() or "")
 
 

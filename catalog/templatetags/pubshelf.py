@@ -10,7 +10,8 @@ from django.urls import reverse
 from catalog.browsing.display import markdown, numbers
 from catalog.browsing.languages import Version, root_of, versions_of
 from catalog.browsing.urls import ListUrl, url_maker
-from catalog.models import Paper, SiteSettings
+from catalog.members.ownership import owns
+from catalog.models import Author, Paper, SiteSettings
 
 register = template.Library()
 
@@ -74,6 +75,17 @@ def site_root() -> str:
 @register.simple_tag
 def sparql_url() -> str:
     return reverse("sparql") if settings.SPARQL_ENABLED else ""
+
+
+@register.simple_tag
+def university_sign_in() -> dict[str, str] | None:
+    """Return the address and name of the university's sign-in, if it is set up."""
+    return {"url": reverse("sign-in"), "name": settings.SIGN_IN_NAME} if settings.SIGN_IN_ISSUER else None
+
+
+@register.filter
+def has_paper(member: Author, paper: Paper) -> bool:
+    return owns(member, paper.pk)
 
 
 register.filter("markdown", markdown.as_html)

@@ -16,6 +16,10 @@ from catalog.models import User
 from catalog.operations import links
 from catalog.store.locks import exclusively
 
+from .members.access import home_of
+
+PASSWORD_BACKEND = "django.contrib.auth.backends.ModelBackend"
+
 
 class AdministratorForm(UserCreationForm[User]):
     class Meta(UserCreationForm.Meta):
@@ -27,11 +31,10 @@ def first_administrator(request: HttpRequest) -> HttpResponse:
     with exclusively("first-administrator"):  # Otherwise two requests at once could both use the link.
         if not links.may_create_administrator(request.GET.get("token", "")):
             advice = "While there is no administrator, “pubshelf serve” prints a new one each time it starts."
-            user = User.objects.filter(username=request.POST.get("username", "")).first()
-            return _log_in_again(request, user, "password1") or _expired(request, advice)
+            return log_in_again(request, named_in_form(request), "password1") or _expired(request, advice)
         form = AdministratorForm(request.POST or None, instance=User(is_staff=True, is_superuser=True))
         if form.is_valid():
-            return _log_in(request, form.save())
+            return log_in(request, form.save())
     return _page(request, "Create the first administrator", form=form, button="Create and log in")
 
 
@@ -42,25 +45,29 @@ def new_password(request: HttpRequest) -> HttpResponse:
         user = links.whose_password(token)
         if user is None:
             advice = "Whoever runs the server can make a new one with “pubshelf login-link”."
-            return _log_in_again(request, links.named_in(token), "new_password1") or _expired(request, advice)
+            return log_in_again(request, links.named_in(token), "new_password1") or _expired(request, advice)
         form = SetPasswordForm(user, request.POST or None)
         if form.is_valid():
-            return _log_in(request, form.save())
+            return log_in(request, form.save())
     return _page(request, f"A new password for {user.username}", form=form, button="Save and log in")
 
 
-def _log_in(request: HttpRequest, user: User) -> HttpResponse:
-    login(request, user, backend="django.contrib.auth.backends.ModelBackend")
-    return redirect("admin:index")
+def log_in(request: HttpRequest, user: User) -> HttpResponse:
+    login(request, user, backend=PASSWORD_BACKEND)
+    return redirect(home_of(user))
 
 
-def _log_in_again(request: HttpRequest, user: User | None, password_field: str) -> HttpResponse | None:
+def named_in_form(request: HttpRequest) -> User | None:
+    return User.objects.filter(username=request.POST.get("username", "").replace("\0", "")).first()
+
+
+def log_in_again(request: HttpRequest, user: User | None, password_field: str) -> HttpResponse | None:
     """Log in the second request of a double click, which finds the link used but has the new password."""
     password = request.POST.get(password_field)
     if not (user and user.last_login and timezone.now() - user.last_login < REPEAT_WITHIN):
         return None
     if password and authenticate(request, username=user.username, password=password):
-        return _log_in(request, user)
+        return log_in(request, user)
     return None
 
 

@@ -62,8 +62,8 @@ class UploadLimitMiddleware:
         if size > settings.MAX_UPLOAD_BYTES:
             megabytes = MAX_IMPORT_BYTES // 2**20
             message = _("An upload may hold %s MB. Nothing was changed. Send it in parts.") % megabytes
-        elif size > _MAX_VISITOR_BYTES and not request.user.is_staff:
-            message = _("Only an editor may send more than 1 MB. If you are one, log in again.")
+        elif size > _MAX_VISITOR_BYTES and not request.user.is_authenticated:
+            message = _("Only an editor or a member may send more than 1 MB. If you are one, log in again.")
         else:
             return self.get_response(request)
         return _refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, message)

@@ -10,7 +10,8 @@ from django.urls import reverse
 
 from catalog.browsing.lookups import by_slug
 from catalog.browsing.paging import Paging
-from catalog.models import Author, Paper, Project, Topic, Venue
+from catalog.members.ownership import member_of
+from catalog.models import Author, Paper, Project, Topic, User, Venue
 from catalog.publishing.site_url import base_url
 
 KINDS: dict[str, Any] = {"papers": Paper, "authors": Author, "venues": Venue, "projects": Project, "topics": Topic}
@@ -27,6 +28,12 @@ def public_object_or_404(kind: str, slug: str) -> Any:
 def is_editor(request: HttpRequest) -> bool:
     """Tell whether the request may see hidden papers. A visitor's leaves the session alone, and so stays cacheable."""
     return settings.SESSION_COOKIE_NAME in request.COOKIES and request.user.has_perm("catalog.view_paper")
+
+
+def logged_in_member(request: HttpRequest) -> Author | None:
+    """Return the member who is logged in, if one is. Like `is_editor`, this leaves a visitor's session alone."""
+    has_session = settings.SESSION_COOKIE_NAME in request.COOKIES
+    return member_of(request.user) if has_session and isinstance(request.user, User) else None
 
 
 def is_static(request: HttpRequest) -> bool:
@@ -60,6 +67,7 @@ def render_page(
         "canonical": site + canonical,
         "paging": paging,
         "is_editor": is_editor(request),
+        "logged_in_member": logged_in_member(request),
         "is_static": is_static(request),
     }
     return render(request, template, context | {"is_narrowed": bool(paging and not is_plain)})

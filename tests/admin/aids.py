@@ -27,7 +27,7 @@ class Form(HTMLParser):
 
     def handle_data(self, text):
         if self.open and self.lasttag == "textarea":
-            self.data[self.open] = text.removeprefix("\n").replace("\n", "\r\n")
+            self.data[self.open] = text.removeprefix("\n").replace("\r\n", "\n").replace("\n", "\r\n")
 
     def handle_endtag(self, tag):
         self.open = None if tag in ("select", "textarea") else self.open

@@ -1,14 +1,30 @@
-"""Every address of the admin, as a visitor, as staff without rights and as an editor."""
+"""Every address of the admin, as a visitor, as a member, as staff without rights and as an editor."""
 
 import re
 
 import pytest
 from django.contrib.auth.models import Group
+from django.core.files.base import ContentFile
 from django.urls import URLResolver
 
 from catalog.admin.site import admin_site
-from catalog.models import Author, ChangeSet, ImportFile, ImportJob, Paper, Project, Subscription, Topic, User, Venue
+from catalog.members.accounts import invite
+from catalog.members.changes import PaperChange
+from catalog.models import (
+    Author,
+    ChangeSet,
+    Contribution,
+    ImportFile,
+    ImportJob,
+    Paper,
+    Project,
+    Subscription,
+    Topic,
+    User,
+    Venue,
+)
 from tests.catalogue_state import entry, everything
+from tests.following.aids import add_member
 
 # What anyone who may log in can open, and what only an administrator can.
 FOR_ALL_STAFF = ("", "login/", "logout/", "password_change/", "password_change/done/", "jsi18n/", "logged-in/")
@@ -32,6 +48,9 @@ def addresses(add_bibtex, editor):
 
     Subscription.objects.create(kind="file", name="group.bib", address="https://example.org/group.bib")
     models |= {"subscription": Subscription, "group": Group, "user": User}
+    pdf = ContentFile(b"%PDF-", "sent.pdf")
+    Contribution.objects.create(kind="claim", user=editor, values=PaperChange().to_json(), pdf=pdf)
+    models |= {"proposals": Contribution}
 
     def filled(route):
         model = next((model for word, model in models.items() if word in route), Paper)
@@ -79,3 +98,17 @@ def test_a_new_account_is_an_editors(admin_client, editor, django_user_model):
     admin_client.post("/admin/catalog/user/add/", {"username": "new", "password1": password, "password2": password})
     user = django_user_model.objects.get(username="new")
     assert user.is_staff and user.has_perm("catalog.add_importjob") and not user.has_perm("catalog.add_user")
+
+
+def test_a_member_is_sent_to_log_in_from_every_page_of_every_object(client, addresses):
+    client.force_login(invite(add_member(), ""), "django.contrib.auth.backends.ModelBackend")
+    own = [
+        f"catalog/{obj._meta.model_name}/{obj.pk}/change/"
+        for model in (Paper, Author, User)
+        for obj in model.objects.all()
+    ]
+    before = everything()
+    for address in {*addresses, *own} - {"login/", "logout/"}:
+        for send in (client.get, client.post):
+            assert send(f"/admin/{address}").url.startswith("/admin/login/"), address
+    assert everything() == before

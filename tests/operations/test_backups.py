@@ -13,11 +13,15 @@ from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
 from django.db import connection
 
+from catalog.members.accounts import invite
+from catalog.members.admission import admit
 from catalog.models import Attachment, Catalogue, ChangeSet, Paper
 from catalog.operations.backups.folders import names_in
 from catalog.store import tables
 from catalog.store.writing import writing
 from tests.catalogue_state import records
+from tests.following.aids import add_member
+from tests.members.aids import Visitor, manuscript
 from tests.processes import EXAMPLES, Installation
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -78,6 +82,21 @@ def test_a_forced_restore_brings_back_exactly_what_was_there(archive, add_bibtex
     (replaced,) = settings.BACKUP_DIR.iterdir()
     call_command("restore", replaced, "--force")
     assert everything() == later
+
+
+def test_a_members_account_and_waiting_paper_come_back(data_folder, editor, tmp_path):
+    member = add_member()
+    account = admit(
+        "https://login.example.edu",
+        {"sub": "1", "email": invite(member, "i@example.edu").email, "email_verified": True},
+    )
+    Visitor(account).box(pdf=manuscript()).send()
+    call_command("backup", tmp_path / "backup.zip")
+    account.delete()
+    call_command("restore", tmp_path / "backup.zip", "--force")
+    assert "Waiting" in Visitor(admit("https://login.example.edu", {"sub": "1"})).open().text
+    Visitor(editor).answer("accept")
+    assert Attachment.objects.get(paper__authorships__author=member).file.read() == manuscript()
 
 
 def test_a_groups_own_templates_and_translations_come_back(archive, data_folder):

@@ -1,0 +1,1 @@
+"""Members' accounts, and the changes that members make to their own profiles and papers."""

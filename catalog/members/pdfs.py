@@ -1,0 +1,30 @@
+"""The PDF that comes with a member's change."""
+
+from django.core.files import File
+
+from catalog.formats.pdf.files import PdfFile
+from catalog.models import Attachment, Paper
+from catalog.store.pdfs import free_names, store_pdf, stored_name
+from catalog.store.writing import Writer
+
+
+def pdf_of(upload: "File[bytes]") -> PdfFile:
+    upload.seek(0)
+    return PdfFile.of(upload.name or "", upload.read())
+
+
+def store_upload(upload: "File[bytes] | None") -> str:
+    """Store an uploaded PDF and return its name in the storage, or "" if there is none."""
+    return store_pdf(pdf_of(upload)) if upload else ""
+
+
+def attach(writer: Writer, paper: Paper, name: str, *, is_public: bool) -> None:
+    """Attach a stored PDF to a paper. If the paper has this file already, at most make it public."""
+    writer.watch(Paper, [paper.pk])
+    attached = list(paper.attachments.all().with_contents("digest"))
+    same = [pdf.pk for pdf in attached if name in (pdf.file.name, stored_name(pdf.contents_digest))]
+    if not same:
+        free = next(free_names({pdf.name for pdf in attached}))
+        Attachment.objects.create(paper=paper, file=name, name=free, is_hidden=not is_public)
+    elif is_public:
+        Attachment.objects.filter(pk__in=same).update(is_hidden=False)

@@ -1,0 +1,52 @@
+"""The page on which a member says that a public paper is theirs too. That always waits for an editor."""
+
+from django import forms
+from django.core.files.uploadedfile import UploadedFile
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from catalog.members.changes import PaperChange
+from catalog.members.contributing import submit
+from catalog.members.ownership import owns
+from catalog.members.papers import as_member_sees
+from catalog.members.pdfs import store_upload
+from catalog.models import Author, Contribution, Paper
+from catalog.views.shortcuts import public_object_or_404
+
+from .access import account_of, member_page, render_member_page, say_what_happened
+from .forms import PdfForm
+
+
+def show_claim(request: HttpRequest, paper: Paper, pdf: "UploadedFile[bytes] | None", note: str = "") -> HttpResponse:
+    form = PdfForm(initial={"note_to_editors": note})
+    form.keep_upload("pdf", pdf)
+    return _render(request, paper, form)
+
+
+def _render(request: HttpRequest, paper: Paper, form: forms.Form) -> HttpResponse:
+    return render_member_page(request, "claim", paper=paper, record=as_member_sees(paper), form=form)
+
+
+@member_page
+def claim(request: HttpRequest, member: Author, slug: str) -> HttpResponse:
+    paper, account = public_object_or_404("papers", slug), account_of(request)
+    if owns(member, paper.pk):
+        return redirect("member-paper", paper.slug)
+    if request.method != "POST":
+        return show_claim(request, paper, None)
+    form = PdfForm(request.POST, request.FILES)
+    if not form.is_valid():
+        return _render(request, paper, form)
+    data = form.cleaned_data
+    account.contributions.waiting().filter(kind=Contribution.Kind.CLAIM, paper_id=paper.pk).delete()
+    contribution = Contribution(
+        kind=Contribution.Kind.CLAIM,
+        user=account,
+        title=str(paper),
+        paper_id=paper.pk,
+        values=PaperChange(is_pdf_public=data["is_pdf_public"]).to_json(),
+        pdf=store_upload(data["pdf"]),
+        note=data["note_to_editors"],
+    )
+    say_what_happened(request, is_done=submit(contribution, member))
+    return redirect("member-home")

@@ -1,0 +1,178 @@
+"""The page on which a member adds a paper, or changes one of their own."""
+
+import dataclasses
+from http import HTTPStatus
+from typing import NamedTuple
+
+from django.contrib import messages
+from django.core.files.uploadedfile import SimpleUploadedFile, UploadedFile
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
+from msgspec.structs import replace
+
+from catalog.bibliography.names import Byline
+from catalog.bibliography.record import PaperType, Record
+from catalog.browsing.lookups import by_slug
+from catalog.curation.errors import RefusedError
+from catalog.members import box
+from catalog.members.changes import NO_PAPER, PaperChange
+from catalog.members.contributing import changes_wait, no_other_writer, submit
+from catalog.members.ownership import own_papers, owns
+from catalog.members.papers import as_member_sees, completed
+from catalog.members.pdfs import store_upload
+from catalog.models import Author, Contribution, Paper
+from catalog.store.successors import object_or_successor
+
+from .access import account_of, member_page, refusal, render_member_page, say_what_happened
+from .claims import show_claim
+from .paper_form import PaperForm
+
+Kind = Contribution.Kind
+
+
+class Opening(NamedTuple):
+    """What a paper's form opens with."""
+
+    draft: PaperChange
+    pdf: "UploadedFile[bytes] | None" = None
+    note: str = ""
+    replaces: int | None = None  # The id of an earlier contribution that it continues.
+
+
+def blank_paper(member: Author) -> Record:
+    return replace(NO_PAPER, type=PaperType.ARTICLE, authors=Byline((member.name,)))
+
+
+def opening_of(request: HttpRequest, paper: Paper) -> Opening:
+    """Return a paper as it is, with the change that the member has waiting for it, if there is one."""
+    waiting = account_of(request).contributions.waiting().filter(kind=Kind.EDIT, paper_id=paper.pk).first()
+    stored = as_member_sees(paper)
+    return _continued(waiting, stored) if waiting else Opening(PaperChange(stored, stored))
+
+
+def _continued(earlier: Contribution, stored: Record | None) -> Opening:
+    draft, pdf = PaperChange.from_json(earlier.values), None
+    if stored:
+        draft = dataclasses.replace(draft, before=stored, after=replace(stored, **draft.fields.wanted))
+    if earlier.pdf:
+        with earlier.pdf.open("rb") as file:
+            pdf = SimpleUploadedFile("paper.pdf", file.read())
+    return Opening(draft, pdf, earlier.note, earlier.pk)
+
+
+def show_paper_form(
+    request: HttpRequest, member: Author, paper: Paper | None, opening: Opening, notice: str = ""
+) -> HttpResponse:
+    form = PaperForm(member, paper, opening.draft)
+    form.replaces, form.initial["note_to_editors"] = opening.replaces, opening.note
+    form.remember_draft()
+    form.keep_upload("pdf", opening.pdf)
+    return _render(request, form, notice=notice)
+
+
+def _render(request: HttpRequest, form: PaperForm, status: int = HTTPStatus.OK, **context: str) -> HttpResponse:
+    return render_member_page(request, "paper", status, form=form, waits=changes_wait(account_of(request)), **context)
+
+
+@member_page
+def new_paper(request: HttpRequest, member: Author) -> HttpResponse:
+    if request.method == "POST":
+        return _receive(request, member, None)
+    return show_paper_form(request, member, None, Opening(PaperChange(after=blank_paper(member))))
+
+
+@member_page
+def edit_paper(request: HttpRequest, member: Author, slug: str) -> HttpResponse:
+    paper = by_slug(own_papers(member), [slug]).get(slug)
+    if request.method == "POST":
+        return _receive(request, member, paper) if paper else _show_unsaved(request, member, slug)
+    if paper:
+        return show_paper_form(request, member, paper, opening_of(request, paper))
+    if public := by_slug(Paper.objects.public(), [slug]).get(slug):
+        return render_member_page(request, "not_yours", HTTPStatus.FORBIDDEN, paper=public)
+    raise Http404
+
+
+@member_page
+def reopen(request: HttpRequest, member: Author, pk: int) -> HttpResponse:
+    """Show the form of a waiting or declined contribution again, so that nothing has to be typed twice."""
+    earlier = get_object_or_404(account_of(request).contributions, pk=pk, kind__in=(Kind.NEW, Kind.EDIT, Kind.CLAIM))
+    if earlier.kind == Kind.NEW:
+        return show_paper_form(request, member, None, _continued(earlier, None))
+    paper = object_or_successor(Paper, earlier.paper_id)
+    if paper and earlier.kind == Kind.EDIT and owns(member, paper.pk):
+        return show_paper_form(request, member, paper, _continued(earlier, as_member_sees(paper)))
+    if paper and earlier.kind == Kind.CLAIM and not paper.is_hidden:
+        return show_claim(request, paper, _continued(earlier, None).pdf, earlier.note)
+    return refusal(request, _("This paper is no longer among yours."), HTTPStatus.NOT_FOUND)
+
+
+def _show_unsaved(request: HttpRequest, member: Author, slug: str) -> HttpResponse:
+    """Refuse a form whose paper is not the member's, or is gone, and give back what was typed."""
+    form = PaperForm(member, None, PaperChange(), request.POST, request.FILES)
+    form.add_error(None, _("This paper is not among yours, so nothing was saved. An editor may have changed that."))
+    return _render(request, form, HTTPStatus.FORBIDDEN, refused_slug=slug)
+
+
+def _receive(request: HttpRequest, member: Author, paper: Paper | None) -> HttpResponse:
+    stored = as_member_sees(paper) if paper else NO_PAPER
+    form = PaperForm(member, paper, PaperChange(stored, stored), request.POST, request.FILES)
+    if "look-up" in request.POST:
+        return _fill_from_identifier(request, form)
+    with no_other_writer():
+        if paper and not owns(member, paper.pk):
+            return _show_unsaved(request, member, paper.slug)
+        if not form.is_ready():
+            return _render(request, form)
+        _save(request, form)
+    for doubt in form.fields["authors"].doubts:  # type: ignore[attr-defined]
+        messages.warning(request, doubt)
+    return redirect("member-home")
+
+
+def _fill_from_identifier(request: HttpRequest, form: PaperForm) -> HttpResponse:
+    """Show the form again with what its DOI or arXiv id adds. Nothing is saved yet."""
+    if not form.is_valid():
+        return _render(request, form)
+    draft, data = form.change(), form.cleaned_data
+    try:
+        if not (identifier := data["doi"] or data["arxiv"]):
+            raise RefusedError(_("Type the DOI first."))
+        draft = completed(form.paper, draft, box.look_up(identifier).record)
+    except RefusedError as error:
+        form.add_error("doi", str(error))
+        return _render(request, form)
+    notice = _("The form now has what the look-up found. Nothing is saved yet.")
+    opening = Opening(draft, data["pdf"], data["note_to_editors"], form.replaces)
+    return show_paper_form(request, form.member, form.paper, opening, notice)
+
+
+def _save(request: HttpRequest, form: PaperForm) -> None:
+    account, paper, change = account_of(request), form.paper, form.change()
+    pdf, note = form.cleaned_data["pdf"], form.cleaned_data["note_to_editors"]
+    replaced = account.contributions.filter(pk=form.replaces or 0).exclude(is_accepted=True, answer__undone_by=None)
+    replaced.delete()
+    if form.twin and form.is_twin:
+        paper, earlier = form.twin, opening_of(request, form.twin)
+        draft = completed(paper, earlier.draft, change.after)
+        change = dataclasses.replace(draft, is_pdf_public=change.is_pdf_public) if pdf else draft
+        pdf = pdf or earlier.pdf
+    title = str(paper or change.after.title.as_plain())
+    waiting = account.contributions.waiting()
+    (
+        waiting.filter(kind=Kind.EDIT, paper_id=paper.pk) if paper else waiting.filter(kind=Kind.NEW, title=title)
+    ).delete()
+    if not (change.fields.wanted or change.public_pdfs or pdf or note):
+        messages.info(request, _("Nothing was changed."))
+        return
+    contribution = Contribution(
+        kind=Kind.EDIT if paper else Kind.NEW,
+        user=account,
+        title=title,
+        paper_id=paper.pk if paper else None,
+        values=change.to_json(),
+        pdf=store_upload(pdf),
+        note=note,
+    )
+    say_what_happened(request, is_done=submit(contribution, form.member))

@@ -1,0 +1,29 @@
+from django.conf import settings
+from django.contrib.auth.views import LogoutView
+from django.urls import path
+
+from . import adding, claims, entering, home, papers, profile
+
+urlpatterns = [
+    path("", home.home, name="member-home"),
+    path("profile/", profile.profile, name="member-profile"),
+    path("add/", adding.add, name="member-add"),
+    path("new/", papers.new_paper, name="member-new-paper"),
+    path("papers/<slug:slug>/", papers.edit_paper, name="member-paper"),
+    path("papers/<slug:slug>/claim/", claims.claim, name="member-claim"),
+    path("proposals/<int:pk>/", papers.reopen, name="member-proposal"),
+    path("proposals/<int:pk>/withdraw/", home.withdraw, name="member-withdraw"),
+    path("offers/<slug:token>/", home.answer, name="member-offer"),
+    path("password/", entering.password, name="member-password"),
+    path("logged-in/", entering.logged_in, name="member-logged-in"),
+    path("invitation/", entering.invitation, name="invitation"),
+    path("login/", entering.MemberLoginView.as_view(), name="member-login"),
+    path("logout/", LogoutView.as_view(next_page="papers"), name="member-logout"),
+]
+if settings.SIGN_IN_ISSUER:
+    from . import sign_in
+
+    urlpatterns += [
+        path("sign-in/", sign_in.StartView.as_view(), name="sign-in"),
+        path("sign-in/callback/", sign_in.CallbackView.as_view(), name="sign-in-callback"),
+    ]
