@@ -45,6 +45,8 @@ def test_mail(settings_with):
     ("name", "value"),
     [
         ("PUBSHELF_BASE_URL", "example.edu/lab"),
+        ("PUBSHELF_OIDC_ISSUER", "http://login.example.edu"),
+        ("PUBSHELF_OIDC_ISSUER", "https://login.example.edu"),  # It lacks a client.
         ("PUBSHELF_BASE_URL", "https://example.edu/our lab/"),
         ("PUBSHELF_BASE_URL", "https://example.edu/~m%C3%BCller/"),
         ("PUBSHELF_BASE_URL", "https://example.edu:port/"),
