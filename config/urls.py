@@ -4,12 +4,16 @@ from catalog.admin.site import admin_site
 from catalog.api.documentation import documentation
 from catalog.browsing.languages import LanguagePrefix
 from catalog.views import urls as site
+from catalog.views.members import urls as members
 
 urlpatterns = [
-    URLResolver(LanguagePrefix(), [*site.urlpatterns, path("api/v1/", documentation, name="api-docs")]),
+    URLResolver(
+        LanguagePrefix(),
+        [*site.urlpatterns, path("me/", include(members)), path("api/v1/", documentation, name="api-docs")],
+    ),
     *site.untranslated_patterns,
+    *members.untranslated_patterns,
     path("admin/", admin_site.urls),
-    path("me/", include("catalog.views.members.urls")),
     path("api/v1/", include("catalog.api.urls")),
 ]
 

@@ -10,7 +10,7 @@ from django.core.mail import send_mail
 from django.db import transaction
 from django.template.loader import render_to_string
 from django.urls import reverse
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from catalog.curation.errors import RefusedError
@@ -85,7 +85,8 @@ def set_active(account: User, is_active: bool) -> None:
 
 def invitation_path(account: User) -> str:
     """Return the path and query of an account's invitation, or "" if it has none that can be used."""
-    return reverse("invitation", query={"token": _token(account)}) if _is_invited(account) else ""
+    with translation.override(settings.LANGUAGE_CODE):  # The admin's is always English.
+        return reverse("invitation", query={"token": _token(account)}) if _is_invited(account) else ""
 
 
 def invited_by(token: str) -> User | None:
@@ -113,9 +114,11 @@ def mail_invitation(account: User, member: Author, link: str) -> bool:
         return False
     group = " ".join(SiteSettings.current().name.split()) or "Pubshelf"
     context = {"member": member, "group": group, "link": link, "days": INVITATION_LASTS.days}
-    subject = _("%(group)s: keep your publications up to date") % {"group": group}
+    with translation.override(settings.LANGUAGE_CODE):
+        subject = _("%(group)s: keep your publications up to date") % {"group": group}
+        body = render_to_string("members/invitation.txt", context)
     try:
-        return bool(send_mail(subject, render_to_string("members/invitation.txt", context), None, [account.email]))
+        return bool(send_mail(subject, body, None, [account.email]))
     except (OSError, ValueError) as error:
         logger.warning("The invitation could not be sent to %s: %s", account.email, error)
         return False

@@ -28,7 +28,7 @@ def is_visitors(request: HttpRequest) -> bool:
     """Tell whether a request only reads, and gets what anyone would. One with a session may be an editor's."""
     return (
         request.method in ("GET", "HEAD")
-        and not request.path_info.startswith(("/admin/", "/me/", "/healthz", "/static/"))
+        and not request.path_info.startswith(("/admin/", "/healthz", "/static/"))
         and settings.SESSION_COOKIE_NAME not in request.COOKIES
     )
 

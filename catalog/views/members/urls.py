@@ -20,10 +20,10 @@ urlpatterns = [
     path("login/", entering.MemberLoginView.as_view(), name="member-login"),
     path("logout/", LogoutView.as_view(next_page="papers"), name="member-logout"),
 ]
+untranslated_patterns = []
 if settings.SIGN_IN_ISSUER:
     from . import sign_in
 
-    urlpatterns += [
-        path("sign-in/", sign_in.StartView.as_view(), name="sign-in"),
-        path("sign-in/callback/", sign_in.CallbackView.as_view(), name="sign-in-callback"),
-    ]
+    urlpatterns.append(path("sign-in/", sign_in.StartView.as_view(), name="sign-in"))
+    # The provider knows one address to send people back to.
+    untranslated_patterns.append(path("me/sign-in/callback/", sign_in.CallbackView.as_view(), name="sign-in-callback"))
