@@ -20,6 +20,7 @@ _FOR_ANY_LIST = [
 ]
 _OTHERS = """/overview/ /projects/ /topics/ /authors/ /venues/
     /sitemap.xml /robots.txt /.well-known/void /api/v1/ /export.bib?dialect=biblatex
+    /report/?preset=cv /report/?preset=funder /export.xlsx?preset=funder /export.docx?preset=grant
     /oai?verb=Identify /oai?verb=ListSets /oai?verb=ListRecords&metadataPrefix=oai_dc""".split()
 _ALL_TRIPLES = "/sparql?" + urlencode({"query": "SELECT * { ?s ?p ?o } ORDER BY ?s ?p ?o"})
 # These send a file as it is, or nothing of the catalogue's.

@@ -35,7 +35,7 @@ class NewValuesForm(forms.Form):
     )
     type = _choice(PAPER_TYPES, PaperType)
     status = _choice(STATUSES, Status)
-    category = forms.ModelChoiceField(Category.objects.order_by("name"), required=False, empty_label=_KEEP)
+    category = forms.ModelChoiceField(Category.objects.in_order(), required=False, empty_label=_KEEP)
     refereed = _choice({"yes": "Yes", "no": "No"}, lambda answer: answer == "yes")
     selected = _choice({"yes": "Yes", "no": "No"}, lambda answer: answer == "yes")
 

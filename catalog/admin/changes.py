@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet
 
 from catalog.bibliography.names import Name
 from catalog.bibliography.wording import field_label, value_text
-from catalog.models import Author, Category, Change, ChangeSet, Paper, Project, SiteSettings, Topic, Venue
+from catalog.models import Author, Category, Change, ChangeSet, Paper, Project, SavedReport, SiteSettings, Topic, Venue
 from catalog.store.author_index import NAME_PARTS
 from catalog.store.bulk import columns
 from catalog.store.snapshots import PARTS
@@ -32,7 +32,7 @@ class ChangedField(NamedTuple):
 def visible_changes(change_set: ChangeSet) -> QuerySet[Change]:
     """Return the changes worth showing: deletions, and those that have `changed_fields`."""
     is_visible = Q(pk__in=())
-    for model in (Paper, Author, Venue, Topic, Project, Category, SiteSettings):
+    for model in (Paper, Author, Venue, Topic, Project, Category, SavedReport, SiteSettings):
         names = {field.attname for field in columns(model)}.union(PARTS.get(model, ())) - _BOOKKEEPING
         has_visible_change = Q(after__isnull=True) | Q(before__has_any_keys=sorted(names))
         is_visible |= Q(model=model._meta.model_name) & has_visible_change

@@ -22,7 +22,7 @@ from .checklist import checklist
 from .import_forms import UploadForm
 from .once import View, once
 
-_ORDER = ("paper", "author", "venue", "topic", "project", "category", "importjob", "changeset")
+_ORDER = ("paper", "author", "venue", "topic", "project", "category", "savedreport", "importjob", "changeset")
 
 
 class PubshelfAdminSite(AdminSite):

@@ -2,13 +2,16 @@ from typing import Any, ClassVar
 
 from django import forms
 from django.contrib import admin
-from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.db.models import F, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
 
 from catalog.bibliography.folding import tidy
 from catalog.bibliography.keywords import keyword_key
 from catalog.curation import tags
 from catalog.models import Category, Project, Topic
+from catalog.models.papers import PAPER_TYPES
 from catalog.store.topics import known_topics
 
 from .base import CatalogueAdmin, attempt, editor_of, redirect_action
@@ -16,6 +19,11 @@ from .merging import add_merge_page
 from .site import admin_site
 from .uploads import PictureField
 from .versioned import VersionedForm
+
+_RULE_HELP = (
+    "A paper that was given no category comes here if it meets every part that you fill in. Of several rules that it "
+    "meets, one with words wins, then one with a kind of venue, then the first."
+)
 
 
 class TopicForm(VersionedForm[Topic]):
@@ -29,6 +37,12 @@ class TopicForm(VersionedForm[Topic]):
 
 class ProjectForm(VersionedForm[Project]):
     picture = PictureField("pictures")
+
+
+class CategoryForm(VersionedForm[Category]):
+    rule_types = forms.MultipleChoiceField(
+        label="Types", choices=PAPER_TYPES, required=False, widget=forms.CheckboxSelectMultiple
+    )
 
 
 @admin.display(description="hidden", ordering="is_hidden")
@@ -61,7 +75,7 @@ class TopicAdmin(CatalogueAdmin[Topic]):
 class GroupingAdmin(CatalogueAdmin[Any]):
     """The admin of projects or categories, which editors make and may delete."""
 
-    ordering = ("name",)
+    ordering: ClassVar[Any] = ("name",)
 
     def get_deleted_objects(
         self, objs: Any, request: HttpRequest
@@ -93,9 +107,27 @@ class ProjectAdmin(GroupingAdmin):
 
 @admin.register(Category, site=admin_site)
 class CategoryAdmin(GroupingAdmin):
-    form = VersionedForm[Category]
-    fields = ("name", "version_shown")
-    list_display = ("name", "paper_count")
+    form = CategoryForm
+    fieldsets: ClassVar[Any] = (
+        (None, {"fields": ("name", "position", "is_refereed", "version_shown")}),
+        ("Rule", {"description": _RULE_HELP, "fields": ("rule_types", "rule_venue_kind", "rule_words")}),
+    )
+    list_display = ("name", "position", "rule", "paper_count")
+    ordering = (F("position").asc(nulls_last=True), "id")
+    change_list_template = "admin/categories.html"
+
+    def rule(self, category: Category) -> str:
+        types = ", ".join(str(PAPER_TYPES[type_]) for type_ in category.rule_types)
+        venue = category.rule_venue_kind and f"venue: {category.get_rule_venue_kind_display()}"
+        words = category.rule_words and f"words: {category.rule_words}"
+        return "; ".join(filter(None, (types, venue, words)))
+
+
+@admin_site.page("categories/usual/", "usual-categories", "add_category")
+@require_POST
+def add_usual_categories(request: HttpRequest) -> HttpResponse:
+    attempt(request, lambda: tags.add_usual_categories(editor_of(request)))
+    return redirect("admin:catalog_category_changelist")
 
 
 add_merge_page(Topic, tags.merge_tags)

@@ -68,4 +68,5 @@ def _schema(parameter: Parameter) -> dict[str, Any]:
         value["enum"] = list(parameter.choices)
     if parameter.pattern:
         value["pattern"] = f"^({parameter.pattern})?$"  # An empty value is as good as none, since forms send one.
-    return {"type": "array", "items": value, "maxItems": MAX_VALUES} if parameter.column or parameter.model else value
+    takes_several = (parameter.column or parameter.model) and parameter.parse is not parse_flag
+    return {"type": "array", "items": value, "maxItems": MAX_VALUES} if takes_several else value

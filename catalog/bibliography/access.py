@@ -17,8 +17,8 @@ _PAYWALLED_HOSTS = """doi.org acm.org ieee.org computer.org springer.com springe
 PAYWALLED_PATTERN = rf"^https?://([^/]*\.)?({'|'.join(map(re.escape, _PAYWALLED_HOSTS))})/"
 
 _WORDS = {
-    **dict.fromkeys(["true", "yes", "ja", "1", "x", "oa", "free", "openaccess"], "open"),
-    **dict.fromkeys(["false", "no", "nein", "0", "closed", "closedaccess", "restrictedaccess"], CLOSED),
+    **dict.fromkeys(["true", "yes", "y", "ja", "1", "x", "oa", "free", "openaccess"], "open"),
+    **dict.fromkeys(["false", "no", "n", "nein", "0", "closed", "closedaccess", "restrictedaccess"], CLOSED),
 }
 # Scopus lists all that hold, as in "All Open Access; Hybrid Gold Open Access; Green Open Access".
 _COLOURS = {"hybrid": "hybrid", "diamond": "diamond", "platinum": "diamond", "gold": "gold", "green": "green",

@@ -47,6 +47,17 @@ class Status(StrEnum):
     RETRACTED = "retracted"
 
 
+class Standing(Struct, frozen=True, kw_only=True):
+    """What a report asks about a paper that follows from the catalogue around it, and not from its record alone."""
+
+    projects: tuple[str, ...] = ()
+    members: tuple[str, ...] = ()
+    is_refereed: bool = False
+    category: str = ""
+    is_open: bool | None = None  # None is "unknown".
+    open_copy: str = ""
+
+
 class Placement(Struct, frozen=True):
     """The slugs of an exported record's paper, people and venue in the catalogue."""
 
@@ -55,6 +66,7 @@ class Placement(Struct, frozen=True):
     editors: tuple[str, ...] = ()  # Only an edited volume's editors are people of the catalogue.
     venue: str | None = None
     credited: tuple[str, ...] = ()  # Members whom the byline omits.
+    standing: Standing = Standing()  # It is only loaded for reports and spreadsheets.
 
 
 class Record(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -119,6 +131,10 @@ class Record(Struct, frozen=True, kw_only=True, omit_defaults=True):
     def creators(self) -> Byline:
         """Return the authors or, for an edited volume, the editors."""
         return self.authors if self.authors.names or self.type in PART_TYPES else self.editors
+
+    @property
+    def standing(self) -> Standing:
+        return self.placement.standing if self.placement else Standing()
 
     @property
     def likely_dblp_key(self) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 from django.template.loader import render_to_string
 from django.utils import translation
 
-from catalog.browsing.filters.table import FACETS, FLAGS
+from catalog.browsing.filters.table import FACETS, FLAGS, with_facet_columns
 from catalog.browsing.filters.values import as_parameter
 from catalog.browsing.group_pages.overview import items_of
 from catalog.browsing.languages import prefix_of, site_languages
@@ -59,7 +59,7 @@ def _other_spellings(names: str) -> str:
 def _filter_values(ids: list[int]) -> dict[int, list[tuple[str, str]]]:
     """Return each paper's facets and switches, as the parameters of a list's URL would name them."""
     values = defaultdict(list)
-    papers = Paper.objects.filter(pk__in=ids)
+    papers = with_facet_columns(Paper.objects.filter(pk__in=ids))
     for name, facet in FACETS.items():
         visible: Any = facet.model and set(facet.model.objects.filter(facet.visible).values_list("slug", flat=True))
         column = f"{facet.column}__slug" if facet.model else facet.column
@@ -74,9 +74,9 @@ def _filter_values(ids: list[int]) -> dict[int, list[tuple[str, str]]]:
 
 def facet_labels() -> list[dict[str, Any]]:
     """Return each facet's name and label, and the label of each of its values, for the site's script."""
-    facets = []
+    facets, listed = [], with_facet_columns(Paper.objects.listed())
     for name, facet in FACETS.items():
-        used = Paper.objects.listed().order_by(facet.column).values_list(facet.column, flat=True).distinct()
+        used = listed.order_by(facet.column).values_list(facet.column, flat=True).distinct()
         values = facet.model.objects.filter(facet.visible, paper_count__gt=0).order_by("slug") if facet.model else used
         labels = {as_parameter(value): facet.label_of(value) for value in values}
         members = [value.slug for value in values if getattr(value, "is_member", False)]

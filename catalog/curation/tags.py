@@ -4,9 +4,12 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from catalog.bibliography.keywords import keyword_key
+from catalog.bibliography.refereeing import is_unrefereed_kind
 from catalog.bibliography.wording import counted
+from catalog.importing.tag_names import category_ids, category_key
 from catalog.models import Alias, Category, ChangeSet, Paper, Project, Topic, User
 from catalog.store.bulk import insert
+from catalog.store.categories import USUAL_CATEGORIES, create_categories
 from catalog.store.derived import papers_of
 from catalog.store.naming import free_slug
 from catalog.store.writing import writing
@@ -74,8 +77,19 @@ def _mark_curated(tag: Topic | Project) -> None:
 def save_grouping(grouping: Project | Category, user: User | None) -> None:
     """Save a new or edited project or category."""
     with writing(ChangeSet.Kind.EDIT, f"Edited the {grouping._meta.verbose_name} {grouping}", user) as writer:
+        if isinstance(grouping, Category) and not grouping.pk and is_unrefereed_kind(grouping.name):
+            grouping.is_refereed = False
         grouping.slug = grouping.slug or free_slug(type(grouping), grouping.name)
         writer.save(grouping)
+
+
+def add_usual_categories(user: User | None) -> ChangeSet:
+    """Add those of the usual categories, with their rules, that the catalogue does not have."""
+    with writing(ChangeSet.Kind.EDIT, "Added the usual categories", user) as writer:
+        present = category_ids()
+        if not create_categories(writer, [name for name in USUAL_CATEGORIES if category_key(name) not in present]):
+            raise RefusedError("Nothing was changed: the catalogue has all the usual categories.")
+    return writer.change_set
 
 
 def delete_groupings(groupings: Sequence[Project | Category], user: User | None) -> None:

@@ -31,6 +31,17 @@ _PARSED: dict[str, tuple[Callable[[str], str], str]] = {
     "open_url": (clean_web_url, "a web address"),
 }
 _NAMED_IDENTIFIERS = {"doi": identifiers.doi_in_text, "arxiv": identifiers.find_arxiv_id, "pmid": identifiers.find_pmid}
+# A value that says something else stays a private field, as a `rights` with a publisher's copyright does.
+ACCESS_FIELDS: dict[str, tuple[str, Callable[[str], str]]] = {
+    label: (name, parse)
+    for name, parse, labels in (
+        ("open_access", parse_access, "openaccess open-access oa oa_status oa-status is_oa access ris-oa"),
+        ("open_url", clean_web_url, "oa_url oa-url oaurl open-url openaccessurl open_access_url"),
+        ("licence", licence_named, "license rights copyright csl-license csl-rights"),
+        ("acceptance_rate", parse_acceptance_rate, "acceptancerate acceptance-rate acceptrate"),
+    )
+    for label in labels.split()
+}
 _MAX_MESSAGES = 100
 _LINK_ORDER = list(LinkKind)
 _IDENTIFIER_NAME = re.compile("doi|arxiv|pmid|pubmed")
@@ -127,6 +138,14 @@ class Draft(Struct):
         name = "issn" if identifiers.find_issns(text) else "isbn"
         _append(self.values, name, ", ", tidy(checked(text)))
 
+    def set_access(self, label: str, text: str) -> bool:
+        """Set what one of ACCESS_FIELDS says, and tell whether it said something new."""
+        name, parse = ACCESS_FIELDS[label]
+        if name in self.values or not (value := parse(tidy(checked(text)))):
+            return False
+        self.values[name] = value
+        return True
+
     def find_identifiers_in(self, text: str) -> None:
         """Fill in a missing DOI, arXiv id or PubMed id from text such as a note, where it must be labelled."""
         for name, find in _NAMED_IDENTIFIERS.items() if _IDENTIFIER_NAME.search(text.lower()) else ():
@@ -160,6 +179,7 @@ class Draft(Struct):
         checked(self.title.markup)
         checked(self.abstract.markup)
         self._find_identifiers()
+        self._find_access()
         self._settle_type()
         self.title = self.title.on_one_line()
         if self.has_added_full_stop:
@@ -211,6 +231,12 @@ class Draft(Struct):
         for name in ("note", "howpublished", "container", "pages", "doi"):
             if text := values.get(name):
                 self.find_identifiers_in(text)
+
+    def _find_access(self) -> None:
+        """Take the open access, licence and acceptance rate from the other fields in which exporters give them."""
+        for label in [label for label in self.extras if label in ACCESS_FIELDS]:
+            if self.set_access(label, self.extras[label]):
+                del self.extras[label]
 
     def _settle_type(self) -> None:
         if not self.has_fixed_type:

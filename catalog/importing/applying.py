@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from catalog.bibliography.keywords import keyword_key
-from catalog.models import Author, Category, Container, Paper, Project, Received, Tombstone
+from catalog.models import Author, Container, Paper, Project, Received, Tombstone
 from catalog.store.bulk import chunks, insert_values, where_in
+from catalog.store.categories import create_categories
 from catalog.store.dismissals import DUPLICATE_PAPERS, dismiss, subject_of
 from catalog.store.naming import create_named, free_slug
 from catalog.store.projects_and_credits import add_credits, add_projects
@@ -144,6 +145,6 @@ def _save_tags(writer: Writer, papers: Sequence[PlannedPaper]) -> None:
 def _save_categories(writer: Writer, papers: Sequence[PlannedPaper]) -> None:
     ids = category_ids() if papers else {}
     new = {key: paper.new_category for paper in papers if (key := category_key(paper.new_category)) not in ids}
-    ids |= zip(new, create_named(writer, Category, new.values()), strict=True)
+    ids |= zip(new, create_categories(writer, new.values()), strict=True)
     for paper in papers:
         Paper.objects.filter(pk=paper.saved_id).update(category=ids[category_key(paper.new_category)])

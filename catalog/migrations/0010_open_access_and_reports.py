@@ -51,7 +51,7 @@ class Migration(migrations.Migration):
             name="position",
             field=models.PositiveSmallIntegerField(
                 blank=True,
-                help_text="Lists and reports keep this order. Categories without one follow by name.",
+                help_text="Lists and reports keep this order. Categories without one come last.",
                 null=True,
             ),
         ),
@@ -81,7 +81,7 @@ class Migration(migrations.Migration):
             name="rule_words",
             field=models.CharField(
                 blank=True,
-                help_text="Parted by commas. One must begin a word of the label, note, “how published”, journal or book title.",
+                help_text="Such as “demo, bachelor*”. One must stand in the label, note, journal or book title.",
                 max_length=200,
                 verbose_name="words",
             ),

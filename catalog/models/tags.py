@@ -38,7 +38,7 @@ class CategoryQuerySet(models.QuerySet["Category"]):
         return self.all()
 
     def in_order(self) -> "CategoryQuerySet":
-        return self.order_by(models.F("position").asc(nulls_last=True), "name", "id")
+        return self.order_by(models.F("position").asc(nulls_last=True), "id")
 
 
 class Topic(Theme):
@@ -103,7 +103,7 @@ class Category(WithTranslations):
     slug = models.SlugField(max_length=100, unique=True)
     name = models.CharField(max_length=200)
     position = models.PositiveSmallIntegerField(
-        null=True, blank=True, help_text="Lists and reports keep this order. Categories without one follow by name."
+        null=True, blank=True, help_text="Lists and reports keep this order. Categories without one come last."
     )
     is_refereed = models.BooleanField(
         "may be refereed", default=True, help_text="Without it, its papers are not refereed unless one says so itself."
@@ -116,7 +116,7 @@ class Category(WithTranslations):
         "words",
         max_length=200,
         blank=True,
-        help_text="Parted by commas. One must begin a word of the label, note, “how published”, journal or book title.",
+        help_text="Such as “demo, bachelor*”. One must stand in the label, note, journal or book title.",
     )
 
     paper_count = models.PositiveIntegerField("papers", default=0, editable=False)  # Kept by the store.

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import cast
+from urllib.parse import urljoin
 
 from django.db.models import QuerySet
 from django.http import QueryDict
@@ -11,16 +12,21 @@ from django.http import QueryDict
 from catalog.bibliography.record import Record
 from catalog.browsing.filters.filterset import valid_filter
 from catalog.formats.table import FORMATS, WRITABLE
-from catalog.models import Paper
+from catalog.models import Paper, SiteSettings
 from catalog.models.papers import PaperQuerySet
-from catalog.store.reading.records import complete_records, public_records
+from catalog.store.reading.records import complete_papers, public_papers
+from catalog.store.reading.standings import with_standings
 
 from .linked_data.serialising import SYNTAXES, stream
 from .linked_data.triples import list_triples
+from .reports import funder_table
 from .reports.options import ReportOptions
+from .reports.presets import with_preset
+from .reports.scope import Scope
 from .site_url import base_url
 
 _CHUNK_BYTES = 64 * 1024
+_SHEETS = ("csv", "xlsx")
 
 
 class Kind(Enum):
@@ -70,10 +76,11 @@ def export_matching(
     params: QueryDict, format_name: str, *, everything: bool = False, base: str = "", unlimited: bool = False
 ) -> Export:
     """Export the papers that a query string selects. Raise `BadFilterError` or `BadOptionError` for a bad one."""
+    params = with_preset(params)
     paper_filter = valid_filter(params, _exportable(format_name, everything))
-    options = ReportOptions.from_query(params, paper_filter.grouping)
+    options, scope = ReportOptions.from_query(params), Scope.of(paper_filter)
     options = replace(options, max_papers=None) if unlimited else options
-    return export(paper_filter.qs, format_name, everything=everything, options=options, base=base)
+    return export(paper_filter.qs, format_name, everything=everything, options=options, scope=scope, base=base)
 
 
 def _exportable(format_name: str, everything: bool) -> QuerySet[Paper]:
@@ -89,6 +96,7 @@ def export(
     *,
     everything: bool = False,
     options: ReportOptions | None = None,
+    scope: Scope | None = None,
     base: str = "",
     name: str = "publications",
 ) -> Export:
@@ -98,14 +106,35 @@ def export(
     """
     format_ = EXPORT_FORMATS[format_name]
     papers = papers if everything else cast(PaperQuerySet, papers).public()
-    records: Iterable[Record] = complete_records(papers) if everything else public_records(papers)
+    options, scope = options or ReportOptions(), scope or Scope()
+    origin = urljoin(base or base_url(), "/").removesuffix("/")
     if format_.kind == Kind.REPORT:
-        from .reports.making import make_report  # Word and CSL take a while to load, and few commands need them.
-
-        chunks = _in_chunks([make_report(papers, records, format_name, options or ReportOptions())])
+        chunks = _in_chunks([_report(papers, format_name, options, scope, origin, everything)])
     else:
-        chunks = written(records, format_name, everything=everything, base=base)
-    return Export(chunks, format_.content_type, f"{name}.{format_.extension}")
+        ids = papers.values_list("id", flat=True)
+        loaded = complete_papers(ids) if everything else public_papers(ids, SiteSettings.current())
+        is_funders = options.preset == "funder" and format_name in _SHEETS
+        if format_name in _SHEETS:
+            loaded = with_standings(loaded, origin, everything=everything, translated=is_funders)
+        records = (paper.record for paper in loaded)
+        if is_funders:
+            chunks = _in_chunks(funder_table.write(funder_table.funder_table(records, scope), format_name))
+        else:
+            chunks = written(records, format_name, everything=everything, base=base)
+    suffixes = [*([options.preset] if options.preset != "list" else []), *([options.part] if options.part else [])]
+    return Export(chunks, format_.content_type, f"{'-'.join(map(str, [name, *suffixes]))}.{format_.extension}")
+
+
+def _report(
+    papers: QuerySet[Paper], format_name: str, options: ReportOptions, scope: Scope, origin: str, everything: bool
+) -> bytes:
+    # Word and CSL take a while to load, and few commands need them.
+    from .reports import latex, markdown, word
+    from .reports.making import ReportMaker
+
+    maker = ReportMaker(papers, options, scope, origin, everything=everything)
+    write = {"docx": word.write, "markdown": markdown.write, "latex": latex.write}[format_name]
+    return write(maker.report(maker.lines_of_part()))
 
 
 def written(

@@ -28,9 +28,9 @@ def group_file() -> str:
     content = schema.GroupFile(
         group=_table(schema.Group, SiteSettings.current()),
         members=[_member(member) for member in members],
-        projects=[_with_papers(schema.ProjectTable, each) for each in Project.objects.public().order_by("slug")],
+        projects=[_project(project) for project in Project.objects.public().order_by("slug")],
         topics=[_table(schema.TopicTable, topic) for topic in topics],
-        categories=[_with_papers(schema.CategoryTable, each) for each in Category.objects.order_by("slug")],
+        categories=[_category(category) for category in Category.objects.in_order()],
         papers=[_table(schema.PaperTable, paper) for paper in with_texts],
         rules=_rules(),
     )
@@ -49,8 +49,13 @@ def _keys(papers: QuerySet[Paper]) -> list[str]:
     return list(papers.filter(is_hidden=False).order_by("key").values_list("key", flat=True))
 
 
-def _with_papers(table: type[T], grouping: Project | Category) -> T:
-    return _table(table, grouping, papers=_keys(grouping.papers.all()))
+def _project(project: Project) -> schema.ProjectTable:
+    return _table(schema.ProjectTable, project, papers=_keys(project.papers.all()))
+
+
+def _category(category: Category) -> schema.CategoryTable:
+    # A file that does not say whether it is refereed leaves that to the category's name.
+    return _table(schema.CategoryTable, category, papers=_keys(category.papers.all()), is_refereed=category.is_refereed)
 
 
 def _member(member: Author) -> schema.Member:

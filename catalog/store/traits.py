@@ -95,9 +95,10 @@ def _fits(category: Category, paper: _Described, poster: bool) -> bool:
     if not category.rule_words:
         return True
     text = _spaced(" ".join([*paper.descriptions, "poster" if poster else ""]))
-    # A word may go on, so that "bachelor" finds "Bachelorarbeit".
-    return any(_spaced(words) in text for words in category.rule_words.split(",") if folded_words(words))
+    phrases = (phrase.strip() for phrase in category.rule_words.split(",") if folded_words(phrase))
+    # A star lets the last word go on, so that "bachelor*" finds "Bachelorarbeit".
+    return any((_spaced(each).rstrip() if each.endswith("*") else _spaced(each)) in text for each in phrases)
 
 
 def _spaced(text: str) -> str:
-    return "".join(f" {word}" for word in folded_words(text))
+    return f" {' '.join(folded_words(text))} "

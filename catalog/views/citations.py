@@ -3,6 +3,7 @@ from http import HTTPStatus
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.translation import get_language
 from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
@@ -25,14 +26,15 @@ def cite(request: HttpRequest, slug: str) -> HttpResponse:
     (record,) = public_records(Paper.objects.filter(pk=paper.pk))
     style, problem = request.GET.get("style", "").strip(), None
     names = [SiteSettings.current().citation_style, *(() if is_static(request) else COMMON_STYLES)]
-    citations = []
+    citations, language = [], get_language()
     for name in dict.fromkeys(names):
         with suppress(BadOptionError):  # The group's style may not manage this kind of paper.
-            citations.append((cached_style if is_static(request) else Style)(name).cite(record))
-    citations = list({citation.style: citation for citation in citations or [Style("apa").cite(record)]}.values())
+            citations.append((cached_style if is_static(request) else Style)(name, language).cite(record))
+    citations = citations or [Style("apa", language).cite(record)]
+    citations = list({citation.style: citation for citation in citations}.values())
     if style:
         try:
-            asked = Style(style).cite(record)
+            asked = Style(style, language).cite(record)
             citations = [asked, *(citation for citation in citations if citation != asked)]
         except BadOptionError as error:
             problem = error

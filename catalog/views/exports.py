@@ -1,5 +1,6 @@
 from django.http import Http404, HttpRequest, StreamingHttpResponse
 from django.http.response import HttpResponseBase
+from django.utils.cache import patch_vary_headers
 from django.utils.http import content_disposition_header
 
 from catalog.browsing.filters.filterset import BadFilterError
@@ -10,6 +11,7 @@ from catalog.publishing.reports.options import ReportOptions
 from catalog.publishing.site_url import base_url
 
 from .endpoints import public_endpoint, refusal
+from .pages.reports import report_page
 from .shortcuts import moved, public_object_or_404
 
 _DIALECTS = ("bibtex", "biblatex")
@@ -20,7 +22,11 @@ def export_list(request: HttpRequest, extension: str) -> HttpResponseBase:
     try:
         file = export_matching(request.GET, _format_name(request, extension), base=base_url(request))
     except (BadFilterError, BadOptionError) as error:
-        return refusal(error)
+        # Someone who followed a link gets the report page, on which the choice can be corrected.
+        is_browser = "text/html" in request.headers.get("Accept", "")
+        response = report_page(request, str(error)) if is_browser else refusal(error)
+        patch_vary_headers(response, ["Accept"])
+        return response
     return _download(request, file)
 
 

@@ -94,6 +94,8 @@ def _is_heavy(match: ResolverMatch, params: QueryDict) -> bool:
             format_ = BY_EXTENSION.get(match.kwargs["extension"])
             is_report = format_ and format_.kind == Kind.REPORT
             return _is_long(params, is_report=bool(is_report))
+        case "report":  # Its preview is short, unless its papers have very many names.
+            return _is_long(params, MAX_SHORT_CITATIONS)
         case "feed" | "embed":
             return _is_long(params, _number(params, "limit"))
         case "own-list":

@@ -2,7 +2,7 @@ from django.conf import settings
 from django.urls import path, re_path
 
 from . import accounts, citations, exports, harvesting, linked_data, own_lists, refusals, sparql
-from .pages import crawling, dialogs, files, group, lists, papers, syndication
+from .pages import crawling, dialogs, files, group, lists, papers, reports, syndication
 
 _KIND_AND_SLUG = r"(?P<kind>papers|authors|venues)/(?P<slug>[-a-zA-Z0-9_]+)\Z"
 
@@ -48,7 +48,7 @@ urlpatterns = [
     ),
     path("suggestions/", lists.suggest, name="suggestions"),
     path("stats/", lists.stats, name="stats"),
-    path("report/", dialogs.report, name="report"),
+    path("report/", reports.report, name="report"),
     path("embed/", syndication.embed, name="embed"),
     path("embed/snippets/", dialogs.embed_snippets, name="embed-snippets"),
     path("embed.js", syndication.embed_script, name="embed-script"),

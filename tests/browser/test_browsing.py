@@ -106,12 +106,12 @@ def test_a_report_on_a_phone(new_page, site):
     page.get_by_role("button", name="Show 4 papers").click()
     page.get_by_text("Export").click()
     page.get_by_role("link", name="List for a CV or report").click()
-    dialog = page.get_by_role("dialog")
-    dialog.get_by_label("From").fill("2021-05")
-    expect(dialog).to_contain_text("One of them is known only by its year")
-    dialog.get_by_label("By year").check()
+    page.get_by_label("From").fill("2021-05")
+    expect(page.locator("#gap-twice")).to_contain_text("May lie outside the period 1")
+    page.get_by_text("Style, numbers and marks").click()
+    page.get_by_label("Headings").select_option("By year")
     with page.expect_download() as download:
-        dialog.get_by_role("button", name="Markdown").click()
+        page.get_by_role("button", name="Markdown").click()
     report = download.value.path().read_text()
     assert re.findall(r"(?m)^#+ (\d+)$", report) == ["2023", "2021"]
     assert "Stable Kites" not in report

@@ -28,7 +28,7 @@ EXPECTED = {
     ("apa", "volume"): "Marsland, I. (Ed.). (2020). Thaw 2020. Springer.",
     ("chicago", "volume"): "Marsland, Ilka, ed. 2020. Thaw 2020. Springer.",
     ("apa", "page"): "Thaw notes. (n.d.). https://example.org/notes",
-    ("acm", "soon"): "Ilka Marsland. 2024. Soon. Seasonal Notes (2024). [Accepted]",
+    ("acm", "soon"): "Ilka Marsland. 2024. Soon. Seasonal Notes (2024). [In press]",
 }
 
 
@@ -54,19 +54,70 @@ def test_citations(records):
             "apa",
             "article",
             "journal={CoRR}, volume={abs/2001.00042}",
-            "Frost (2001.00042). arXiv. https://arxiv.org/abs/2001.00042",
+            "Frost (arXiv:2001.00042). arXiv. https://arxiv.org/abs/2001.00042",
         ),
         ("ieee", "article", "journal={Electron. Colloquium Comput. Complex.}, volume={TR20-1}", "2020, ECCC: TR20-1."),
         ("chicago", "article", "journal={bioRxiv}", "Preprint, bioRxiv."),
         ("acm", "article", "journal={bioRxiv}", "Der lange Frost. [bioRxiv]"),
         ("chicago", "book", "language={ngerman}", "Der lange Frost."),
         ("chicago", "book", "language={american}", "Der Lange Frost."),
+        ("chicago", "book", "", "Der lange Frost."),
+        ("apa", "book", "edition={Second}", "Frost (2nd ed.)."),
+        ("apa", "book", "edition={3., Auflage}", "Frost (3rd ed.)."),
+        ("apa", "book", "edition={Revised}", "Frost (Revised ed.)."),
+        ("acm", "book", "edition={3rd ed.}", "Frost (3rd ed.)."),
+        ("acm", "book", "edition={Revised}", "Frost (Revised ed.)."),
+        (
+            "apa",
+            "inproceedings",
+            "booktitle={Thaw}, series={Ice Notes}, number=192, pages={1--9}",
+            "Thaw, Ice Notes, 1–9.",
+        ),
+        ("apa", "inproceedings", "booktitle={Thaw}, editor={Ek, Bo}, number=192, pages={1--9}", "Thaw (pp. 1–9)."),
+        ("apa", "techreport", "number=192, institution={Thaw Trust}", "Frost (No. 192). Thaw Trust."),
+        ("chicago", "book", "series={Berichte aus der Kälte}, number=7", "Frost. Berichte aus der Kälte 7."),
+        ("ieee", "incollection", "booktitle={Thaw}, series={Ice}, number=7, publisher={GI}", "Ice, no. 7, GI, 2020."),
+        (
+            "ieee",
+            "article",
+            "journal={arXiv}, eprint={2001.00042}, doi={10.48550/x}",
+            ", arXiv: 2001.00042. doi: 10.48550/x.",
+        ),
     ],
 )
 def test_the_details_after_the_authors(add_bibtex, style, type_, fields, ending):
     add_bibtex(f"@{type_}{{a, author={{Marsland, Ilka}}, title={{Der lange Frost}}, year=2020, {fields}}}")
     (record,) = public_records(Paper.objects.all())
     assert Style(style).cite(record).plain[-len(ending) :] == ending
+
+
+@pytest.mark.parametrize(
+    ("style", "title", "printed"),
+    [
+        ("ieee", "Ice melts.", "“Ice melts,”"),
+        ("ieee", "Ice in the U.S.", "“Ice in the U.S.,”"),
+        ("chicago", "Large-scale state-of-the-art ice", "Large-Scale State-of-the-Art Ice"),
+        ("chicago", "GPU-based k-means: a (new) look at e-Science", "GPU-Based k-Means: A (New) Look at e-Science"),
+        ("chicago", "What {B}ayesian ice is made of", "What Bayesian Ice Is Made Of"),
+        ("chicago", "Das and the von Neumann die", "Das and the von Neumann Die"),
+        ("chicago", "Schnelle Berechnung kalter Winter", "Schnelle Berechnung kalter Winter"),
+        ("chicago", "La glace dans les montagnes", "La glace dans les montagnes"),
+    ],
+)
+def test_the_case_and_the_end_of_a_title(add_bibtex, style, title, printed):
+    add_bibtex(f"@article{{a, author={{Marsland, Ilka}}, title={{{title}}}, journal={{J}}, year=2020}}")
+    (record,) = public_records(Paper.objects.all())
+    assert printed in Style(style).cite(record).plain
+
+
+def test_a_paper_without_a_year_is_in_press(add_bibtex):
+    add_bibtex("@article{a, author={Marsland, Ilka}, title={Soon}, journal={J}, note={to appear}}")
+    (record,) = public_records(Paper.objects.all())
+    assert Style("apa").cite(record).plain == "Marsland, I. (in press). Soon. J."
+
+
+def test_a_style_takes_its_terms_from_the_language(records):
+    assert "(Hrsg.)" in Style("apa", "de").cite(records["volume"]).plain
 
 
 def test_every_common_style_prints_each_title_once_and_ends_a_cut_byline_in_et_al(records):

@@ -19,7 +19,7 @@ def test_numbers_run_on_through_the_groups_and_members_are_bold(awkward, client)
     make_member("Marsland")
     assert markdown(client, "author=ilka-marsland&group=type") == (
         "# Publications\n\n"
-        "## Journal articles\n\n1. **Marsland, I.** (2024). Soon. *Seasonal Notes*. Accepted.\n\n"
+        "## Journal articles\n\n1. **Marsland, I.** (2024). Soon. *Seasonal Notes*. In press.\n\n"
         "## Edited proceedings\n\n2. **Marsland, I.** (Ed.). (2020). *Thaw 2020*. Springer.\n\n"
         "## Student theses\n\n"
         "3. **Marsland, I.** (2019). *Thaw sensors* \\[Bachelor's thesis\\]. University of Oslo.\n"

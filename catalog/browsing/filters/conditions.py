@@ -26,14 +26,19 @@ def in_years(years: Collection[int | None]) -> Q:
     return dated | Q(year=None) if None in years else dated
 
 
-def not_before(start: PartialDate) -> Q:
-    """Return the condition that a paper is from this month or later. One with only a year counts for all of it."""
+def not_before(start: PartialDate, assumed_month: int | None = None) -> Q:
+    """Return the condition that a paper is from this month or later.
+
+    One with only a year counts for all of it, unless a month is assumed for it.
+    """
     from_then = Q(sort_date__gte=max(1, start.year * 10000 + (start.month or 0) * 100))
-    return from_then | Q(sort_date=start.year * 10000) if start.month and start.year else from_then
+    takes_year_only = start.month and start.year and start.month <= (assumed_month or 12)
+    return from_then | Q(sort_date=start.year * 10000) if takes_year_only else from_then
 
 
-def not_after(end: PartialDate) -> Q:
-    return Q(sort_date__range=(1, end.year * 10000 + (end.month or 12) * 100 + 31))
+def not_after(end: PartialDate, assumed_month: int | None = None) -> Q:
+    until_then = Q(sort_date__range=(1, end.year * 10000 + (end.month or 12) * 100 + 31))
+    return until_then if (end.month or 12) >= (assumed_month or 1) else until_then & ~Q(sort_date=end.year * 10000)
 
 
 def by_authors(authors: Collection[Author], *, jointly: bool = False) -> Q:

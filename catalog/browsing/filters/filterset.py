@@ -12,6 +12,7 @@ from django.forms import Form
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
+from catalog.browsing.kinds import KIND_ORDER
 from catalog.browsing.lookups import by_slug
 from catalog.models import Paper
 from catalog.models.papers import PAPER_TYPES
@@ -137,6 +138,8 @@ class PaperFilter(django_filters.FilterSet):  # type: ignore[misc]
             order.insert(0, F("year").desc(nulls_last=True))
         elif self.grouping == "type":
             order.insert(0, Case(*(When(type=type_, then=rank) for rank, type_ in enumerate(PAPER_TYPES))))
+        elif self.grouping == "category":
+            order[:0] = KIND_ORDER
         elif self.grouping == "venue":
             label = Coalesce(NullIf("venue__short_name", Value(""), output_field=TextField()), "venue__name")
             order[:0] = [Lower(label).asc(nulls_last=True), "venue_id"]

@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from catalog.models import Author, Category, Paper, Project, Topic, Venue
-from catalog.models.papers import IS_REFEREED, PAPER_TYPES, STATUSES
+from catalog.models.papers import IS_REFEREED, PAPER_TYPES, STATUSES, has_open_access
 from catalog.store.search import Match
 
 from . import conditions
@@ -19,7 +19,11 @@ from .values import UNDATED, parse_flag, parse_month, parse_year
 Values = Mapping[str, list[Any]]  # The cleaned values of a query string, by parameter.
 
 SORTS = {"relevance": _("Best match"), "date": _("Newest first"), "oldest": _("Oldest first"), "title": _("Title")}
-GROUPS = {"year": _("By year"), "type": _("By type"), "venue": _("By venue"), "none": _("Ungrouped")}
+GROUPS = {
+    "year": _("By year"), "type": _("By type"), "category": _("By category"), "venue": _("By venue"),
+    "none": _("Ungrouped"),
+}  # fmt: skip
+YEAR_ONLY_RULES = {"any": _("Counted in every month"), "july": _("Counted once, in July")}
 MATCHES = {Match.ALL.value: _("As typed"), Match.FORMS.value: _("Every word"), Match.BEST.value: _("Some words")}
 _MONTH = "[0-9]{4}(-(0?[1-9]|1[0-2]))?"
 
@@ -32,6 +36,7 @@ class Parameter:
     label: StrOrPromise
     help_text: StrOrPromise = ""  # This is shown in the API's documentation.
     column: str = ""  # The path from Paper to the value.
+    expression: Callable[[], Q] | None = None  # What the column is worked out from, if Paper does not have it.
     # The default is that the column has one of the values. Without a column and a condition, it filters nothing.
     condition: Callable[[Values], Q] | None = None
 
@@ -40,6 +45,7 @@ class Parameter:
     model: type[Author | Venue | Topic | Project | Category] | None = None
     visible: Q = field(default_factory=Q)  # The other objects of the model are never counted or named.
     parse: Callable[[str], object] = str
+    labels: Mapping[object, StrOrPromise] = field(default_factory=dict)  # For values that are not choices.
     pattern: str = ""  # The API accepts only values that match.
 
     # A flag is offered under "Only" if this says that it can make a difference in the catalogue.
@@ -50,6 +56,8 @@ class Parameter:
 
     def label_of(self, value: Any) -> str:
         """Return one of the parameter's values as a visitor reads it."""
+        if self.labels:
+            return str(self.labels[value])
         if isinstance(value, bool):
             return str(_("yes") if value else _("no"))
         if isinstance(value, Venue):
@@ -57,6 +65,11 @@ class Parameter:
         if isinstance(value, Category | Project | Topic):
             return value.translated.name
         return str(_("Undated") if value is None else self.choices.get(value, value))
+
+
+def assumed_month(values: Values) -> int | None:
+    """Return the month in which a paper with only a year counts. July is in the period with most of that year."""
+    return 7 if values.get("year_only", [])[-1:] == ["july"] else None
 
 
 def _by_authors(values: Values) -> Q:
@@ -84,11 +97,16 @@ _TABLE = (
     ),
     Parameter(
         "from", _("From"), _("YYYY or YYYY-MM, inclusive."), parse=parse_month, pattern=_MONTH,
-        condition=lambda values: any_of(map(conditions.not_before, values["from"])),
+        condition=lambda values: any_of(conditions.not_before(when, assumed_month(values)) for when in values["from"]),
     ),
     Parameter(
         "to", _("To"), _("YYYY or YYYY-MM, inclusive."), parse=parse_month, pattern=_MONTH,
-        condition=lambda values: any_of(map(conditions.not_after, values["to"])),
+        condition=lambda values: any_of(conditions.not_after(when, assumed_month(values)) for when in values["to"]),
+    ),
+    Parameter(
+        "year_only", _("Papers without a month"),
+        _("With `july`, `from` and `to` count a paper that has only a year in its July, and so in one period only."),
+        choices=YEAR_ONLY_RULES,
     ),
     Parameter("type", _("Type"), column="type", choices=PAPER_TYPES),
     Parameter("category", _("Category"), _("A category's slug."), column="filed_under", model=Category),
@@ -110,6 +128,12 @@ _TABLE = (
         condition=lambda values: conditions.of_projects(values["project"]),
     ),
     Parameter("status", _("Status"), column="status", choices=STATUSES),
+    Parameter(
+        "open_access", _("Access"), _("Whether a paper is known to be open access, or to have an open copy."),
+        column="is_open_today", expression=has_open_access, parse=parse_flag,
+        labels={True: _("Open access"), False: _("Closed or unknown")},
+        condition=lambda values: holds_or_not(has_open_access(), values["open_access"]),
+    ),
     Parameter(
         "selected", _("Selected"), parse=parse_flag, condition=lambda values: Q(selected__in=values["selected"]),
         is_useful=lambda: Paper.objects.public().filter(selected=True).exists(),
@@ -136,3 +160,9 @@ PARAMETERS = {parameter.name: parameter for parameter in _TABLE}
 FILTERS = {name: parameter for name, parameter in PARAMETERS.items() if parameter.column or parameter.condition}
 FACETS = {name: parameter for name, parameter in PARAMETERS.items() if parameter.column}
 FLAGS = {name: parameter for name, parameter in FILTERS.items() if parameter.parse is parse_flag and name not in FACETS}
+
+
+def with_facet_columns(papers: QuerySet[Paper]) -> QuerySet[Paper]:
+    """Return the papers with the facets' columns that are worked out."""
+    worked_out = {facet.column: facet.expression() for facet in FACETS.values() if facet.expression}
+    return papers.annotate(**{name: ExpressionWrapper(each, BooleanField()) for name, each in worked_out.items()})

@@ -8,7 +8,7 @@ from django.db.models import Count, Q
 
 from catalog.browsing.filters import conditions
 from catalog.browsing.filters.filterset import PaperFilter
-from catalog.browsing.filters.table import FACETS
+from catalog.browsing.filters.table import FACETS, with_facet_columns
 from catalog.models import Author, Authorship, Category, Project
 from catalog.store.reading.counts import most_frequent, with_most_papers
 
@@ -64,4 +64,4 @@ class Counts:
     @cached_property
     def _groups(self) -> list[dict[str, Any]]:
         columns = [facet.column for facet in _PLAIN.values()]
-        return list(self._filter.without(*_PLAIN).values(*columns).annotate(papers=Count("*")))
+        return list(with_facet_columns(self._filter.without(*_PLAIN)).values(*columns).annotate(papers=Count("*")))

@@ -86,6 +86,8 @@ class FacetMaker:
         counts = dict.fromkeys(chosen, 0) | self._counts.of_plain_facet(parameter.name)
         if parameter.name == "status" and not chosen and set(counts) <= {Status.PUBLISHED}:
             counts = {}
+        if parameter.name == "open_access" and not chosen and True not in counts:
+            counts = {}
         if parameter.name == "year":
             values = sorted(counts, key=lambda year: -(year or 0))
         else:
@@ -118,6 +120,10 @@ class FacetMaker:
         counts = {obj: found[obj] for obj in others[:limit]}
         if missing := [obj for obj in chosen if obj not in counts and obj not in implied]:
             counts |= dict.fromkeys(missing, 0) | count(len(missing), Q(pk__in=[obj.pk for obj in missing]))
+        if name == "category":
+            counts = {
+                each: counts[each] for each in sorted(counts, key=lambda each: (each.position is None, each.position))
+            }
         has_more = len(others) > limit
         return Facet(
             name,

@@ -11,6 +11,7 @@ from catalog.bibliography.record import PaperType, Record, Status
 from catalog.browsing.display.highlighting import highlighted, highlighted_title, paragraphs
 from catalog.browsing.display.links import LabelledLink, links_of, one_of_each, place_of, public_files
 from catalog.browsing.display.names import LinkedName, NameLinker
+from catalog.browsing.kinds import kinds_of
 from catalog.browsing.urls import url_maker
 from catalog.models import Author, Paper, SiteSettings
 from catalog.models.papers import PAPER_TYPES, STATUSES
@@ -72,14 +73,16 @@ class ItemMaker:
             # A list shows no private fields, so the site's choice of them need not be read.
             loaded = public_papers([*ids, *preprint_ids.values()], SiteSettings(), self._shortening)
             papers, files = {paper.id: paper for paper in loaded}, public_files(ids, self._origin)
+            kinds = kinds_of(ids) if self._grouping == "category" else {}
             finder = PassageFinder(self._query, papers.values())
             for paper in (papers[id_] for id_ in ids if id_ in papers):
                 preprint = papers.get(preprint_ids.get(paper.id, 0))
                 pdfs = [LabelledLink("PDF", file.url) for file in files[paper.id]]
                 links = links_of(paper.record, pdfs, self._preprint_url(paper, preprint))
-                yield self._item(paper, links, finder.passages(paper) if self._query.terms else [])
+                heading = str(kinds[paper.id].heading) if paper.id in kinds else self._heading(paper)
+                yield self._item(paper, heading, links, finder.passages(paper) if self._query.terms else [])
 
-    def _item(self, paper: LoadedPaper, links: list[LabelledLink], passages: list[Passage]) -> ListItem:
+    def _item(self, paper: LoadedPaper, heading: str, links: list[LabelledLink], passages: list[Passage]) -> ListItem:
         record, venue = paper.record, paper.venue
         title, names = highlighted_title(record.title, self._query), self._names.folded(paper)
         place = highlighted(venue.label if venue else place_of(record), self._query, Part.VENUE)
@@ -90,7 +93,7 @@ class ItemMaker:
             url=self._paper_url(paper.slug),
             cite_url=self._cite_url(paper.slug),
             record=record,
-            heading=self._heading(paper),
+            heading=heading,
             title=title,
             names=names,
             folded_names=paper.people_count - len(names),

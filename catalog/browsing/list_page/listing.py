@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from catalog.browsing.display.charts import YearChart, histogram
 from catalog.browsing.filters.filterset import PaperFilter
-from catalog.browsing.filters.table import FILTERS, GROUPS, MATCHES, SORTS
+from catalog.browsing.filters.table import FILTERS, GROUPS, MATCHES, PARAMETERS, SORTS, assumed_month
 from catalog.browsing.filters.values import as_parameter
 from catalog.browsing.paging import Paging
 from catalog.browsing.urls import ListUrl
@@ -96,7 +96,7 @@ class Listing:
 
     @property
     def cleared_url(self) -> str:
-        return str(self.url.without(*FILTERS, "author_match", "match"))
+        return str(self.url.without(*FILTERS, "author_match", "match", "year_only"))
 
     @cached_property
     def total(self) -> int:
@@ -173,6 +173,9 @@ class Listing:
         active = list(chips(self.filter, self.url))
         if self.filter.search_text and "match" in self.url.params:
             active.append(Chip(_("Match"), str(MATCHES[self.filter.search.match]), str(self.url.without("match"))))
+        if self.period and assumed_month(self.filter.values):
+            rule = PARAMETERS["year_only"]
+            active.append(Chip(str(rule.label), rule.label_of("july"), str(self.url.without("year_only"))))
         return active
 
     @property

@@ -9,7 +9,7 @@ from catalog.bibliography.links import LINK_FIELDS, LinkKind, web_urls_in
 from catalog.bibliography.name_parsing import organisation
 from catalog.bibliography.names import Byline
 from catalog.bibliography.record import PART_TYPES, THESIS_TYPES, VOLUME_TYPES, PaperType, text_fields_except
-from catalog.formats.draft import Draft
+from catalog.formats.draft import ACCESS_FIELDS, Draft
 from catalog.formats.type_names import thesis_type, type_named
 
 from .inheritance import Entry
@@ -49,6 +49,9 @@ def describe(draft: Draft, entry: Entry, latex: LatexReader) -> None:
     for name, target in _TEXT.items():
         if name in fields:
             draft.set(target, latex.plain(fields.pop(name)), came_as=name)
+    for name in [name for name in fields if name in ACCESS_FIELDS]:
+        if draft.set_access(name, re.sub("[{}]", "", _verbatim(fields[name]))):
+            del fields[name]
     for name, value in fields.items():
         # Without its sign, a field that is switched off would come back to life in the full export.
         draft.keep(name if name[:1].isalnum() and name[-1:].isalnum() else f"off-{name}", value)

@@ -11,7 +11,8 @@ from .types import type_of_entry
 # A chapter inherits only these fields. A volume's DOI, URL, abstract and private notes do not describe its chapters.
 _FROM_VOLUME = set(
     """author editor booktitle booksubtitle journal journaltitle series volume number edition publisher organization
-    institution school address location year month day date isbn issn eventtitle abbr language langid""".split()
+    institution school address location year month day date isbn issn eventtitle abbr language langid
+    acceptancerate acceptance_rate""".split()
 )
 _NEVER_INHERITED = {"crossref", "xdata", "ids", "key", "label"}
 _SYNONYMS = (

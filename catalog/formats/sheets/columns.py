@@ -46,7 +46,16 @@ WRITTEN = {
     "note": "Printed note",
     "abstract": "Abstract|Abstract note",
 }
-WRITTEN |= {name: field_label(name) for name in text_fields_except(*WRITTEN)}
+# These follow the links and the annex, so that the columns before them stay where scripts expect them.
+WRITTEN_LAST = {
+    "open_access": "Open-access status|Open access|Open access designations|OA status|OA",
+    "open_url": "Open copy|Open-access URL|OA URL|OA link|Repository link",
+    "licence": "Licence|License|Lizenz",
+    "acceptance_rate": "Acceptance rate|Annahmequote",
+}
+WRITTEN_LAST |= {name: field_label(name) for name in text_fields_except(*WRITTEN, *WRITTEN_LAST)}
+# These follow from the catalogue that wrote the file, and are not read back.
+STANDING_HEADERS = ("Projects", "Members", "Refereed", "Category", "Open access")
 ANNEX = "Pubshelf annex"
 LINKS = {kind: next(name for name in LINK_FIELDS if LINK_FIELDS[name] == kind) for kind in LinkKind}
 CONTINUED = " (continued)"
@@ -67,7 +76,9 @@ def label_of(header: str) -> str:
     return "".join(folded_words(re.sub(r"\([^()]*\)", "", header) or header))
 
 
-LABELS = {name: " ".join(map(label_of, headers.split("|"))) for name, headers in (WRITTEN | _ONLY_READ).items()}
+LABELS = {
+    name: " ".join(map(label_of, headers.split("|"))) for name, headers in (WRITTEN | WRITTEN_LAST | _ONLY_READ).items()
+}
 LINK_LABELS = LINK_FIELDS | {"pdflink": LinkKind.PDF, "linkattachments": LinkKind.WEB, "articleurl": LinkKind.WEB}
 _KNOWN = {label for labels in LABELS.values() for label in labels.split()} | set(LINK_LABELS)
 _TITLES = set(LABELS["title"].split())

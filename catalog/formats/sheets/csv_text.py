@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
 from catalog.bibliography.limits import MAX_IMPORT_BYTES
@@ -69,8 +69,13 @@ def _rows(text: str, delimiter: str) -> Iterator[SheetRow]:
 
 
 def write(records: Iterable[Record]) -> Iterator[str]:
+    return lines_of(chain([HEADER], rows_of(records)))
+
+
+def lines_of(rows: Iterable[Sequence[str]]) -> Iterator[str]:
+    """Yield the rows as a CSV file that is safe to open in a spreadsheet."""
     yield "\ufeff"  # Without it, Excel does not read UTF-8.
-    for cells in chain([list(HEADER)], rows_of(records)):
+    for cells in rows:
         line = io.StringIO()
         csv.writer(line).writerow(f"'{cell}" if _FORMULA.match(cell) else cell for cell in cells)
         yield line.getvalue()

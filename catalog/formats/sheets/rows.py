@@ -8,7 +8,7 @@ from functools import partial
 from catalog.bibliography.folding import tidy
 from catalog.bibliography.links import MACHINE_KINDS, LinkKind, web_addresses
 from catalog.bibliography.names import Byline
-from catalog.bibliography.record import Record
+from catalog.bibliography.record import Record, Standing
 
 from ..annex import annex_after, annex_lines, apply_annex, split_annex
 from ..contract import Reading, failure, within_record_limit
@@ -16,7 +16,18 @@ from ..draft import Draft, read_record
 from ..fields import Fields
 from ..type_names import type_named
 from .cells import read_cells
-from .columns import ANNEX, CONTINUED, LABELS, LINKS, WRITTEN, is_known, known_headers, label_of
+from .columns import (
+    ANNEX,
+    CONTINUED,
+    LABELS,
+    LINKS,
+    STANDING_HEADERS,
+    WRITTEN,
+    WRITTEN_LAST,
+    is_known,
+    known_headers,
+    label_of,
+)
 
 HEADER_SEARCH_ROWS = 50
 NO_HEADER = "No header row was found. It needs a column named Title, and another such as Authors or Year."
@@ -26,7 +37,11 @@ HEADER = (
     *("Authors" if name == "authors" else headers.partition("|")[0] for name, headers in WRITTEN.items()),
     *(name.upper() if name in ("url", "pdf") else name.capitalize() for name in _WRITTEN_LINKS.values()),
     ANNEX,
+    *STANDING_HEADERS,
+    *(headers.partition("|")[0] for headers in WRITTEN_LAST.values()),
 )
+_STANDING_LABELS = tuple(map(label_of, STANDING_HEADERS))
+_ANSWERS = {True: "yes", False: "no", None: "unknown"}
 _HEADING = re.compile(r"\d{4}|(?:grand |sub)?total:?|sum(?:me)?:?", re.IGNORECASE)
 _MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
 _DATE_IN_PLACE_OF_RANGE = re.compile(rf"\d{{4}}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{{4}}|\d\d?[-. ]+{_MONTH}|{_MONTH}-\d\d$")
@@ -69,6 +84,8 @@ class Sheet:
     def fill(self, cells: Sequence[str], draft: Draft) -> None:
         fields = Fields(self._labelled(cells))
         annex, _ = split_annex(fields.take_lines(LABELS["annex"]))
+        if ANNEX in self.header:
+            fields.take(*_STANDING_LABELS)
         read_cells(fields, draft, is_typed=self.is_typed)
         if "journalbook" in self.labels:
             _read_pubmed_citation("".join(fields.peek("citation")), draft)
@@ -151,7 +168,15 @@ def rows_of(records: Iterable[Record]) -> Iterator[list[str]]:
         cells = [special[name] if name in special else str(getattr(record, name) or "") for name in WRITTEN]
         urls = {kind: [link.url for link in record.links if link.kind == kind] for kind in _WRITTEN_LINKS}
         cells += map(" ".join, (urls | {LinkKind.WEB: web_addresses(record.links)}).values())
-        yield [*cells, "\n".join(annex_lines(annex_after(record, partial(sheet.fill, cells))))]
+        last = [*_standing_cells(record.standing), *(getattr(record, name) for name in WRITTEN_LAST)]
+        annex = annex_after(record, partial(sheet.fill, [*cells, "", *last]))
+        yield [*cells, "\n".join(annex_lines(annex)), *last]
+
+
+def _standing_cells(standing: Standing) -> list[str]:
+    """Return the cells under STANDING_HEADERS."""
+    projects, members = "; ".join(standing.projects), "; ".join(standing.members)
+    return [projects, members, _ANSWERS[standing.is_refereed], standing.category, _ANSWERS[standing.is_open]]
 
 
 def _names(byline: Byline) -> str:

@@ -8,7 +8,7 @@ import math
 import warnings
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from itertools import islice
 from typing import Any
@@ -89,20 +89,28 @@ def _text(value: object) -> str:
 
 
 def write(records: Iterable[Record]) -> Iterator[bytes]:
-    """Yield the workbook. A value too long for a cell, such as a collaboration's authors, goes on in more columns."""
+    yield workbook_of(HEADER, list(rows_of(records)), "Publications", _WIDTHS, numbers="Year")
+
+
+def workbook_of(
+    names: Sequence[str], rows: Sequence[Sequence[str]], title: str, widths: Mapping[str, int], *, numbers: str
+) -> bytes:
+    """Return a workbook of one sheet, whose cells are text but for those of the column that `numbers` names.
+
+    A value too long for a cell, such as a collaboration's authors, goes on in more columns.
+    """
     from openpyxl import Workbook
     from openpyxl.cell import Cell, WriteOnlyCell
     from openpyxl.styles import Font
     from openpyxl.utils import get_column_letter
 
-    rows = list(rows_of(records))
-    longest = [max((len(row[column]) for row in rows), default=0) for column in range(len(HEADER))]
+    longest = [max((len(row[column]) for row in rows), default=0) for column in range(len(names))]
     spans = [max(math.ceil(length / _MAX_CELL_CHARS), 1) for length in longest]
     header: list[str] = []
-    for name, span in zip(HEADER, spans, strict=True):
+    for name, span in zip(names, spans, strict=True):
         header += [name + CONTINUED if part else name for part in range(span)]
     workbook = Workbook(write_only=True)
-    sheet = workbook.create_sheet("Publications")
+    sheet = workbook.create_sheet(title)
 
     def cell(text: str, *, bold: bool = False) -> Cell:
         made = WriteOnlyCell(sheet, text)
@@ -113,16 +121,17 @@ def write(records: Iterable[Record]) -> Iterator[bytes]:
 
     sheet.freeze_panes = "A2"
     for number, name in enumerate(header, 1):
-        sheet.column_dimensions[get_column_letter(number)].width = _WIDTHS.get(name, 14)
+        sheet.column_dimensions[get_column_letter(number)].width = widths.get(name, 14)
+    sheet.auto_filter.ref = f"A1:{get_column_letter(len(header))}{len(rows) + 1}"
     sheet.append([cell(name, bold=True) for name in header])
     for row in rows:
         cells: list[Cell | int | None] = []
         for name, text in zip(header, _pieces(row, spans), strict=True):
-            cells.append(None if not text else int(text) if name == "Year" else cell(text))
+            cells.append(None if not text else int(text) if name == numbers else cell(text))
         sheet.append(cells)
     file = io.BytesIO()
     workbook.save(file)
-    yield file.getvalue()
+    return file.getvalue()
 
 
 def _pieces(row: Sequence[str], spans: Sequence[int]) -> Iterator[str]:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from django.core.files.base import ContentFile
 from django.db.models import Model, Q
 from django.db.models.functions import Lower
 
 from catalog.bibliography.keywords import keyword_key
+from catalog.bibliography.refereeing import is_unrefereed_kind
 from catalog.bibliography.wording import counted
 from catalog.importing.choices import Meaning, Target
 from catalog.importing.matching import PlannedPaper
@@ -21,7 +22,7 @@ from catalog.store.topics import known_topics
 from catalog.store.updates import MANUAL
 
 from .pictures import PICTURE_FIELD, Pictures
-from .schema import PICTURE_KEYS, GroupFile, Member, Table, name_of, plain_values
+from .schema import PICTURE_KEYS, CategoryTable, GroupFile, Member, Table, name_of, plain_values
 
 
 class Edit(NamedTuple):
@@ -80,6 +81,9 @@ def plan_group(group_file: GroupFile | None, pictures: Pictures, people: People,
         values = plain_values(table)
         if isinstance(obj, WithTranslations) and "translations" in values:
             values["translations"] = obj.translations_with(values["translations"])
+        if isinstance(obj, Category) and not obj.pk:
+            position = group_file.categories.index(cast(CategoryTable, table)) + 1
+            values = {"position": position, "is_refereed": not is_unrefereed_kind(values["name"])} | values
         if isinstance(obj, Author):
             members.enrol(obj)
         elif obj.pk and not isinstance(obj, SiteSettings):  # It was found by a name that may be an earlier one.

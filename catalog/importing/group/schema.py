@@ -18,6 +18,7 @@ from catalog.bibliography.limits import BadValueError
 from catalog.bibliography.links import clean_web_url
 from catalog.bibliography.name_parsing import parse_name
 from catalog.bibliography.names import Name
+from catalog.bibliography.record import PaperType
 from catalog.formats.contract import UnreadableFileError
 from catalog.formats.reading import InputFile
 from catalog.importing.choices import PLAIN_CONDITIONS, Meaning, Target
@@ -98,6 +99,11 @@ class TopicTable(Table):
 
 class CategoryTable(Table):
     name: str
+    position: int | None = None
+    is_refereed: bool | None = field(default=None, name="refereed")
+    rule_types: list[PaperType] | None = field(default=None, name="types")
+    rule_venue_kind: str | None = field(default=None, name="venue_kind")
+    rule_words: str | None = field(default=None, name="words")
     papers: list[str] = []
     translations: Translations | None = None
 

@@ -14,9 +14,10 @@ from catalog.operations.files import write_safely
 from catalog.publishing.errors import BadOptionError
 from catalog.publishing.exports import BY_EXTENSION, EXPORT_FORMATS, export_matching
 from catalog.publishing.group_file import group_file
+from catalog.publishing.reports.options import OPTION_NAMES
 
 # `more` and `find_author` get into a list page's URL from its facets.
-_PARAMETERS = {*PARAMETERS, "page", "more", "style", "numbered", "bold"}
+_PARAMETERS = {*PARAMETERS, "page", "more", *OPTION_NAMES}
 
 
 class Command(BaseCommand):

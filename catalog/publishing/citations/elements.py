@@ -16,16 +16,15 @@ from citeproc.model import CitationStylesElement as Element
 from citeproc.source import VariableError
 from citeproc.string import String
 
+from .casing import title_case
 from .spans import MARK
 
 ET_AL = {"literal": "et al."}
 MAX_NAMES_FOR_A_MEMBER = 30
 
 _GIVEN = re.compile(rf"({MARK}*)(.*?)({MARK}*)\Z", re.DOTALL)
-_KEEP_THEIR_CASE = ("container-title", "publisher", "number")
+_KEEP_THEIR_CASE = ("container-title", "collection-title", "publisher", "number")
 _NUMBERS = re.compile(r"[1-9][0-9]*(?: ?[-–,&] ?[1-9][0-9]*)*")
-# A record's language is free text: a code, a name, or one of babel's.
-_ENGLISH = re.compile(r"\Z|en|.*english|american|british|australian|canadian|newzealand", re.IGNORECASE)
 
 
 @dataclass(slots=True)
@@ -72,8 +71,12 @@ def _group(element: Element, render: Callable[[], Any]) -> Any:
 
 class _Cased:
     def case(self: Any, text: Any, language: str = "en") -> Any:
-        is_left_alone = not text or not self.get("text-case") or self.get("variable") in _KEEP_THEIR_CASE
-        return text if is_left_alone else model.TextCased.case(self, String(text), language)
+        keeps_case = self.get("variable") in _KEEP_THEIR_CASE and not isinstance(self, Label)
+        if not text or not self.get("text-case") or keeps_case:
+            return text
+        if self.get("text-case") == "title" and language == "en":
+            return String(title_case(str(text)))
+        return model.TextCased.case(self, String(text), language)
 
 
 class _Paged:
@@ -85,7 +88,7 @@ class _Paged:
 
 class Text(_Cased, _Paged, model.Text, Element):
     def process(self, item: Any, context: Any = None, **kwargs: Any) -> Any:
-        is_english = _ENGLISH.match(str(item.reference.get("language", "")))  # Only English has title case.
+        is_english = str(item.reference.get("language")) == "en"  # Only English has title case.
         language = self.get_root().get("default-locale", "en")[:2] if is_english else ""
         scope = self if context is None else context
         if macro := self.get("macro"):

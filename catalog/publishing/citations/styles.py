@@ -16,11 +16,10 @@ from catalog.bibliography.identifiers import doi_url
 from catalog.bibliography.links import clean_web_url
 from catalog.bibliography.names import CJK, Byline
 from catalog.bibliography.record import THESIS_TYPES, PaperType, Record, Status
-from catalog.bibliography.servers import preprint_server
-from catalog.formats.csl.writing import item_of
 
 from ..errors import BadOptionError
 from .elements import ET_AL, Progress, prepare
+from .items import STATUS_WORDS, cited_item
 from .spans import Marks, Span, without_marks
 
 COMMON_STYLES = {
@@ -64,9 +63,12 @@ class Citation:
 
 
 class Style:
-    """A CSL style, found by name. Do not share one between threads: citeproc-py keeps its working state in it."""
+    """A CSL style, found by name, with its terms in a language.
 
-    def __init__(self, name: str) -> None:
+    Do not share one between threads: citeproc-py keeps its working state in it.
+    """
+
+    def __init__(self, name: str, language: str | None = None) -> None:
         name = re.sub(r"\s+", "-", name.strip().lower()).removesuffix(".csl")
         file_name = _FILE_NAMES.get(name, name)
         try:
@@ -80,14 +82,14 @@ class Style:
             ) from None
         self.label: str = COMMON_STYLES.get(name) or get_style_name(file_name)
         with path.open("rb") as file:
-            self._style = citeproc.CitationStylesStyle(file, validate=False)
+            self._style = citeproc.CitationStylesStyle(file, _locale(language), validate=False)
         prepare(self._style.root)
         self._punctuates_in_quote = self._style.root.get_locale_option("punctuation-in-quote") == "true"
 
-    def cite(self, record: Record, *, bold: Collection[str] = ()) -> Citation:
-        """Format a record in this style. `bold` holds the slugs of the authors to print in bold."""
+    def cite(self, record: Record, *, bold: Collection[str] = (), starred: Collection[str] = ()) -> Citation:
+        """Format a record in this style. `bold` and `starred` hold the slugs of the authors to set off in that way."""
         marks = Marks()
-        entry = _Entry(record, marks, bold)
+        entry = _Entry(record, marks, bold, starred)
         try:
             text = self._render(entry.item, marks)
         except _BEYOND_CITEPROC as error:
@@ -110,34 +112,29 @@ class Style:
         return "".join(map(str, section.layout.render_bibliography(bibliography.items)))
 
 
+def _locale(language: str | None) -> str | None:
+    """Return the CSL locale of one of the site's languages. In English, a style keeps the locale that it has itself."""
+    primary = (language or "en").partition("-")[0]
+    return None if primary == "en" else citeproc.PRIMARY_DIALECTS.get(primary)
+
+
 cached_style = cache(Style)  # Only for a process with one thread, such as those of a build.
-
-
-def _item(record: Record) -> dict[str, Any]:
-    """Return a record's CSL item. Styles expect a preprint's server, or who issued a talk or manual, in `publisher`."""
-    repeats_url = record.url() and record.url() in record.howpublished
-    item = {"publisher": ("" if repeats_url else record.howpublished) or record.organization} | item_of(record)
-    if record.type != PaperType.PREPRINT:
-        return item
-    server = preprint_server(record.container) or record.container or item["publisher"]
-    server, number = ("arXiv", record.arxiv) if record.arxiv else (server, record.number or record.volume)
-    return item | {"publisher": server, "number": number, "container-title": "", "volume": ""}
 
 
 class _Entry:
     """A Record as an item for citeproc-py, with the corrections to the text that comes back."""
 
-    def __init__(self, record: Record, marks: Marks, bold: Collection[str]) -> None:
-        self._marks, self._bold = marks, bold
+    def __init__(self, record: Record, marks: Marks, bold: Collection[str], starred: Collection[str]) -> None:
+        self._marks, self._bold, self._starred = marks, bold, starred
         self._bold_pairs: list[tuple[str, str]] = []
-        self._doi = record.doi
+        self._doi, self._series = record.doi, without_marks(record.series)
         self._title_end = marks.pair("")[0]
         self.item: dict[str, Any] = {
             variable: without_marks(value) if isinstance(value, str) else value
-            for variable, value in _item(record).items()
+            for variable, value in cited_item(record).items()
             if value and variable not in _NOT_CITED
         }
-        runs = record.title.runs()
+        runs = record.title.without_full_stop().runs()
         title = "".join(marks.sealed(Span(run.text, run.tags)) if run.tags else without_marks(run.text) for run in runs)
         self.item |= {"id": "item", "title": title + self._title_end}
         if record.doi:
@@ -159,9 +156,14 @@ class _Entry:
             parts = {"literal": str(name)} if name.is_organisation or CJK.match(name.family) else parts
             parts |= {} if "literal" in parts else {"suffix": name.suffix}
             pair = ("", "")
-            if len(slugs) == len(byline) and slugs[position] in self._bold:
+            slug = slugs[position] if len(slugs) == len(byline) else None
+            parts = {part: without_marks(text) for part, text in parts.items() if text}
+            if slug in self._starred:  # The mark before the name keeps "et al." from swallowing it.
+                main = "literal" if "literal" in parts else "family"
+                parts[main] = self._marks.around("", parts[main]) + self._marks.sealed(Span("*"))
+            if slug in self._bold:
                 self._bold_pairs.append(pair := self._marks.pair("b"))
-            names.append({part: without_marks(text).join(pair) for part, text in parts.items() if text})
+            names.append({part: text.join(pair) for part, text in parts.items()})
         return [*names, ET_AL] if byline.and_others else names
 
     def finished(self, text: str, *, punctuates_in_quote: bool) -> str:
@@ -178,6 +180,10 @@ class _Entry:
         # It also misses signs with a space between them. A title may hold ". . .", so only what follows is fixed.
         up_to_title, mark, details = text.rpartition(end)
         text = up_to_title + mark + details.replace(". .", ".").replace(". ,", ".,")
+        # Some styles put these words before or after a value that has them already.
+        text = re.sub(f"arXiv({silent}:? ?{silent})arXiv:", r"arXiv\1", text).replace("ed. ed.", "ed.")
+        if self._series and not self._series.endswith("."):  # IEEE closes a series with a stop, whatever follows.
+            text = re.sub(rf"({re.escape(self._series)}(?:, \w+\. [\w-]+)*)\.,", r"\1,", text)
         if url := self.item.get("URL"):  # APA counts on a date of access to follow the word, and there is none.
             text = text.replace(f"Retrieved {url}", url)
         if self._doi:
@@ -190,6 +196,7 @@ def _with_what_styles_omit(spans: list[Span], record: Record, item: dict[str, An
     """Append a thesis's label, a preprint's server and any status but published, where the style left them out."""
     labels = [item["genre"]] if record.type in THESIS_TYPES else []
     labels += [item.get("publisher", "")] if record.type == PaperType.PREPRINT else []
-    labels += [record.status.capitalize()] if record.status != Status.PUBLISHED else []
-    printed = "".join(span.plain for span in spans).casefold().replace(record.title.as_plain().casefold(), "")
+    labels += [str(STATUS_WORDS[record.status])] if record.status != Status.PUBLISHED else []
+    title = record.title.without_full_stop().as_plain().casefold()
+    printed = "".join(span.plain for span in spans).casefold().replace(title, "")
     return [*spans, *(Span(f" [{label}]") for label in labels if label.casefold() not in printed)]

@@ -1,68 +1,90 @@
-from collections import defaultdict
-from collections.abc import Iterable
+"""From a list of papers to a report."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from operator import attrgetter
 
 from django.db.models import QuerySet
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext as _
 
-from catalog.bibliography.folding import tidy
-from catalog.bibliography.record import PaperType, Record
-from catalog.models import Author, Paper, Venue
+from catalog.models import Paper, SiteSettings
+from catalog.runtime.abandoning import stop_if_abandoned
+from catalog.store.reading.records import complete_papers, public_papers
+from catalog.store.reading.standings import with_standings
 
-from ..citations.spans import Span
-from ..citations.styles import Style
 from ..errors import BadOptionError
-from . import latex, markdown, word
-from .options import Report, ReportOptions, Section
-
-_WRITERS = {"docx": word.write, "markdown": markdown.write, "latex": latex.write}
-_TYPE_HEADINGS = {
-    PaperType.ARTICLE: _("Journal articles"),
-    PaperType.INPROCEEDINGS: _("Conference papers"),
-    PaperType.PREPRINT: _("Preprints"),
-    PaperType.BOOK: _("Books"),
-    PaperType.INCOLLECTION: _("Book chapters"),
-    PaperType.INBOOK: _("Book chapters"),
-    PaperType.PROCEEDINGS: _("Edited proceedings"),
-    PaperType.PHDTHESIS: _("PhD theses"),
-    PaperType.MASTERSTHESIS: _("Student theses"),
-    PaperType.THESIS: _("Theses"),
-    PaperType.TECHREPORT: _("Reports"),
-    PaperType.SOFTWARE: _("Software"),
-    PaperType.DATASET: _("Data sets"),
-    PaperType.PATENT: _("Patents"),
-    PaperType.MANUAL: _("Manuals"),
-    PaperType.BOOKLET: _("Booklets"),
-    PaperType.UNPUBLISHED: _("Unpublished work"),
-    PaperType.MISC: _("Other work"),
-}
+from .citing import Citer
+from .document import Entry, Report, Section
+from .options import ReportOptions
+from .outline import Line, Outline
+from .scope import Scope
 
 
-def make_report(papers: QuerySet[Paper], records: Iterable[Record], format_name: str, options: ReportOptions) -> bytes:
-    """Return a report as a file. `records` are those of `papers`, and give the order of entries and groups."""
-    style = Style(options.style)
-    if options.max_papers is not None and (count := papers.count()) > options.max_papers:
-        raise BadOptionError(
-            f"A report may hold {options.max_papers:,} papers, and this list has {count:,}. "
-            "Narrow the list, or ask an editor to run `pubshelf export`, which has no limit."
+class ReportMaker:
+    """The maker of the report on some papers. `origin` goes before the path of an attachment."""
+
+    def __init__(
+        self, papers: QuerySet[Paper], options: ReportOptions, scope: Scope, origin: str, *, everything: bool = False
+    ) -> None:
+        self._papers, self._options, self._scope = papers, options, scope
+        self._origin, self._everything = origin, everything
+        self._citer = Citer(options, scope)
+        self.outline = Outline(papers, scope.group, options.numbering)
+
+    @property
+    def part_count(self) -> int:
+        limit = self._options.max_papers
+        return max(math.ceil(len(self.outline.lines) / limit), 1) if limit else 1
+
+    def lines_of_part(self) -> list[Line]:
+        """Return the lines of the part that the options ask for, or raise BadOptionError if they must and do not."""
+        lines, part = self.outline.lines, self._options.part
+        size = self._options.max_papers or len(lines)
+        if part is None and self.part_count > 1:
+            message = _(
+                "A report may hold %(limit)d papers, and this list has %(count)d. Narrow the list, or take it in "
+                "parts, from part=1 to part=%(parts)d."
+            )
+            raise BadOptionError(message % {"limit": size, "count": len(lines), "parts": self.part_count})
+        if part and part > self.part_count:
+            raise BadOptionError("part: " + _("The last part is number %(parts)d.") % {"parts": self.part_count})
+        start = ((part or 1) - 1) * size
+        return lines[start : start + size]
+
+    def report(self, lines: Sequence[Line]) -> Report:
+        """Return the report with the entries of these lines, which are loaded and formatted in batches."""
+        options = self._options
+        title = options.title or self._scope.title(options.preset)
+        details = self._scope.details(options.preset, title)
+        if options.part and self.part_count > 1:
+            details.append(_("Part %(part)d of %(parts)d") % {"part": options.part, "parts": self.part_count})
+        return Report(
+            title=title,
+            details=details,
+            counts=self.outline.counts() if "counts" in options.shown and (options.part or 1) == 1 else None,
+            notes=list(self._notes()),
+            sections=self._sections(lines),
+            numbering=options.numbering,
+            first_number=self.outline.lines.index(lines[0]) + 1 if lines else 1,
         )
-    members = set(Author.objects.filter(is_member=True).values_list("slug", flat=True)) if options.bold_members else ()
-    venues = {venue.slug: tidy(str(venue)) for venue in Venue.objects.all()} if options.group == "venue" else {}
-    groups: dict[str, list[list[Span]]] = defaultdict(list)
-    for record in records:
-        groups[_heading(record, options.group, venues)].append(style.cite(record, bold=members).spans)
-    sections, number = [], 1
-    for heading, entries in groups.items():
-        sections.append(Section(heading, number, entries))
-        number += len(entries)
-    return _WRITERS[format_name](Report(str(_("Publications")), sections, options.numbered))
 
+    def _notes(self) -> Iterator[str]:
+        if self._papers.filter(authorships__author__slug__in=self._citer.students).exists():
+            yield _("Students are marked with an asterisk (*).")
+        if self._scope.counts_once and self._papers.filter(year__in=self._scope.split_years, month=None).exists():
+            yield _(
+                "A paper that is known only by its year is counted in July of that year, so that it falls into one "
+                "period only. Those that this rule placed here are marked “month unknown”."
+            )
 
-def _heading(record: Record, group: str, venues: dict[str, str]) -> str:
-    match group:
-        case "year":
-            return str(record.year or _("Undated"))
-        case "type":
-            return str(_TYPE_HEADINGS[record.type])
-        case "venue":
-            return venues.get((record.placement and record.placement.venue) or "", str(_("No venue")))
-    return ""
+    def _sections(self, lines: Sequence[Line]) -> Iterator[Section]:
+        for heading, group in groupby(lines, attrgetter("heading")):
+            yield Section(heading, self._entries(list(group)))
+
+    def _entries(self, lines: Sequence[Line]) -> Iterator[Entry]:
+        labels = {line.id: line.label for line in lines}
+        loaded = complete_papers(labels) if self._everything else public_papers(labels, SiteSettings())
+        for paper in with_standings(loaded, self._origin, everything=self._everything):
+            stop_if_abandoned()
+            yield Entry(labels[paper.id], self._citer.spans(paper.record))

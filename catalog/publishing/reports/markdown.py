@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from urllib.parse import quote
 
 from ..citations.spans import Span, without_formulas
-from .options import Report
+from .document import Report, Table
 
 _SPECIAL = re.compile(r"[\\`*_\[\]{}|~^$@<]|&(?=#?\w+;)|#(?= *$)")
 # Some Markdown dialects have no backslash escape for these, and would take them for HTML.
@@ -16,15 +16,27 @@ _STARS = {"i": "*", "b": "**"}
 
 def write(report: Report) -> bytes:
     lines = [f"# {_text(report.title)}", ""]
+    for line in report.details:
+        lines += [_text(line), ""]
+    lines += [*_table(report.counts), ""] if report.counts else []
+    for note in report.notes:
+        lines += [_text(note), ""]
     for section in report.sections:
         lines += [f"## {_text(section.heading)}", ""] if section.heading else []
-        for number, spans in enumerate(section.entries, section.first_number):
+        for label, spans in section.entries:
             entry = _OPENS_A_BLOCK.sub(
                 lambda start: f"{start[0][:-1]}\\{start[0][-1]}", "".join(_pieces(without_formulas(spans)))
             )
-            lines.append(f"{number}. {entry}" if report.numbered else f"- {entry}")
+            # Markdown's own lists can only count up.
+            marker = f"{label}." if report.counts_up else f"- \\[{label}\\]" if label else "-"
+            lines.append(f"{marker} {entry}")
         lines.append("")
     return "\n".join(lines).encode()
+
+
+def _table(table: Table) -> list[str]:
+    header, *rows = (f"| {' | '.join(map(_text, row))} |" for row in (table.header, *table.rows))
+    return [header, "| --- |" + "".join(" ---: |" for _name in table.header[1:]), *rows]
 
 
 def _text(text: str) -> str:

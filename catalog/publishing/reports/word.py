@@ -4,6 +4,9 @@ import io
 
 import docx
 from django.utils import timezone
+from django.utils.translation import get_language
+from docx.document import Document
+from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
@@ -13,10 +16,12 @@ from docx.text.paragraph import Paragraph
 from catalog.bibliography.folding import without_controls
 
 from ..citations.spans import Span, without_formulas
-from .options import Report
+from .document import Report, Table
 
 _FONT_SWITCHES = {"i": "italic", "b": "bold", "sc": "small_caps", "sub": "subscript", "sup": "superscript"}
 _INDENT = Mm(11)  # Room for a number of four digits.
+_LABEL_INDENT = Mm(16)  # Room for a label such as [BC12].
+_TEXT_WIDTH, _NUMBER_WIDTH = 160, 13  # In millimetres.
 
 
 def write(report: Report) -> bytes:
@@ -27,25 +32,56 @@ def write(report: Report) -> bytes:
     page = document.sections[0]
     page.page_width, page.page_height, page.left_margin, page.right_margin = Mm(210), Mm(297), Mm(25), Mm(25)
 
-    style = document.styles["List Number" if report.numbered else "List"]
+    for language in document.styles.element.xpath(".//w:lang"):  # Word hyphenates and checks spelling by it.
+        language.set(qn("w:val"), get_language() or "en")
+
+    style = document.styles["List Number" if report.numbering == "running" else "List"]
     layout = style.paragraph_format
-    layout.left_indent, layout.first_line_indent, layout.space_after = _INDENT, -_INDENT, Pt(6)
+    indent = _INDENT if report.numbering in ("running", "none") else _LABEL_INDENT
+    layout.left_indent, layout.first_line_indent, layout.space_after = indent, -indent, Pt(6)
     # The template would leave no space between entries, and too little after a number.
     numbering = document.part.numbering_part.element
     for setting in (*style.element.xpath(".//w:contextualSpacing"), *numbering.xpath(".//w:tabs")):
         setting.getparent().remove(setting)
 
-    document.add_heading(report.title, 1)
+    for start in numbering.xpath(".//w:start"):
+        start.set(qn("w:val"), str(report.first_number))
+
+    document.add_heading(without_controls(report.title), 1)
+    if report.details:
+        document.add_paragraph("\n".join(map(without_controls, report.details)))
+    if report.counts:
+        _add_table(document, report.counts)
+    for note in report.notes:
+        document.add_paragraph(note).paragraph_format.space_before = Pt(6)
     for section in report.sections:
         if section.heading:
-            document.add_heading(section.heading, 2)
-        for spans in section.entries:
+            document.add_heading(without_controls(section.heading), 2)
+        for label, spans in section.entries:
             paragraph = document.add_paragraph(style=style)
+            if label and not report.counts_up:  # Word's own lists can only count up.
+                paragraph.add_run(f"[{label}]\t")
             for span in without_formulas(spans):
                 _add(paragraph, span)
     file = io.BytesIO()
     document.save(file)
     return file.getvalue()
+
+
+def _add_table(document: Document, counts: Table) -> None:
+    """Add a table of numbers, whose first and last rows are bold."""
+    rows = [counts.header, *counts.rows]
+    table = document.add_table(len(rows), len(counts.header), "Table Grid")
+    table.autofit = False
+    numbers = [max(_NUMBER_WIDTH, 2 * max(map(len, name.split())) + 5) for name in counts.header[1:]]
+    for column, width in zip(table.columns, [min(_TEXT_WIDTH - sum(numbers), 70), *numbers], strict=True):
+        for part in (column, *column.cells):  # Word goes by the cells' widths, and LibreOffice by the columns'.
+            part.width = Mm(width)
+    for row, texts in zip(table.rows, rows, strict=True):
+        for position, (cell, text) in enumerate(zip(row.cells, texts, strict=True)):
+            (paragraph,) = cell.paragraphs
+            paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT if position else None
+            paragraph.add_run(without_controls(text)).bold = texts is rows[0] or texts is rows[-1]
 
 
 def _add(paragraph: Paragraph, span: Span) -> None:

@@ -11,7 +11,7 @@ from catalog.store.author_index import NAME_PARTS
 
 M = TypeVar("M", bound=Model)
 
-_BRIEF = {"slug", "name", "short_name", *NAME_PARTS, "is_member", "paper_count", "translations"}
+_BRIEF = {"slug", "name", "short_name", *NAME_PARTS, "is_member", "position", "paper_count", "translations"}
 
 
 def most_frequent(model: type[M], among: Q, limit: int, rows: "QuerySet[Any]", column: str) -> dict[M, int]:

@@ -119,6 +119,10 @@ def complete_records(papers: QuerySet[Paper]) -> Iterator[Record]:
     return (paper.record for paper in _in_order(papers.values_list("id", flat=True), None))
 
 
+def complete_papers(ids: Iterable[int]) -> Iterator[LoadedPaper]:
+    return _in_order(ids, None)
+
+
 def _in_order(
     ids: Iterable[int], public_extras: frozenset[str] | None, shortening: Shortening | None = None
 ) -> Iterator[LoadedPaper]:

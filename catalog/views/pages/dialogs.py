@@ -1,26 +1,11 @@
-"""The pages for a report and an embed, which site.js shows in a dialog."""
+"""The page for an embed, which site.js shows in a dialog."""
 
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from catalog.browsing.list_page.listing import Listing
-from catalog.browsing.list_page.periods import doubts
 from catalog.views.shortcuts import render_page
-
-
-@require_safe
-def report(request: HttpRequest) -> HttpResponse:
-    from catalog.publishing.citations.styles import COMMON_STYLES  # CSL takes a while to load.
-
-    listing = Listing(request.GET, reverse("papers"))
-    context = {
-        "listing": listing,
-        "doubts": doubts(listing.filter, listing.url),
-        "kept": list(listing.export_url.without("group", "from", "to").pairs),
-        "styles": COMMON_STYLES,
-    }
-    return render_page(request, "pages/report.html", reverse("report"), None, **context)
 
 
 @require_safe

@@ -192,12 +192,3 @@ def test_query_counts_do_not_grow_with_the_catalogue(client, add_bibtex):
     few = counts()
     add_bibtex(numbered_papers(60, start=5), "many.bib")
     assert counts() == few
-
-
-def test_the_report_dialog_counts_what_the_period_cannot_place(client):
-    text = words(client.get("/report/?from=2021-02&to=2023"))
-    assert "3 papers" in text
-    assert "One of them is known only by its year (2021)" in text
-    assert "One undated paper: left out" in text
-    assert "known only by" not in words(client.get("/report/?from=2021-01&to=2021-12"))
-    assert "One undated paper: included" in words(client.get("/report/"))
