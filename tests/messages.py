@@ -6,7 +6,7 @@ import sys
 
 from tests.processes import ROOT
 
-_LEFT_OUT = ("tests", "benchmarks", "static", "pubshelf-data", "templates/admin", "catalog/admin")
+_LEFT_OUT = ("tests", "benchmarks", "static", "pubshelf-data", "templates/admin")
 
 
 def django_admin(folder, *arguments):

@@ -32,7 +32,9 @@ class FieldChanges:
 
     def overtaken(self, stored: Mapping[str, Any]) -> list[str]:
         """Return the changed fields that someone else has meanwhile given a third value."""
-        return [name for name, value in self.wanted.items() if stored[name] not in (self.before[name], value)]
+        return [
+            name for name, value in self.wanted.items() if stored.get(name, value) not in (self.before[name], value)
+        ]
 
     def to_json(self) -> dict[str, Any]:
         return {"v": VERSION, "before": dict(self.before), "after": dict(self.after)}

@@ -118,7 +118,7 @@ def _how_linked(member: Author, paper: Paper) -> str:
 def _compare(review: Review, changes: FieldChanges, stored: Mapping[str, Any]) -> None:
     for name, value in changes.wanted.items():
         label = _PROFILE_LABELS.get(name) or field_label(name)
-        if value != stored[name]:
+        if value != stored.get(name, value):  # The site may have dropped the language of a text.
             review.differences.append((label, _text(name, stored[name]), _text(name, value)))
         if name in changes.overtaken(stored):
             was = _text(name, changes.before[name])

@@ -173,3 +173,10 @@ def test_the_digest_names_a_proposal_once(ilka, editor, settings):
         send_digest("/admin/inbox/")
     (digest,) = mail.outbox
     assert "1 proposal" in digest.subject and "Knots for Kites" in digest.body
+
+
+def test_a_member_writes_their_text_in_a_further_language(ilka, desk, settings):
+    settings.FURTHER_LANGUAGES = {"de": "de"}
+    ilka.open("/me/profile/").send(bio_de="Ich fliege.")
+    desk.answer("accept")
+    assert author("Marsland").translations == {"de": {"bio": "Ich fliege."}}

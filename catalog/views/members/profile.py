@@ -1,22 +1,23 @@
 """The page of a member's own profile, photo and selection."""
 
+from copy import deepcopy
 from typing import Any
 
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.utils.translation import gettext
+from django.utils.translation import get_language_info, gettext
 from django.utils.translation import gettext_lazy as _
 
 from catalog.admin.profile_fields import DblpField, LinksField, OrcidField
 from catalog.admin.uploads import PictureField
-from catalog.bibliography.folding import tidy, without_controls
+from catalog.bibliography.folding import without_controls
 from catalog.browsing.lookups import by_slug
 from catalog.members.changes import FieldChanges
 from catalog.members.contributing import changes_wait, no_other_writer, submit
 from catalog.members.ownership import own_papers
-from catalog.members.profiles import IDENTIFIERS, PROFILE_FIELDS, profile_of
+from catalog.members.profiles import IDENTIFIERS, profile_of, translated_fields
 from catalog.models import Author, Contribution
 from catalog.store.pictures import store_picture
 
@@ -58,7 +59,12 @@ class ProfileForm(MemberForm):
         stored = profile_of(member)
         shown = self.remembered()
         self.member = member
+        waiting = {name: value for name, value in waiting.items() if name in stored}
         self.draft = FieldChanges.from_json(shown) if shown else FieldChanges(stored, stored | waiting)
+        for name, (field, code) in translated_fields().items():
+            self.fields[name] = deepcopy(self.fields[field])
+            names = {"field": self.fields[field].label, "language": get_language_info(code)["name_translated"]}
+            self.fields[name].label, self.fields[name].help_text = gettext("%(field)s (%(language)s)") % names, ""
         self.remember(self.draft.to_json())
         papers = own_papers(member).order_by("-sort_date", "id").only("slug", "title_text", "year")
         selected = by_slug(papers, slugs := self.draft.after["selection"])
@@ -67,13 +73,15 @@ class ProfileForm(MemberForm):
         self.fields["selection"].choices = {slug: labels[slug] for slug in self.selected} | labels  # type: ignore[attr-defined]
         self.initial.update(self.draft.after, selection=self.selected)
 
+    def translations(self) -> list[forms.BoundField]:
+        return [self[name] for name in translated_fields()]
+
     def changes(self) -> FieldChanges:
         """Return what the valid form asks for. This stores a new photo's file."""
         data, after = self.cleaned_data, dict(self.draft.after)
-        after |= {name: data[name] for name in PROFILE_FIELDS if name in self.changed_data}
-        after["role"] = tidy(after["role"])
-        if "bio" in self.changed_data:
-            after["bio"] = "\n".join(map(without_controls, data["bio"].splitlines()))
+        for name in after.keys() & self.changed_data:
+            is_text = isinstance(data[name], str)
+            after[name] = "\n".join(map(without_controls, data[name].splitlines())) if is_text else data[name]
         if not isinstance(after["photo"], str):
             after["photo"] = store_picture(data["photo"], "photos") if data["photo"] else ""
         return FieldChanges(self.draft.before, after)
