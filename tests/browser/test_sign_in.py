@@ -55,7 +55,7 @@ def served(tmp_path_factory):
 def provider(page, browser_faults, monkeypatch):
     monkeypatch.setenv("AUTHLIB_INSECURE_TRANSPORT", "1")
     # The provider's own page asks for a stylesheet from the web.
-    page.route("https://**", lambda route: route.fulfill(content_type="text/css"))
+    page.route(lambda url: url.startswith("https://"), lambda route: route.fulfill(content_type="text/css"))
     with Provider() as provider:
         provider.start()
         yield provider

@@ -1,11 +1,16 @@
 """Whom the university's sign-in lets in, by the claims that it has verified."""
 
+import time
+
+import jwt
 import pytest
+from cryptography.hazmat.primitives.asymmetric import ec
 
 from catalog.curation.errors import RefusedError
 from catalog.members.accounts import invitation_path, invite
 from catalog.members.admission import admit
 from catalog.models import User
+from catalog.views.members.sign_in import Backend, Provider
 from tests.admin.aids import Tab
 from tests.shelf import author
 
@@ -58,3 +63,14 @@ def test_inviting_another_address_forgets_the_subject(ilka):
     invite(author("Marsland"), "right@example.edu", admit(ISSUER, ILKA))
     with pytest.raises(RefusedError):
         admit(ISSUER, ILKA)
+
+
+@pytest.mark.parametrize("wrong", [{"aud": "another-client"}, {"iss": "https://other.example.edu"}, {"exp": 1}])
+def test_a_token_must_be_fresh_and_from_the_provider_for_this_site(settings, wrong):
+    settings.OIDC_RP_CLIENT_ID, settings.OIDC_RP_CLIENT_SECRET = "pubshelf", "a secret"
+    backend, key = Backend(), ec.generate_private_key(ec.SECP256R1())
+    backend.provider = Provider(ISSUER, "", "", "")
+    claims = {"sub": "17", "iss": ISSUER, "aud": "pubshelf", "iat": int(time.time()) + 30}  # Its clock is ahead.
+    assert backend.get_payload_data(jwt.encode(claims, key, "ES256"), key.public_key()) == claims
+    with pytest.raises(jwt.InvalidTokenError):
+        backend.get_payload_data(jwt.encode(claims | wrong, key, "ES256"), key.public_key())
