@@ -9,6 +9,7 @@ from django import forms
 from django.core import signing
 from django.http import QueryDict
 
+from catalog.bibliography.folding import tidy
 from catalog.bibliography.limits import BadValueError
 from catalog.bibliography.record import Status
 from catalog.bibliography.record_json import fingerprint
@@ -66,6 +67,7 @@ class ChoicesForm(forms.Form):
     )
     prefer = forms.BooleanField(label="Where another source says otherwise, these files are right", required=False)
     hide_gone = forms.BooleanField(label="Hide them all", required=False)
+    pdfs_are_public = forms.BooleanField(label="Visitors may see these PDFs", required=False)
     new_members = forms.MultipleChoiceField(required=False)
     gone_to_hide = forms.TypedMultipleChoiceField(required=False, coerce=int)
 
@@ -164,7 +166,7 @@ class ChoicesForm(forms.Form):
     def change(self, choices: Choices) -> Choices:
         """Return a copy of the choices with the valid changes that the editor made on the page."""
         choices, changes = deepcopy(choices), self._changes()
-        for name in changes.keys() & {"prefer", "hide_gone", "gone_to_hide"}:
+        for name in changes.keys() & {"prefer", "hide_gone", "gone_to_hide", "pdfs_are_public"}:
             setattr(choices, name, changes[name])
         choices.rules |= {name: changes[name] for name in changes.keys() & {"topic", "project", "member", "base_url"}}
         for name in ("leave_out", "hide"):
@@ -195,6 +197,15 @@ class ChoicesForm(forms.Form):
             if sent is not None and sent != self.shown_choices.actions.get(number, ""):
                 choices.actions.pop(number, None)
                 choices.actions |= {number: Action(sent)} if sent in tuple(Action) else {}
+        return self._with_papers_of_pdfs(choices)
+
+    def _with_papers_of_pdfs(self, choices: Choices) -> Choices:
+        """Put into the choices what the editor has typed as the paper of a PDF. It is sent as `paper-<digest>`."""
+        for digest in (row["pdf"] for row in self.report.records if "pdf" in row):
+            sent = self.data.get(f"paper-{digest}")
+            if sent is not None and (named := tidy(sent)[:500]) != self.shown_choices.papers_of_pdfs.get(digest, ""):
+                choices.papers_of_pdfs.pop(digest, None)
+                choices.papers_of_pdfs |= {digest: named} if named else {}
         return choices
 
     def _changes(self) -> dict[str, Any]:

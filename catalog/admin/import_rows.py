@@ -54,7 +54,14 @@ def listing(query: QueryDict, report: Report, choices: Choices) -> dict[str, Any
     page = Paginator(shown, ROWS_PER_PAGE).get_page(query.get("page"))
     for row in page:
         row["action"] = choices.actions.get(row["number"], "")
-        row["options"] = list(_options(row).items()) if "title" in row else []
+        row["options"] = list(_options(row).items()) if row.keys() & {"title", "pdf"} else []
+        if "pdf" in row:
+            row["named_paper"] = choices.papers_of_pdfs.get(str(row["pdf"]), "")
+            row["can_name_paper"] = row["named_paper"] or row["outcome"] in (
+                Outcome.FAILED,
+                Outcome.NEW,
+                Outcome.SKIPPED,
+            )
     tabs = [(name, count) for name, is_in_tab in _TABS.items() if (count := sum(bool(is_in_tab(row)) for row in rows))]
     return {
         "page": page,
@@ -87,10 +94,10 @@ def _urgency(row: ReportRow) -> tuple[bool, int, bool]:
 def _options(row: ReportRow) -> dict[str, str]:
     """Return the labels of the actions that make sense for a row. Its present one is always among them."""
     action, outcome = row["action"], row["outcome"]
-    labels = _LABELS | (_LABELS_FOR_A_STORED_PAPER if row["paper"] else {})
+    labels = _LABELS | (_LABELS_FOR_A_STORED_PAPER if row.get("paper") else {})
     default, offered = "Import", [Action.HIDE, Action.LEAVE_OUT]
-    if outcome in (Outcome.SKIPPED, Outcome.CONTAINER) and action != Action.LEAVE_OUT:
-        default, offered = labels[Action.LEAVE_OUT] if row["paper"] else "Do not list", [Action.INCLUDE]
+    if outcome in (Outcome.FAILED, Outcome.SKIPPED, Outcome.CONTAINER) and action != Action.LEAVE_OUT:
+        default, offered = labels[Action.LEAVE_OUT] if row.get("paper") else "Do not list", [Action.INCLUDE]
     elif "candidate" in row or action == Action.SAME:
         default, offered = "Import, and decide later", [Action.SAME, Action.DIFFERENT, *offered]
     elif outcome in (Outcome.UPDATED, Outcome.REPEATED) and "is_known" not in row:

@@ -126,6 +126,8 @@ def _answer(request: HttpRequest, job: ImportJob, report: Report) -> HttpRespons
         return _run_or_enqueue(job)
     if "retry" in request.POST and jobs.move(job, State.PLANNING, identifiers=failed_identifiers(report)):
         return _run_or_enqueue(job)
+    if "look_up" in request.POST and jobs.move(job, State.PLANNING, identifiers=report.identifiers_to_look_up):
+        return _run_or_enqueue(job)
     if "apply" in request.POST:
         if obstacle := _obstacle(job, report, form):
             messages.warning(request, obstacle)

@@ -35,6 +35,16 @@ def publish(model_admin: Any, request: HttpRequest, ticked: QuerySet[Paper]) -> 
     attempt(request, lambda: papers.set_hidden(_ids(ticked), False, editor_of(request)))
 
 
+@admin.action(description="Make their PDFs public", permissions=["change"])
+def publish_pdfs(model_admin: Any, request: HttpRequest, ticked: QuerySet[Paper]) -> None:
+    attempt(request, lambda: papers.set_pdfs_hidden(_ids(ticked), False, editor_of(request)))
+
+
+@admin.action(description="Make their PDFs private", permissions=["change"])
+def hide_pdfs(model_admin: Any, request: HttpRequest, ticked: QuerySet[Paper]) -> None:
+    attempt(request, lambda: papers.set_pdfs_hidden(_ids(ticked), True, editor_of(request)))
+
+
 @admin.action(description="Link preprints to their published versions", permissions=["change"])
 def link_preprints(model_admin: Any, request: HttpRequest, ticked: QuerySet[Paper]) -> None:
     ids = set(_ids(ticked))
@@ -73,6 +83,8 @@ ACTIONS = (
     edit_many,
     hide,
     publish,
+    publish_pdfs,
+    hide_pdfs,
     _choice_action("add_topic", "Add a topic", Topic, _add),
     _choice_action("remove_topic", "Remove a topic", Topic, _remove),
     _choice_action("add_project", "Add to a project", Project, _add),

@@ -15,11 +15,12 @@ from catalog.curation.editing import edit_paper
 from catalog.curation.papers import delete_papers
 from catalog.models import Authorship, ChangeSet, Paper
 from catalog.store.search import matching
-from catalog.store.updates import MANUAL
+from catalog.store.updates import GUESSED, MANUAL
 from catalog.store.writing import writing
 
 from . import paper_actions, paper_pages
 from .base import CatalogueAdmin, announce, editor_of, redirect_action
+from .paper_filters import PdfFilter
 from .paper_form import PaperForm
 from .paper_parts import AttachmentInline, LinkInline
 from .site import admin_site
@@ -81,6 +82,7 @@ class PaperAdmin(CatalogueAdmin[Paper]):
         "type",
         "status",
         "selected",
+        PdfFilter,
         ("filed_under", CategoryFilter),
         "projects",
         ("year", YearFilter),
@@ -131,6 +133,13 @@ class PaperAdmin(CatalogueAdmin[Paper]):
         note = f"Imports leave alone what was edited by hand: {', '.join(manual)}." if manual else ""
         link = reverse("admin:paper-sources", args=[paper.pk])
         return format_html('<a href="{}">Where each field came from</a>. {}', link, note)
+
+    def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
+        origins = context["original"].origins if context.get("original") else {}
+        context["guessed_fields"] = [
+            field_label(name) for name, origin in origins.items() if origin == GUESSED and name != "status"
+        ]
+        return super().render_change_form(request, context, *args, **kwargs)
 
     def save_model(self, request: HttpRequest, obj: Paper, form: Any, change: bool) -> None:
         """Do nothing, since `save_related` writes the paper with its links and files, as one change."""

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from catalog.bibliography.names import Order
 from catalog.bibliography.record_json import record_to_json
 from catalog.bibliography.wording import counted
-from catalog.models import Alias, ChangeSet, ImportJob, Paper, Project, Received, Tombstone, Topic, User
+from catalog.models import Alias, Attachment, ChangeSet, ImportJob, Paper, Project, Received, Tombstone, Topic, User
 from catalog.store.bulk import chunks, insert, where_in
 from catalog.store.reading.records import stored_records
 from catalog.store.undoing import imports_since
@@ -43,6 +43,21 @@ def set_hidden(papers: Collection[int], hidden: bool, user: User | None) -> Chan
         writer.watch(Paper, changing)
         for chunk in chunks(changing):
             Paper.objects.filter(pk__in=chunk).update(is_hidden=hidden)
+    return writer.change_set
+
+
+def set_pdfs_hidden(papers: Collection[int], hidden: bool, user: User | None) -> ChangeSet:
+    """Make all the PDFs of some papers private or public. An embargo still holds."""
+    with writing(Kind.EDIT, "", user) as writer:
+        others = Attachment.objects.exclude(is_hidden=hidden).values_list("paper", flat=True)
+        changing = set(where_in(others, "paper", papers))
+        state = "private" if hidden else "public"
+        if not changing:
+            raise RefusedError(f"Nothing was changed: no ticked paper has a PDF that is not {state}.")
+        writer.change_set.summary = f"Made the PDFs of {_title_or_count(changing)} {state}"
+        writer.watch(Paper, changing)
+        for chunk in chunks(changing):
+            Attachment.objects.filter(paper__in=chunk).update(is_hidden=hidden)
     return writer.change_set
 
 

@@ -64,6 +64,17 @@ class Report:
         return sum("is_hidden" in paper for paper in self.gone)
 
     @property
+    def attaches_pdfs(self) -> bool:
+        return any("attaches" in row for row in self.records)
+
+    @property
+    def identifiers_to_look_up(self) -> list[str]:
+        """Return the DOIs and arXiv ids of the new papers that are only guessed from PDFs, unless they were tried."""
+        tried = {row["key"] for row in self.records}
+        guessed = dict.fromkeys(row["identifier"] for row in self.records if "identifier" in row)
+        return [identifier for identifier in guessed if identifier not in tried]
+
+    @property
     def has_anything_to_apply(self) -> bool:
         return self.counts[Outcome.FAILED] < len(self.records) or self.has_group_changes
 

@@ -307,10 +307,14 @@ class AttachmentQuerySet(models.QuerySet["Attachment"]):
         shown = self.filter(is_hidden=False, paper__is_hidden=False)
         return shown.exclude(embargo_until__gt=timezone.localdate())
 
-    def with_contents(self, column: str) -> "models.QuerySet[Any]":
-        """Add a column of each file's PdfContents as `contents_<column>`. It is None where the file is missing."""
-        contents = PdfContents.objects.filter(file_name=OuterRef("file"))
-        return self.annotate(**{f"contents_{column}": Subquery(contents.values(column))})
+    def public_contents(self, column: str) -> "models.QuerySet[Any, tuple[int, Any]]":
+        """Return each public file's paper with a column of its PdfContents, which is None where the file is missing.
+
+        A PDF goes on printing a name that its author has given up, so such a paper's is neither searched nor shown.
+        """
+        renamed = Authorship.objects.filter(author__in=Author.objects.filter(replaces_printed_name=True))
+        contents = PdfContents.objects.filter(file_name=OuterRef("file")).values(column)
+        return self.public().exclude(paper__in=renamed.values("paper")).values_list("paper", Subquery(contents))
 
 
 class Attachment(models.Model):

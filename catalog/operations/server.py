@@ -55,5 +55,5 @@ def web_server(listener: socket.socket) -> BaseWSGIServer | MultiSocketServer:
         trusted_proxy=settings.TRUSTED_PROXY,
         trusted_proxy_headers={"x-forwarded-for", "x-forwarded-proto"},
         # Up to this size, an oversized upload gets Pubshelf's own error page instead of waitress's.
-        max_request_body_size=2 * settings.MAX_UPLOAD_BYTES,
+        max_request_body_size=settings.MAX_UPLOAD_BYTES * 5 // 4,
     )

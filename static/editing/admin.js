@@ -4,7 +4,9 @@ for (const zone of document.querySelectorAll(".dropzone")) {
   const caption = zone.querySelector("[data-chosen-files]");
   const invitation = caption.textContent;
   input.addEventListener("change", () => {
-    caption.textContent = Array.from(input.files, (file) => file.name).join(", ") || invitation;
+    const names = Array.from(input.files, (file) => file.name);
+    const more = names.length > 5 ? ` and ${names.length - 5} more` : "";
+    caption.textContent = names.slice(0, 5).join(", ") + more || invitation;
     zone.classList.toggle("filled", input.files.length > 0);
   });
   for (const type of ["dragenter", "dragleave", "drop"]) {

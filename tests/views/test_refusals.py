@@ -56,7 +56,7 @@ def test_only_the_machines_faults_are_explained(visitor, monkeypatch, error, sta
 
 def test_an_upload_past_the_limit_is_refused_unread(editor_client, settings):
     response = editor_client.post("/admin/", CONTENT_LENGTH=str(settings.MAX_UPLOAD_BYTES + 1))
-    assert response.status_code == 413 and "100 MB" in response.text
+    assert response.status_code == 413 and "1024 MB" in response.text
 
 
 def test_only_editors_may_send_much(editor_client):

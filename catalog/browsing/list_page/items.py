@@ -16,6 +16,7 @@ from catalog.browsing.urls import url_maker
 from catalog.models import Author, Paper, SiteSettings
 from catalog.models.papers import PAPER_TYPES, STATUSES
 from catalog.store.bulk import chunks, where_in
+from catalog.store.reading.pdfs import first_pages
 from catalog.store.reading.records import LoadedPaper, Shortening, public_papers
 from catalog.store.search import Part, Query
 
@@ -74,11 +75,13 @@ class ItemMaker:
             loaded = public_papers([*ids, *preprint_ids.values()], SiteSettings(), self._shortening)
             papers, files = {paper.id: paper for paper in loaded}, public_files(ids, self._origin)
             kinds = kinds_of(ids) if self._grouping == "category" else {}
-            finder = PassageFinder(self._query, papers.values())
+            finder, pages = PassageFinder(self._query, papers.values(), set(files)), first_pages(files)
             for paper in (papers[id_] for id_ in ids if id_ in papers):
                 preprint = papers.get(preprint_ids.get(paper.id, 0))
                 pdfs = [LabelledLink("PDF", file.url) for file in files[paper.id]]
                 links = links_of(paper.record, pdfs, self._preprint_url(paper, preprint))
+                if not paper.picture and paper.id in pages:
+                    paper = paper._replace(picture=pages[paper.id], picture_text=_("First page of the PDF"))
                 heading = str(kinds[paper.id].heading) if paper.id in kinds else self._heading(paper)
                 yield self._item(paper, heading, links, finder.passages(paper) if self._query.terms else [])
 

@@ -9,8 +9,11 @@ from django.utils.translation import gettext as _
 
 from catalog.browsing.display.highlighting import excerpt, highlighted
 from catalog.browsing.display.links import place_of
+from catalog.store.reading.pdfs import public_texts
 from catalog.store.reading.records import LoadedPaper
 from catalog.store.search import Part, Query, Term, tags_of, venue_names
+
+from .pdf_passages import pdf_excerpt
 
 MAX_PASSAGES = 2
 
@@ -21,10 +24,10 @@ class Passage(NamedTuple):
 
 
 class PassageFinder:
-    """The finder of the passages of some papers. It reads their tags and venues only if one of them needs it."""
+    """The finder of the passages of some papers. It reads their tags, venues and PDFs only if one needs it."""
 
-    def __init__(self, query: Query, papers: Collection[LoadedPaper]) -> None:
-        self._query, self._papers = query, papers
+    def __init__(self, query: Query, papers: Collection[LoadedPaper], with_pdf: Collection[int]) -> None:
+        self._query, self._papers, self._with_pdf = query, papers, with_pdf
 
     def passages(self, paper: LoadedPaper) -> list[Passage]:
         """Return the texts that hold the terms which the paper's entry does not show."""
@@ -43,6 +46,9 @@ class PassageFinder:
             if terms := unseen & self._terms_in(text, part):
                 found.append(Passage(label, highlighted(text, self._query, part)))
                 unseen -= terms
+        is_ranked_by_pdf = unseen and not self._query.needs_every_term and paper.id in self._with_pdf
+        if is_ranked_by_pdf and (html := pdf_excerpt(self._pdf_texts[paper.id], unseen)):
+            found.append(Passage(_("In the PDF"), html))
         return found[:MAX_PASSAGES]
 
     def _terms_in(self, text: str, part: Part) -> set[Term]:
@@ -56,6 +62,10 @@ class PassageFinder:
         yield from ((appeared, Part.VENUE, place) for place in places if place)
         identifiers = {"DOI": record.doi, "arXiv": record.arxiv, "PubMed": record.pmid, "ISBN": record.isbn}
         yield from ((label, Part.REST, value) for label, value in identifiers.items() if value)
+
+    @cached_property
+    def _pdf_texts(self) -> dict[int, str]:
+        return public_texts(self._with_pdf)
 
     @cached_property
     def _tags(self) -> dict[int, list[str]]:

@@ -18,6 +18,7 @@ from catalog.browsing.display.names import LinkedName, NameLinker
 from catalog.formats.table import WRITABLE
 from catalog.models import Author, Authorship, Paper, Project, SiteSettings, Topic
 from catalog.models.papers import ACCESS_STATUSES, PAPER_TYPES
+from catalog.store.reading.pdfs import first_pages
 from catalog.store.reading.records import public_papers
 from catalog.store.search import Query
 
@@ -105,6 +106,18 @@ class PaperDetails:
     @cached_property
     def files(self) -> list[LabelledLink]:
         return public_files([self.paper.pk])[self.paper.pk]
+
+    @cached_property
+    def illustrated(self) -> Paper | None:
+        """Return what shows the paper's picture or else the first page of its public PDF, if it has either."""
+        if self.paper.picture:
+            return self.paper
+        first_page = first_pages([self.paper.pk] if self.files else []).get(self.paper.pk)
+        return (
+            Paper(slug=self.paper.slug, picture=first_page, picture_text=str(_("First page of the PDF")))
+            if first_page
+            else None
+        )
 
     @cached_property
     def links(self) -> list[LabelledLink]:

@@ -35,9 +35,7 @@ def index_pdf_texts(new: Iterable[PdfContents]) -> None:
 def public_postings(stems: Iterable[str]) -> dict[str, Postings]:
     """Return the weight of each stem in the papers whose public PDFs have it."""
     by_contents = postings.postings_of(PDF_MARK + stem for stem in stems)
-    public = (
-        list(Attachment.objects.public().with_contents("id").values_list("paper", "contents_id")) if by_contents else []
-    )
+    public = list(Attachment.objects.all().public_contents("id")) if by_contents else []
     found: dict[str, Postings] = {}
     for marked, weights in by_contents.items():
         for paper, contents in public:

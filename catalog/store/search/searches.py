@@ -12,7 +12,7 @@ from catalog.models import Paper
 from catalog.store.bulk import chunks
 from catalog.store.sql import Score, among
 
-from . import finding, postings, ranking
+from . import finding, pdf_texts, postings, ranking
 from .query import Part, Query, Term, parse_query
 from .stems import STOP_WORDS, stem_of
 
@@ -78,7 +78,13 @@ class Search:
         """Return the terms that each of these papers lacks."""
         terms = self.query.terms
         having = {term: finding.ids_having([term], paper_ids) for term in terms}
-        return {id_: [term for term in terms if id_ not in having[term]] for id_ in paper_ids}
+        stems = {term: stem_of(" ".join(term.words)) for term in terms if not term.parts}
+        in_pdfs = pdf_texts.public_postings(stems.values())
+        having_in_pdf = {term: in_pdfs.get(stems.get(term, ""), {}) for term in terms}
+        return {
+            id_: [term for term in terms if id_ not in having[term] and id_ not in having_in_pdf[term]]
+            for id_ in paper_ids
+        }
 
     @cached_property
     def exact_ids(self) -> list[int]:

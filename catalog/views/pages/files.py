@@ -16,6 +16,7 @@ from catalog.browsing.colours import accent_stylesheet
 from catalog.browsing.paper_page.metadata import Signpost
 from catalog.models import Attachment, Author, Paper, Project, SiteSettings
 from catalog.store.pictures import UNREADABLE
+from catalog.store.reading.pdfs import first_pages
 from catalog.views.shortcuts import is_editor, moved, origin, public_object_or_404
 
 
@@ -48,7 +49,8 @@ def photo(request: HttpRequest, slug: str) -> FileResponse:
 
 @require_safe
 def paper_picture(request: HttpRequest, slug: str, extension: str) -> FileResponse:
-    return _picture(get_object_or_404(Paper if is_editor(request) else Paper.objects.public(), slug=slug).picture)
+    paper = get_object_or_404(Paper if is_editor(request) else Paper.objects.public(), slug=slug)
+    return _picture(paper.picture or Paper(picture=first_pages([paper.pk]).get(paper.pk)).picture)
 
 
 @require_safe
