@@ -43,5 +43,5 @@ def _describes(record: Record, guess: Record) -> bool:
     if titles.is_stock_title(record.title) or differences.identifier_conflicts(record, guess) == ["arXiv id"]:
         return False
     if titles.likeness(record, guess) >= Likeness.MISSPELT:
-        return may_share_author or len(titles.title_key(record)) >= 2 * MIN_TELLING_LETTERS
+        return may_share_author or len(titles.title_key(record)) >= MIN_TELLING_LETTERS
     return shares_author and lacks_subtitle(record, guess)

@@ -11,6 +11,7 @@ import yaml
 
 from catalog.building.folder import MANIFEST, BuildError, new_files_for
 from tests.building.aids import BASE, contents, links_of, write_files
+from tests.pdfs import paper_pdf
 from tests.processes import PROGRAM, ROOT, Installation, log_in, submit, wait_until
 
 WORKFLOW = re.search(r"```yaml\n(.*?)```", (ROOT / "docs/publishing.md").read_text(), re.DOTALL)[1]
@@ -50,6 +51,18 @@ def test_nothing_hidden_private_or_in_need_of_a_server_is_written(shelf):
     assert b"open copy" in everything
     for text in (b"hush", b"quillon", b"whispers", b"privy", b"hidden copy", b"later copy", b"hx-get", b"/admin/"):
         assert text not in everything
+
+
+def test_only_a_public_pdf_lends_its_first_page(tmp_path):
+    shelf = Installation.with_catalogue(tmp_path)
+    (tmp_path / "open.pdf").write_bytes(paper_pdf())
+    (tmp_path / "closed.pdf").write_bytes(paper_pdf("Ropes That Hold in Any Weather"))
+    shelf.run("import", tmp_path / "open.pdf", "--public-pdfs")
+    shelf.run("import", tmp_path / "closed.pdf")
+    shelf.run("build", "site", "--base-url", BASE)
+    files = [Path(name) for name in contents(shelf.home / "site") if name.endswith((".pdf", ".jpeg"))]
+    assert sorted(file.name for file in files) == ["paper.pdf", "picture.jpeg"]
+    assert all("kites" in file.parent.name for file in files)
 
 
 def test_an_earlier_slug_leads_to_its_paper(shelf):

@@ -15,13 +15,14 @@ from django.db import connection
 
 from catalog.members.accounts import invite
 from catalog.members.admission import admit
-from catalog.models import Attachment, Catalogue, ChangeSet, Paper
+from catalog.models import Attachment, Catalogue, ChangeSet, Paper, PdfContents
 from catalog.operations.backups.folders import names_in
 from catalog.store import tables
 from catalog.store.writing import writing
 from tests.catalogue_state import records
 from tests.following.aids import add_member
 from tests.members.aids import Visitor, manuscript
+from tests.pdfs import import_pdfs, paper_pdf
 from tests.processes import EXAMPLES, Installation
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -272,3 +273,16 @@ def test_ids_of_deleted_things_stay_free_for_undo(data_folder, add_bibtex, tmp_p
     copy.run("import", *EXAMPLES)
     copy.run("undo", writer.change_set.pk)
     assert len(json.loads(copy.run("export", "--format=csl-json").stdout)) == 6
+
+
+@pytest.mark.parametrize("is_read", [True, False], ids=["with their text", "from before it was kept"])
+def test_pdfs_are_searched_after_a_restore_and_private_ones_are_not(data_folder, client, tmp_path, is_read):
+    import_pdfs(paper_pdf(text="An albatross"), pdfs_are_public=True)
+    import_pdfs(paper_pdf("Ropes That Hold in Any Weather", text="An albatross"))
+    if not is_read:
+        PdfContents.objects.all().delete()
+    call_command("backup", tmp_path / "backup.zip")
+    call_command("restore", tmp_path / "backup.zip", force=True)
+    (paper,) = json.loads(client.get("/export.json?q=albatross&match=best").getvalue())
+    assert "Kites" in paper["title"]
+    assert client.get(f"/papers/{paper['custom']['paper']}/picture.jpeg").status_code == 200

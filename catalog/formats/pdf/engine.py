@@ -44,20 +44,24 @@ def _characters(page: Any) -> list[tuple[Any, ...]]:
     text, top = page.get_textpage(), page.get_bbox()[3]
     box, matrix, x, y = raw.FS_RECTF(), raw.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
     styles: dict[int | None, tuple[float, int, bool]] = {}  # By the text object, whose characters share them.
-    characters = []
+    characters, follows_space = [], False
     for index in range(min(text.count_chars(), MAX_CHARACTERS_ON_A_PAGE)):
         if raw.FPDFText_IsGenerated(text.raw, index):
+            follows_space = True
             continue
         text_object = raw.FPDFText_GetTextObject(text.raw, index)
         if (address := _address(text_object)) not in styles:
             raw.FPDFText_GetMatrix(text.raw, index, matrix)
             size = abs(raw.FPDFText_GetFontSize(text.raw, index) * matrix.d)
+            size = size if size >= 2 else 10  # The bitmap fonts of old TeX files state no true size.
             font = _address(raw.FPDFTextObj_GetFont(text_object)) or 0
             styles[address] = round(size, 1), font, abs(matrix.b) < 0.1 * abs(matrix.a)
         raw.FPDFText_GetLooseCharBox(text.raw, index, box)
         raw.FPDFText_GetCharOrigin(text.raw, index, x, y)
         code = ord("-") if raw.FPDFText_IsHyphen(text.raw, index) else raw.FPDFText_GetUnicode(text.raw, index)
-        characters.append((code, round(x.value, 1), round(box.right, 1), round(top - y.value, 1), *styles[address]))
+        place = (round(x.value, 1), round(box.right, 1), round(top - y.value, 1))
+        characters.append((code, *place, *styles[address], follows_space))
+        follows_space = False
     return characters
 
 

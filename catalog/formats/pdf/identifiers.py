@@ -8,14 +8,15 @@ from catalog.bibliography.identifiers import find_arxiv_id, find_doi
 
 from .lines import RAISED, UNKNOWN, Line, Page
 
+_POSSIBLE, _LIKELY, _PLAIN = 1, 2, 3  # The points for how surely a DOI is the paper's own.
 _MARGIN = 0.1  # The share of a page's height that its head or its foot takes.
-# Templates come with these, and authors leave them in. The last three are ACM's samples.
+# Templates come with these, and authors leave them in. The last three are from ACM's.
 _PLACEHOLDER = re.compile(
-    r"n{4}|x{3}|\?|/[0.]+$|0{7}\.0{7}|[./]doi$|^10\.(?:0+|1000|1234)/|/1234567|1122445\.1122456|^10\.475/|/8888888",
+    r"n{4}|x{3}|\?|/[0.]+$|0{7}\.0{7}|[./]doi$|^10\.(?:0+|1000|1234)/|/123(?:45|5$)|1122445\.1122456|^10\.475/|/8888888",
     re.IGNORECASE,
 )
-# These prefixes are for data sets, software and funders: Zenodo, Dryad, figshare, OSF, Mendeley Data and Crossref's.
-_NO_PAPER = re.compile(r"10\.(?:5281|5061|6084|17605|17632|13039)/")
+# These prefixes are for data sets, software and funders: those of Zenodo, Dryad, figshare, Dataverse and so on.
+_NO_PAPER = re.compile(r"10\.(?:5281|5061|6084|17605|17632|7910|1594|13039)/")
 _PART_OF_PAPER = re.compile(r"/-/DC\w+$|(?<=\d{7})\.[gts]\d{3}$|(?<=eLife\.\d{5})\.\d{3}$")
 _LABEL = re.compile(
     r"(?:(?:article )?doi|digital object identifier|https?|dx|www|org|cgi|pnas|\W)*$",
@@ -23,13 +24,14 @@ _LABEL = re.compile(
 )
 _OWN = re.compile(
     r"©|copyright|\bisbn\b|\bissn\b|to (?:cite|link to) this|cite (?:this|as)|citation\b|reference format|doi for this"
-    r"|this (?:article|paper|preprint)|(?:final|published|definitive) (?:authenticated )?(?:version|publication)"
-    r"|version of record|rxiv preprint|digital object identifier|supplementary (?:material|information)",
+    r"|this preprint|(?:final|published|definitive) (?:authenticated )?(?:version|publication)"
+    r"|version of record|rxiv preprint|digital object identifier",
     re.IGNORECASE,
 )
 _OTHERS = re.compile(
     r"original article|(?:erratum|correction|comment|reply) (?:to|on)|refers to|companion|see also|related article"
-    r"|(?:earlier|preliminary|conference|extended|short) version|data (?:are|is|set)|dataset",
+    r"|(?:earlier|preliminary|conference|extended|short) version"
+    r"|\b(?:data|datasets?|code|software|artifacts?) (?:\w+ ){0,4}(?:available|at|deposited)\b",
     re.IGNORECASE,
 )
 _REFERENCES = re.compile(r"(?:\d+\.? )?(?:references|bibliography|literature cited|literatur)$", re.IGNORECASE)
@@ -39,7 +41,7 @@ _STAMP = re.compile(r"arXiv:\S+v\d+ ?(?:\[[\w.-]+\] ?)?\d{1,2} ?[A-Z][a-z]{2} ?\
 _YEARS = [
     re.compile(rf"{before}{_YEAR}", re.IGNORECASE)
     for before in (
-        r"(?:©|\bcopyright\b|\bc ?[○⃝])[^\d\n]{0,40}",
+        r"(?:(?:©|\bcopyright\b)[^\d\n]{0,40}|(?-i:\bc) ?[^\w\s]? ?)",  # TeX draws its sign as a c in a circle.
         r"\b(?:published|publication date|available online)\b[^\n;]{0,30}?",
         r"\b(?:proceedings|conference|workshop|vol\.|volume)[^\n]{0,80}?",
         r"\baccepted\b[^\n;]{0,30}?",
@@ -48,22 +50,17 @@ _YEARS = [
 
 
 def own_doi(pages: Sequence[Page], title_key: str, stated: str) -> str:
-    """Return the DOI that is set as a paper's own is, or "". `stated` is metadata that may hold it."""
-    stated_doi = _usable(find_doi(stated))
-    scores: dict[str, int] = {stated_doi.lower(): 2} if stated_doi else {}
-    spellings = {stated_doi.lower(): stated_doi}
-    for page in pages:
-        for doi, score in _dois(page, title_key):
-            scores[doi.lower()] = max(score, scores.get(doi.lower(), 0) + (score > 0))
-            spellings[doi.lower()] = doi
-    best = max(scores, key=scores.__getitem__, default="")
-    return spellings[best] if scores.get(best, 0) >= 2 else ""
+    """Return the DOI that is set as a paper's own is, or "". `stated` is metadata, which may confirm it."""
+    stated_doi = find_doi(stated).lower()
+    found = [(doi, points + (doi.lower() == stated_doi)) for page in pages for doi, points in _dois(page, title_key)]
+    doi, points = max(found, key=lambda pair: pair[1], default=("", 0))
+    return doi if points >= _LIKELY else ""
 
 
 def _dois(page: Page, title_key: str) -> Iterator[tuple[str, int]]:
     """Yield each DOI of a page, with points for what shows that it is the paper's own."""
     if doi := _usable(find_doi(page.turned_text.partition(" by ")[0])):
-        yield doi, 1
+        yield doi, _POSSIBLE
     has_title = title_key[:40] in folded_letters(page.text)
     for line in page.lines:
         if "10." not in line.text or not (doi := _doi_in(line, page)):
@@ -72,15 +69,17 @@ def _dois(page: Page, title_key: str) -> Iterator[tuple[str, int]]:
         passage = " ".join(each.text for each in before[-4:])
         is_in_margin = not _MARGIN < line.baseline / page.height < 1 - _MARGIN
         is_cited = any(_REFERENCES.match(other.text) for other in page.above(line))
-        is_note = bool(re.match(rf"{RAISED}|\[\d+\]", before[0].marked))
+        is_note = bool(re.match(rf"{RAISED}|\[\d+\]|\d\.? ?[A-Za-z]", before[0].marked))
         is_labelled = bool(_LABEL.match(line.text.partition("10.")[0]))
         if _OTHERS.search(passage) or (is_cited and not (is_in_margin and len(before) <= 2 and not is_note)):
             continue
         is_own = _OWN.search(passage) or (len(title_key) > 15 and title_key[:40] in folded_letters(passage))
         if is_own and has_title:
-            yield doi, 3
+            yield doi, _PLAIN
         elif not is_note and ((is_in_margin and len(before) <= 3) or (is_labelled and has_title and _is_apart(before))):
-            yield doi, 2
+            yield doi, _LIKELY
+        else:
+            yield doi, _POSSIBLE
 
 
 def _is_apart(paragraph: Sequence[Line]) -> bool:
@@ -127,7 +126,7 @@ def year_of(page: Page, arxiv_id: str) -> str:
     if digits := re.search(r"\d\d", arxiv_id):
         return f"{19 if digits[0] > '90' else 20}{digits[0]}"
     margins = [line.text for line in page.lines if not _MARGIN < line.baseline / page.height < 1 - _MARGIN]
-    in_margins = "\n".join(text for text in margins if "download" not in text.lower())
+    in_margins = "\n".join(text for text in margins if not re.search(r"(?i:download)|(?: [a-z]+){3}", text))
     for pattern, text in ((re.compile(rf"\({_YEAR}\)"), in_margins), *((pattern, page.text) for pattern in _YEARS)):
         if found := pattern.search(text):
             return found[1]

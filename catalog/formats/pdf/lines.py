@@ -1,5 +1,6 @@
 """Arranging a page's characters into lines of text, since a PDF only says where each is drawn."""
 
+import math
 import re
 import sys
 import unicodedata
@@ -7,6 +8,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
+from statistics import median
+from typing import NamedTuple
 
 from catalog.bibliography.folding import tidy
 
@@ -15,8 +19,11 @@ from .process import Character, RawPage
 RAISED = "\ue000"  # In `Line.marked`, this stands for raised characters, such as the numbers of affiliations.
 UNKNOWN = "\ufffd"  # This stands for a character whose font does not say what it is.
 
+MAX_LINES, MAX_LINE_CHARS = 1000, 400  # A figure can hold any number of them, and the work grows with the square.
+
 # These are shares of the font's size.
-_SPACE, _COLUMN_GAP, _LINE_SHIFT, _RISE = 0.14, 1.2, 0.7, 0.15
+_NARROW_SPACE, _SPACE, _WIDE_SPACE, _COLUMN_GAP = 0.04, 0.14, 0.7, 1.2
+_LINE_SHIFT, _RISE = 0.7, 0.15
 # TeX's old fonts draw an accent as a character of its own.
 _ACCENTS = dict(
     zip(
@@ -37,6 +44,7 @@ class Line:
 
     text: str
     marked: str  # The text, with RAISED in place of what is raised.
+    parted: str  # The marked text, with a comma in each unusually wide space. Names are often set so.
     size: float
     font: int  # That of its first letter.
     left: float
@@ -71,6 +79,12 @@ class Page:
             sizes[line.size] += len(line.text)
         return max(sizes, key=sizes.__getitem__, default=0)
 
+    @cached_property
+    def common_words(self) -> set[str]:
+        """Return the words that the page has in lower case, and that are thus unlikely to be names."""
+        words = (word.strip(".,;:()") for word in re.sub(r".*@.*", "", self.text).replace("-", " ").split())
+        return {word for word in words if word.islower()}
+
     def below(self, line: Line) -> list[Line]:
         """Return the lines under a line, in its column."""
         return [
@@ -85,7 +99,7 @@ class Page:
 
 def page_of(raw: RawPage) -> Page:
     level = [character for character in raw.characters if character.is_level and character.size]
-    lines = [line for run in _runs(level) if (line := _line(run))]
+    lines = [line for run in _runs(level) if (line := _line(run[:MAX_LINE_CHARS]))]
     return Page(_in_rows(lines), _turned_text(raw.characters), raw.width, raw.height)
 
 
@@ -112,7 +126,7 @@ def _runs(characters: Sequence[Character]) -> list[list[Character]]:
         elif _text_of(character).strip():
             runs.append([character])
     joined: list[list[Character]] = []
-    for run in sorted(runs, key=lambda run: run[0].left):
+    for run in sorted(runs[:MAX_LINES], key=lambda run: run[0].left):
         near = (other for other in joined if abs(other[0].baseline - run[0].baseline) < 2 * other[0].size)
         if before := next((other for other in near if _goes_on(other, run[0]) or _lies_over(run, other)), None):
             before += run
@@ -144,15 +158,45 @@ def _line(run: Sequence[Character]) -> Line | None:
     is_in_capitals = all(_text_of(letter).isupper() for letter in on_baseline)
     sizes = Counter(letter.size for letter in on_baseline)
     size = max(sizes) if is_in_capitals else sizes.most_common(1)[0][0]
-    plain, marked, right = [], [], run[0].left
+    pieces = _pieces(run, size, baseline)
+    narrowest = min((piece.space for piece in pieces if piece.space), default=0)
+    wide = max(_WIDE_SPACE * size, 2 * narrowest)
+    plain = tidy("".join(f" {piece.text}" if piece.space else piece.text for piece in pieces))
+    marked, parted = _marked(pieces, math.inf), _marked(pieces, wide)
+    right = max(character.right for character in run)
+    return Line(plain, marked, parted, size, on_baseline[0].font, run[0].left, right, baseline) if plain else None
+
+
+class _Piece(NamedTuple):
+    text: str
+    space: float  # The width of the space before it, which is 0 within a word.
+    is_raised: bool
+
+
+def _pieces(run: Sequence[Character], size: float, baseline: float) -> list[_Piece]:
+    gaps = [after.left - before.right for before, after in pairwise(run)]
+    letter_spacing = max(0, median(gaps)) if len(gaps) > 6 else 0
+    pieces, right, has_drawn_space = [], run[0].left, False
     for character, text in _with_accents(run):
-        space = " " if character.left - right > _SPACE * size else ""
-        is_raised = baseline - character.baseline > _RISE * size and character.size < 0.95 * size
-        plain.append(space + text)
-        marked.append(space + (RAISED if is_raised else text))
-        right = max(right, character.right)
-    text, with_marks = tidy("".join(plain)), re.sub(f"{RAISED}(?: ?{RAISED})*", RAISED, tidy("".join(marked)))
-    return Line(text, with_marks, size, on_baseline[0].font, run[0].left, right, baseline) if text else None
+        if text.isspace():
+            has_drawn_space = True
+            continue
+        # An f reaches into the space after it. PDFium notices that space, but also sees some round every accent.
+        least = letter_spacing + size * (_NARROW_SPACE if character.follows_space else _SPACE)
+        gap = character.left - right
+        space = max(gap, least) if has_drawn_space or gap > least else 0
+        pieces.append(_Piece(text, space, baseline - character.baseline > _RISE * size and character.size < 0.95 * size))
+        right, has_drawn_space = max(right, character.right), False
+    return pieces
+
+
+def _marked(pieces: Iterable[_Piece], wide: float) -> str:
+    """Return the text with RAISED for what is raised, and a comma in each space that is wider than `wide`."""
+    text = ""
+    for piece in pieces:
+        text += ", " if piece.space > wide else " " if piece.space else ""
+        text += RAISED if piece.is_raised else piece.text
+    return re.sub(f"{RAISED}(?: ?{RAISED})*", RAISED, tidy(text))
 
 
 def _with_accents(run: Sequence[Character]) -> list[tuple[Character, str]]:

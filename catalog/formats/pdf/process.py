@@ -29,6 +29,7 @@ class Character(Struct, array_like=True):
     size: float
     font: int
     is_level: bool  # It is not turned, as the text in a margin may be.
+    follows_space: bool  # PDFium sees a space before it, where the file draws none.
 
 
 class RawPage(Struct):

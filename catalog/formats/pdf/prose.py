@@ -35,7 +35,7 @@ def _is_one_word(start: str, end: str, context: str) -> bool:
 
 def is_in_capitals(text: str) -> bool:
     """Tell whether a text is in capitals, but perhaps for a symbol or a unit."""
-    return sum(map(str.isupper, text)) > max(8, 6 * sum(map(str.islower, text)))
+    return sum(map(str.isupper, text)) > max(8, 3 * sum(map(str.islower, text)))
 
 
 def without_capitals(title: str, context: str) -> str:

@@ -9,7 +9,7 @@ from rapidfuzz import fuzz
 from catalog.bibliography.folding import folded_letters
 
 from .abstracts import starts_abstract
-from .authors import names_below, names_in
+from .authors import has_names, lines_from_names, names_in
 from .lines import RAISED, UNKNOWN, Line, Page
 from .prose import is_in_capitals, joined, without_capitals
 
@@ -20,16 +20,18 @@ MAX_BLOCKS_WEIGHED = 25
 _LABEL = re.compile(
     r"(?:(?:original|research|review|regular|full|length|short|brief|technical|invited|open|access|special|issue"
     r"|articles?|papers?|reports?|letters?|communications?|notes?|contribution|investigation|perspective|preprint"
-    r"|accepted|author|manuscript|nih|hhs|public|draft|chapter|check for updates|\d+)\W*)+",
+    r"|accepted|author|manuscript|nih|hhs|public|draft|chapter|info|check for updates|\d++)\W*+)++",
     re.IGNORECASE,
 )
 _NO_TITLE = re.compile(
     r"^(?:the )?(?:(?:\w+ ){0,2}journal (?:of|on|for)|proceedings of|(?:ieee|acm) transactions|lecture notes in"
-    r"|annals of|arxiv:|university of|department of|published (?:as|in)|to (?:appear|cite)|this is (?:an?|the)\b)"
+    r"|annals of|arxiv:|university of|department of|published (?:as|in)|to (?:appear|cite))"
+    r"|^this is (?:an?|the) .*\b(?:version|manuscript|reprint|copy|article)\b"
     r"|https?://|www\.|\bissn\b|\bdoi\b|©|\w@\w|\bvol(?:\.|ume) ?\d|manuscript no|contents lists|downloaded from"
     r"|research (?:online|explorer|portal|archive)|repository$|(?:\buniversity|\bjournal|\bletters)$",
     re.IGNORECASE,
 )
+_OPEN_END = re.compile(r"(?:[:–—-]|\b(?:of|for|and|in|on|with|the|to|from|via|using))$", re.IGNORECASE)
 _FOOTNOTE_MARKS = f"{RAISED}*∗⋆†‡§☆★✩{UNKNOWN} "
 
 
@@ -77,18 +79,31 @@ def _blocks(page: Page) -> Iterator[list[Line]]:
 def _continues(block: Sequence[Line], line: Line, page: Page) -> bool:
     last = block[-1]
     gap = (line.baseline - last.baseline) / last.size
-    if not line.has_size_of(last) or gap > 2.3 or starts_abstract(line):
+    if not line.has_size_of(last) or gap > 2.4 or starts_abstract(line):
         return False
+    if _OPEN_END.search(last.text):
+        return True
     if len(block) > 1 and gap > 1.3 * (block[1].baseline - block[0].baseline) / last.size:
         return False
     # Where a title is hardly larger than the names under it, only its font or a gap sets it off.
-    is_set_off = line.font != block[0].font or gap > 1.7
-    return not (is_set_off and line.size < 1.5 * page.usual_size and (names_in(line.marked) or gap > 1.7))
+    has_other_font = line.font != block[0].font
+    is_set_off = line.size < 1.5 * page.usual_size and (has_other_font or gap > 1.7)
+    return not (is_set_off and (has_names(line, page) or (has_other_font and gap > 1.7)))
+
+
+def _has_authors(block: Sequence[Line], page: Page) -> bool:
+    """Tell whether names follow the lines, with at most a subtitle between. Under a banner, the title comes first."""
+    names = lines_from_names(block, page)
+    if not names:
+        return False
+    between = [line for line in page.below(block[-1]) if line.baseline < names[0].baseline - names[0].size]
+    large = [line for line in between if line.size > 1.1 * names[0].size and len(line.text.split()) > 2]
+    return not large or (large[0].size < block[0].size and large[0].baseline - block[-1].baseline < 2 * block[0].size)
 
 
 def _weighed(block: list[Line], page: Page, stated: str) -> Title:
     text, key = " ".join(line.text for line in block), _key(block)
-    words, has_authors = len(text.split()), bool(names_below(block, page))
+    words, has_authors = len(text.split()), _has_authors(block, page)
     neighbours = " ".join(line.text for line in (*page.above(block[0])[:1], *page.below(block[-1])[:1])).lower()
     # A journal's name comes again with a volume or a year.
     is_journal = words < 9 and any(
@@ -104,6 +119,7 @@ def _weighed(block: list[Line], page: Page, stated: str) -> Title:
         (words == 3, 0.85),
         (len(names_in(block[0].marked)) > 1 and "," in text, 0.6),
         (text[0].islower() and text.islower(), 0.7),
+        (block[0].size < 0.95 * page.usual_size, 0.6),
         (block[0].baseline > 0.55 * page.height, 0.5),
     )
     # A banner may be of any size, so type counts for no more once it is plainly large.
@@ -131,6 +147,7 @@ def title_text(lines: Sequence[Line], stated: str, context: str) -> str:
     *upper, last = lines
     ending = last.marked.rstrip(_FOOTNOTE_MARKS) if last.marked.count(RAISED) < 2 else last.text.rstrip(_FOOTNOTE_MARKS)
     text = joined([*(line.text for line in upper), last.text if RAISED in ending else ending], context)
+    text = re.sub(r"^OPEN (?=\S*[a-z]|A )", "", text)  # Nature's journals print this beside the title.
     is_stated = folded_letters(text) == folded_letters(stated)
     lacks_letters = UNKNOWN in text and fuzz.ratio(folded_letters(text), folded_letters(stated)) >= 90
     if lacks_letters or (is_stated and is_in_capitals(text)):
