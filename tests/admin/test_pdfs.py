@@ -6,7 +6,6 @@ import zipfile
 import pytest
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
-
 from django.test import TestCase
 
 from catalog.formats.pdf.files import digest_of
@@ -59,7 +58,9 @@ def test_a_scan_can_become_a_paper_under_its_name(preview):
 
 def test_the_look_up_is_offered_and_replaces_the_guesses(preview, server, editor_client):
     server.serve_doi("10.5555/kites.21", crossref_item("10.5555/kites.21", f"{TITLE}: A Field Study"))
-    tab = preview(paper_pdf(doi="10.5555/kites.21"), paper_pdf("Ropes That Hold in Any Weather", doi="10.5555/unknown.21"))
+    tab = preview(
+        paper_pdf(doi="10.5555/kites.21"), paper_pdf("Ropes That Hold in Any Weather", doi="10.5555/unknown.21")
+    )
     assert "Look them up" in tab.text and server.requests == []
     tab.send(look_up="")
     jobs.work_on(ImportJob.objects.get().pk)

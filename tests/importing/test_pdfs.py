@@ -85,7 +85,10 @@ def test_a_pdf_is_attached_privately_and_changes_nothing_else(add_bibtex, listed
         (entry(author="Vance, Odile"), paper_pdf()),
         (entry(title=f"{TITLE} and Ice"), paper_pdf()),
         (entry(title=TITLE), paper_pdf(f"{TITLE}\nand Ice")),
-        (entry(title="A Handbook of Flight", author="Vance, O.", doi="10.5555/book.21"), paper_pdf(doi="10.5555/book.21")),
+        (
+            entry(title="A Handbook of Flight", author="Vance, O.", doi="10.5555/book.21"),
+            paper_pdf(doi="10.5555/book.21"),
+        ),
     ],
     ids=["other DOI", "other authors", "longer title", "shorter title", "book's DOI"],
 )

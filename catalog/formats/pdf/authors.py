@@ -20,8 +20,8 @@ _ADDITION = re.compile(
     re.IGNORECASE,
 )
 _DEGREE = re.compile(
-    r"(?:(?:Ph\.? ?D|M\.?D|[MB]\.?Sc?|M\.?P\.?H|[MB]\.?A|R\.?N|D\.?Phil|MBBS|F[AR][A-Z]{1,3}|IEEE|Jr|I[Dd]|III?)\.? ?)++"
-    r"|[a-z]|\W*"
+    r"(?:(?:Ph\.? ?D|M\.?D|[MB]\.?Sc?|M\.?P\.?H|[MB]\.?A|R\.?N|D\.?Phil|MBBS|F[AR][A-Z]{1,3}"
+    r"|IEEE|Jr|I[Dd]|III?)\.? ?)++|[a-z]|\W*"
 )
 _WORD_OF_A_NAME = re.compile(r"(?:[a-z]{1,2}['’-])?[^\W\d_]+(?:(?:\.?-|['’.])[^\W\d_]+)*\.?")
 _NOT_A_PERSON = re.compile(
@@ -53,7 +53,7 @@ def lines_from_names(title: Sequence[Line], page: Page) -> list[Line]:
     left, right = min(line.left for line in title), max(line.right for line in title)
     lower = [line for line in page.lines if line.baseline > title[-1].baseline + title[-1].size / 2]
     # Small type beside the title is a side bar, which may name editors and reviewers.
-    lower = [line for line in lower if (left < line.right and line.left < right) or line.size >= page.usual_size]
+    lower = [line for line in lower if (left < line.right and line.left < right) or line.size > 0.85 * page.usual_size]
     lower = lower[: next((index for index, line in enumerate(lower) if starts_abstract(line)), len(lower))]
     with_names = (index for index, line in enumerate(lower[:MAX_LINES_BEFORE_NAMES]) if has_names(line, page))
     return lower[next(with_names, len(lower)) :]

@@ -185,7 +185,9 @@ def _pieces(run: Sequence[Character], size: float, baseline: float) -> list[_Pie
         least = letter_spacing + size * (_NARROW_SPACE if character.follows_space else _SPACE)
         gap = character.left - right
         space = max(gap, least) if has_drawn_space or gap > least else 0
-        pieces.append(_Piece(text, space, baseline - character.baseline > _RISE * size and character.size < 0.95 * size))
+        pieces.append(
+            _Piece(text, space, baseline - character.baseline > _RISE * size and character.size < 0.95 * size)
+        )
         right, has_drawn_space = max(right, character.right), False
     return pieces
 

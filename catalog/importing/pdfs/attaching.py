@@ -110,10 +110,10 @@ class PdfPlanner:
         if not attached:
             return []
         if self._choices.pdfs_are_public:
-            return [f"Attached as public: {counted(attached, 'PDF')}."]
+            return [f"This import attaches {counted(attached, 'PDF')} as public."]
         return [
-            f"Attached as private: {counted(attached, 'PDF')}. To show some to visitors, select their papers in the "
-            "admin's list and choose “Make their PDFs public”."
+            f"This import attaches {counted(attached, 'PDF')} as private. To change that afterwards, select papers in "
+            "the admin's list, and choose “Make their PDFs public”."
         ]
 
 
