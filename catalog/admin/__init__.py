@@ -3,6 +3,7 @@
 from . import (
     authors,
     contributions,
+    enquiries,
     following,
     following_inbox,
     history,
@@ -21,6 +22,7 @@ from . import (
 __all__ = [
     "authors",
     "contributions",
+    "enquiries",
     "following",
     "following_inbox",
     "history",

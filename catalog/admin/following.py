@@ -66,7 +66,8 @@ class SubscriptionForm(VersionedForm[Subscription]):
             )
         if Subscription.objects.filter(name=typed.name).exclude(pk=self.instance.pk).exists():
             raise forms.ValidationError({"address": "This source is followed already."})
-        if typed.name != self.instance.name:  # It is now another source, so the earlier one's state is dropped.
+        # If it is now another source, the earlier one's state is dropped.
+        if (typed.kind, typed.name) != (self.instance.kind, self.instance.name):
             typed.pk, typed._state = self.instance.pk, self.instance._state
             self.instance = typed
         self.cleaned_data["address"] = typed.address

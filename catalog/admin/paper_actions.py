@@ -14,6 +14,7 @@ from catalog.models import Author, ChangeSet, Paper, Project, Topic, User
 
 from .base import attempt, carried_selection, editor_of
 from .bulk_editing import edit_many
+from .enquiries import find_by_title
 from .imports import complete
 from .paper_form import TagChoiceForm
 from .site import admin_site
@@ -92,4 +93,5 @@ ACTIONS = (
     _choice_action("credit", "Credit a member", Author, lambda ids, member, user: authors.credit(member, ids, user)),
     link_preprints,
     complete,
+    find_by_title,
 )

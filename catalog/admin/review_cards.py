@@ -7,13 +7,15 @@ from typing import Any
 from django.db.models import Model
 from django.urls import reverse
 
+from catalog.bibliography.identifiers import doi_url
 from catalog.bibliography.record import Record
 from catalog.bibliography.record_json import fingerprint
 from catalog.curation.findings import Finding
 from catalog.curation.gaps import Gap
+from catalog.curation.leads import Lead
 from catalog.curation.paper_merging import PaperMerge
 from catalog.curation.review import FindingKind, merge_order, version_order
-from catalog.models import Author, Paper, Venue
+from catalog.models import Author, Paper, Project, Venue
 from catalog.models.papers import PAPER_TYPES
 from catalog.store.reading.records import stored_records
 
@@ -31,9 +33,15 @@ def cards_of(kind: FindingKind, findings: Sequence[Finding], sure: Collection[Fi
 def _card(kind: FindingKind, finding: Finding, summaries: Summaries, *, is_sure: bool) -> dict[str, Any]:
     suggestions = finding.suggestions if isinstance(finding, Gap) else {}
     values = {id_: suggestion.value for id_, suggestion in suggestions.items()}
+    known = summaries
+    if isinstance(finding, Lead):
+        known = {
+            (Paper, finding.ids[0]): summaries[Paper, finding.ids[0]],
+            (Paper, finding.ids[1]): _suggested(finding),
+        }
     card: dict[str, Any] = {
         "finding": finding,
-        "summaries": [summaries[finding.model, id_] | {"id": id_, "value": values.get(id_, "")} for id_ in finding.ids],
+        "summaries": [known[finding.model, id_] | {"id": id_, "value": values.get(id_, "")} for id_ in finding.ids],
         "suggestion": next(iter(suggestions.values()), None),
         "is_sure": is_sure,
         "answered": json.dumps([finding.ids, finding.papers, values]),
@@ -47,6 +55,14 @@ def _card(kind: FindingKind, finding: Finding, summaries: Summaries, *, is_sure:
             card["later_version"] = version_order(finding.ids)[1]
     # The page's script keeps a card that is still the same, with whatever is being typed on it.
     return card | {"id": f"{kind.name}-{fingerprint(repr(card))[:16]}"}
+
+
+def _suggested(lead: Lead) -> dict[str, Any]:
+    """Return the summary of what a service suggests for a paper."""
+    what = lead.suggested
+    if isinstance(what, Project):
+        return {"name": what, "url": admin_url(what), "lines": [f"{what.funder} {what.grant_number}"]}
+    return _paper_summary(what) | {"url": doi_url(what.doi)}
 
 
 def _paper_summary(record: Record) -> dict[str, Any]:

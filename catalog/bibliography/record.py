@@ -47,6 +47,9 @@ class Status(StrEnum):
     RETRACTED = "retracted"
 
 
+FORTHCOMING = (Status.UNPUBLISHED, Status.SUBMITTED, Status.ACCEPTED)
+
+
 class Standing(Struct, frozen=True, kw_only=True):
     """What a report asks about a paper that follows from the catalogue around it, and not from its record alone."""
 

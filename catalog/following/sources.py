@@ -53,7 +53,7 @@ def subscription_to(text: str) -> Subscription:
     shown = url.copy_with(userinfo=b"", fragment=None)
     for parameter in filter(_SECRET_PARAMETER.search, url.params):
         shown = shown.copy_remove_param(parameter)
-    kind = Kind.ZOTERO if zotero.is_at_zotero(url) else Kind.FILE
+    kind = Kind.ZOTERO if zotero.is_library(url) else Kind.FILE
     if kind == Kind.ZOTERO:
         try:
             zotero.library_at(url)

@@ -51,6 +51,9 @@ class Reading:
     messages: list[str] = field(default_factory=list)
     is_container: bool = False  # A volume without authors that other entries refer to.
     owner_position: int | None = None  # Where a site's owner, whose name it does not give, belongs among the authors.
+    # For a service's answer about a listed paper: the id of the paper that it describes, or else of its preprint.
+    paper: int | None = None
+    preprint: int | None = None
 
 
 def failure(message: str, *, line: int | None = None, key: str = "", text: str = "") -> Reading:

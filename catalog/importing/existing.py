@@ -59,6 +59,7 @@ class ExistingPapers:
         pdfs = [row.pdf for row in rows if row.pdf]
         attached = papers_with_pdfs(pdf.file.digest for pdf in pdfs)
         ids.update(dict(elusive_rows), attached.values(), candidate_ids(pdfs, named) if pdfs else ())
+        ids.update(id_ for row in rows if (id_ := row.reading.paper or row.reading.preprint))
         keys = {row.reading.key.lower() for row in rows}
         orphans = Paper.objects.exclude(crossref="").values_list("id", "crossref")
         ids.update(id_ for id_, parent in orphans if parent.lower() in keys)

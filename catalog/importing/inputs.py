@@ -148,7 +148,8 @@ def readings_from_json(text: str) -> list[Reading]:
 
 def _reading_data(reading: Reading) -> list[Any]:
     record = reading.record and record_to_json(reading.record)
-    return [record, reading.line, reading.key, reading.text, reading.messages, reading.is_container]
+    about = [reading.owner_position, reading.paper, reading.preprint] if reading.paper or reading.preprint else []
+    return [record, reading.line, reading.key, reading.text, reading.messages, reading.is_container, *about]
 
 
 def _reading(record: str | None, *rest: Any) -> Reading:

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from catalog.bibliography import differences, titles
 from catalog.bibliography.dates import MAX_YEAR
-from catalog.bibliography.record import Record
+from catalog.bibliography.record import FORTHCOMING, Record, Status
 from catalog.bibliography.record_json import fingerprint, record_from_json, record_to_json
 from catalog.models import Catalogue, Received, Source
 from catalog.store.naming import free_keys
@@ -137,6 +137,11 @@ def _note_verdict(row: PlanRow, verdict: Verdict | None) -> None:
     row.is_asked_for = not row.is_left_out and (verdict is not None or row.action == Action.INCLUDE)
 
 
+def _announces_publication(row: PlanRow, record: Record, paper: PlannedPaper) -> bool:
+    """Tell whether a service says that a forthcoming paper has appeared. Its year and place were provisional."""
+    return bool(row.reading.paper) and paper.record.status in FORTHCOMING and record.status == Status.PUBLISHED
+
+
 class _Planner:
     """The builder of a Plan, which matches each row to a new or existing paper and tracks the papers that change."""
 
@@ -208,6 +213,7 @@ class _Planner:
 
     def finish(self) -> None:
         """Complete the plan: link preprints, set outcomes, find papers that sources dropped, and add the notes."""
+        self._link_named_preprints()
         self._link_versions()
         for paper, row in self.first_rows.items():
             is_updated = paper.record != paper.stored or has_new_tags(paper)
@@ -260,9 +266,12 @@ class _Planner:
     def _find_paper(self, row: PlanRow, record: Record) -> PlannedPaper | None:
         """Return the paper that a record describes, which may be a deleted one, or None.
 
-        The order is: an identical record or text, the same work, a corrected entry of this source, and a deleted work.
+        The order is: the paper that a service was asked about, an identical record or text, the same work, a corrected
+        entry of this source, and a deleted work.
         """
         existing = self.existing
+        if row.reading.paper:
+            return existing.by_id.get(row.reading.paper)
         if received := self._identical_received(row):
             if received.was_merged:
                 row.messages.append(f"An editor merged it into “{existing.by_id[received.paper_id].record.title}”.")
@@ -285,6 +294,8 @@ class _Planner:
         return next((received for received in seen if received.source_id == row.source.id), seen[0] if seen else None)
 
     def _reason_to_skip(self, row: PlanRow, record: Record, paper: PlannedPaper | None) -> str:
+        if row.reading.paper and paper is None:
+            return "The paper that it is about has been deleted or merged since."
         if row.is_asked_for:
             return ""
         if paper and paper.tombstone:
@@ -328,7 +339,7 @@ class _Planner:
         if superseded and superseded.source_id == row.source.id:
             row.supersedes = superseded.pk
         # Only a paper's first row is preferred, since otherwise the last row would overwrite the others.
-        prefer = self.choices.prefer and paper not in self.first_rows
+        prefer = (self.choices.prefer or _announces_publication(row, record, paper)) and paper not in self.first_rows
         offered = self.existing.without_echoes(paper, self._with_topic_names(record))
         merged = merge(paper.record, paper.origins, offered, previous, row.source.id, prefer=prefer)
         row.held = merged.held
@@ -374,6 +385,16 @@ class _Planner:
             return record
         names = current_names(record.keywords, self.topics)
         return record if names == record.keywords else replace(record, keywords=names)
+
+    def _link_named_preprints(self) -> None:
+        """Link each preprint that a service was asked about to the published version that it answered with."""
+        for row in self.plan.rows:
+            preprint = self.existing.by_id.get(row.reading.preprint or 0)
+            is_taken = row.paper and row.paper is not preprint and row.outcome != Outcome.SKIPPED
+            if preprint and is_taken and preprint.published_version is None:
+                preprint.published_version = row.paper
+                self.changed[preprint] = None
+                row.messages.append(f"Linked as the published version of “{preprint.record.title}”.")
 
     def _link_versions(self) -> None:
         """Link each unlinked preprint to its earliest published version, if this import adds or changes either."""

@@ -6,7 +6,9 @@ import django.db.models.deletion
 from django.apps.registry import Apps
 from django.db import migrations, models
 
-_ZOTERO_ITEMS = re.compile(r"api\.zotero\.org/(?:groups|users)/\d+/(?:collections/\w+/|publications/)?items\b")
+_ZOTERO_ITEMS = re.compile(
+    r"api\.zotero\.org/(?:groups|users)/\d+/(?:collections/\w+/|publications/)?items(?:/top)?/?(?:\?|$)"
+)
 # The columns that can hold the name of a followed source.
 _NAMED_IN = {
     "Source": ["name"],

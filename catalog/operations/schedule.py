@@ -19,6 +19,7 @@ DAILY = (
     "catalog.operations.schedule.tidy_up",
     "catalog.operations.schedule.daily_backup",
     "catalog.tasks.daily_sync",
+    "catalog.tasks.refresh_citation_counts",
 )
 _FINISHED_TASKS_ARE_KEPT = timedelta(days=7)
 

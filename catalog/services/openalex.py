@@ -11,7 +11,7 @@ from urllib.parse import urlencode
 
 from msgspec.structs import replace
 
-from catalog.bibliography.access import licence_named, parse_access
+from catalog.bibliography.access import CLOSED, licence_named, parse_access
 from catalog.bibliography.folding import tidy
 from catalog.bibliography.identifiers import find_doi, parse_orcid
 from catalog.bibliography.leftovers import from_exporter
@@ -108,7 +108,10 @@ def _listed(client: Client, condition: str, selected: list[str], patience: float
         works += results
         query["cursor"] = text_at(page, "meta", "next_cursor")
         if not (results and query["cursor"]) or len(works) >= int(count):
-            return works
+            break
+    if len(works) < 0.9 * int(count):  # The count can be a little off, but not by a lost page.
+        raise garbled("OpenAlex")
+    return works
 
 
 def _get(client: Client, path: str, query: dict[str, str], patience: float) -> dict[str, Any]:
@@ -169,6 +172,8 @@ def _abstract(index: Any) -> str:
 
 def _fill(work: Any, draft: Draft) -> None:
     _fill_facts(work, draft)
+    if draft.values.get("open_access") == CLOSED:  # It would be offered as news for every paper that is listed.
+        del draft.values["open_access"]
     draft.set_date(text_at(work, "publication_date").removesuffix("-01-01"))  # That day stands for an unknown one.
     draft.authors = _byline(list_at(work, "authorships"))
     place = value_at(work, "primary_location")

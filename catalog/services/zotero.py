@@ -22,10 +22,10 @@ from .url_guard import web_url
 
 PAGE_SIZE = 100
 
-_HOSTS = ("zotero.org", "www.zotero.org", "api.zotero.org")
+_API_LIST = re.compile(r"/\w+/\w+(?:/collections/\w+|/publications)?(?:/items(?:/top)?)?/?")
 _LIBRARY = re.compile(r"/(?:groups|users)/[0-9]{1,12}(?![^/])")
 _COLLECTION = re.compile(r"/(?:collections|collectionKey)/([A-Z0-9]{8})(?![^/])")
-_FILTERS = ("tag", "q", "qmode", "itemType")
+_FILTERS = ("tag", "q", "qmode", "itemType", "itemKey")
 _NO_PUBLICATIONS = ("note", "attachment", "annotation")
 _AUTHOR_ROLES = "author programmer inventor presenter artist cartographer director podcaster performer".split()
 # Each CSL variable with the fields that hold it, which have other names in each type of item.
@@ -56,8 +56,11 @@ class _ChangedMeanwhileError(Exception):
     """Someone changed the library between two requests, so its pages may have shifted."""
 
 
-def is_at_zotero(url: httpx.URL) -> bool:
-    return url.host in _HOSTS
+def is_library(url: httpx.URL) -> bool:
+    """Tell whether an address is meant as a list of Zotero's items. The API's export of one item is only a file."""
+    return url.host in ("zotero.org", "www.zotero.org") or (
+        url.host == "api.zotero.org" and bool(_API_LIST.fullmatch(url.path))
+    )
 
 
 def library_at(url: httpx.URL) -> Library:

@@ -2,6 +2,7 @@
 
 from django.db.models import Model, Q
 
+from catalog.bibliography.record_json import fingerprint
 from catalog.models import Author, Dismissal, Paper, Venue
 
 from .writing import Writer
@@ -15,13 +16,25 @@ PREPRINTS = "preprints"
 UNCERTAIN_ORDER = "uncertain-order"
 MISSING_YEAR = "missing-year"
 MISSING_DOI = "missing-doi"
+FOUND_AT_CROSSREF = "found-at-crossref"
+ACKNOWLEDGED_GRANTS = "acknowledged-grants"
 # A rejected change is known by its records, and by its paper and values, which another source may repeat.
 REJECTED_RECORD = "rejected-record"
 REJECTED_VALUE = "rejected-value"
 
 # The kinds whose subjects hold the ids of each model.
 _KINDS_ABOUT: dict[type[Model], tuple[str, ...]] = {
-    Paper: (DUPLICATE_PAPERS, FUSED_PAPERS, PREPRINTS, UNCERTAIN_ORDER, MISSING_YEAR, MISSING_DOI, REJECTED_VALUE),
+    Paper: (
+        DUPLICATE_PAPERS,
+        FUSED_PAPERS,
+        PREPRINTS,
+        UNCERTAIN_ORDER,
+        MISSING_YEAR,
+        MISSING_DOI,
+        REJECTED_VALUE,
+        FOUND_AT_CROSSREF,
+        ACKNOWLEDGED_GRANTS,
+    ),
     Author: (DUPLICATE_AUTHORS,),
     Venue: (DUPLICATE_VENUES, MISREAD_VENUES),
 }
@@ -29,6 +42,11 @@ _KINDS_ABOUT: dict[type[Model], tuple[str, ...]] = {
 
 def subject_of(*ids: int) -> str:
     return ":".join(map(str, sorted(ids)))
+
+
+def number_for(text: str) -> int:
+    """Return a number that stands in a subject for something that is no paper, such as a DOI. It exceeds every id."""
+    return 2**48 + int(fingerprint(text)[:12], 16)
 
 
 def dismissed(kind: str) -> set[str]:

@@ -125,4 +125,9 @@ def writing(kind: ChangeSet.Kind, summary: str, user: User | None = None) -> Ite
         writer = Writer(ChangeSet.objects.create(kind=kind, summary=summary, user=user, user_name=str(user or "")))
         yield writer
         writer._finish()
-        Catalogue.objects.update(revision=F("revision") + 1, changed_at=timezone.now())
+        raise_revision()
+
+
+def raise_revision() -> None:
+    """Change `Catalogue.state`. Outside `writing()`, this is for public values that the history does not record."""
+    Catalogue.objects.update(revision=F("revision") + 1, changed_at=timezone.now())

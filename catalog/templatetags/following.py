@@ -22,4 +22,8 @@ def inbox_badge() -> str:
 
 @register.simple_tag
 def following_overview() -> dict[str, Any]:
-    return {"results": last_results(), "dois": Paper.objects.exclude(doi="").count()}
+    return {
+        "results": last_results(),
+        "dois": Paper.objects.exclude(doi="").count(),
+        "has_papers": Paper.objects.exists(),
+    }

@@ -154,3 +154,8 @@ def test_an_orcid_id_stays_while_openalex_is_followed_by_it(server):
     at_openalex = follow(f"OpenAlex {ORCID_ID}")
     sources.unfollow(at_orcid, None)
     assert at_openalex.owner() == member
+
+
+def test_the_export_of_one_zotero_item_does_not_stand_for_its_library():
+    source = sources.subscription_to("https://api.zotero.org/groups/77/items/AB12CD34?format=bibtex&key=Sesame42")
+    assert (source.kind, source.name) == ("file", "api.zotero.org/groups/77/items/AB12CD34?format=bibtex")

@@ -93,3 +93,10 @@ def test_a_cut_byline_says_so_and_takes_no_orcid_from_a_profile(server, http):
     serve_openalex(server, [openalex_work(1, "Thaw", authorships=people)])
     authors = openalex.fetch(http, "A123", {}).readings[0].record.authors
     assert authors.and_others and not any(name.orcid for name in authors)
+
+
+def test_a_lost_page_is_an_error_and_not_a_shorter_list(server, http):
+    first = {"meta": {"count": 2, "next_cursor": "x"}, "results": [openalex_work(1, "Thaw")]}
+    server.on("/openalex/works", Answer(first), Answer({"meta": {"count": 2, "next_cursor": None}, "results": []}))
+    with pytest.raises(ServiceError, match="cut off"):
+        openalex.fetch(http, "A123", {})

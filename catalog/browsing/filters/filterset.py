@@ -6,7 +6,7 @@ from typing import Any
 
 import django_filters
 from django.core.exceptions import ValidationError
-from django.db.models import Case, F, Q, QuerySet, TextField, Value, When
+from django.db.models import Case, F, OuterRef, Q, QuerySet, Subquery, TextField, Value, When
 from django.db.models.functions import Coalesce, Lower, NullIf
 from django.forms import Form
 from django.http import QueryDict
@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 
 from catalog.browsing.kinds import KIND_ORDER
 from catalog.browsing.lookups import by_slug
-from catalog.models import Paper
+from catalog.models import CitationCount, Paper, SiteSettings
 from catalog.models.papers import PAPER_TYPES
 from catalog.store.search import Match, Search
 
@@ -96,9 +96,11 @@ class PaperFilter(django_filters.FilterSet):  # type: ignore[misc]
     def search_text(self) -> str:
         return self.search.text
 
-    @property
+    @cached_property
     def sorting(self) -> str:
         asked: str = self.values.get("sort", ["relevance"])[-1]
+        if asked == "citations" and not SiteSettings.current().shows_citation_counts:
+            return "date"
         return "date" if asked == "relevance" and not self.search_text else asked
 
     @property
@@ -133,6 +135,9 @@ class PaperFilter(django_filters.FilterSet):  # type: ignore[misc]
             "oldest": [F("year").asc(nulls_last=True), "sort_date", "title_key"],
             "title": ["title_key", "-sort_date"],
         }
+        if self.sorting == "citations":
+            counts = CitationCount.objects.filter(paper=OuterRef("pk"), doi=Lower(OuterRef("doi")))
+            sorts["citations"] = [Subquery(counts.values("count")).desc(nulls_last=True), *sorts["date"]]
         order = sorts.get(self.sorting) or [self.search.relevance.desc(), _AMONG_EQUAL_MATCHES]
         if self.grouping == "year" and self.sorting not in ("date", "oldest"):
             order.insert(0, F("year").desc(nulls_last=True))

@@ -18,7 +18,13 @@ from .values import UNDATED, parse_flag, parse_month, parse_year
 
 Values = Mapping[str, list[Any]]  # The cleaned values of a query string, by parameter.
 
-SORTS = {"relevance": _("Best match"), "date": _("Newest first"), "oldest": _("Oldest first"), "title": _("Title")}
+SORTS = {
+    "relevance": _("Best match"),
+    "date": _("Newest first"),
+    "oldest": _("Oldest first"),
+    "title": _("Title"),
+    "citations": _("Most cited"),
+}
 GROUPS = {
     "year": _("By year"), "type": _("By type"), "category": _("By category"), "venue": _("By venue"),
     "none": _("Ungrouped"),
@@ -152,7 +158,7 @@ _TABLE = (
         _("`latest` leaves out a preprint that has a published version, as pages always do."),
         choices={"latest": _("Latest only")}, condition=lambda values: Q(is_listed=True),
     ),
-    Parameter("sort", _("Sort"), choices=SORTS),
+    Parameter("sort", _("Sort"), "`citations` means `date` unless the site shows citation counts.", choices=SORTS),
     Parameter("group", _("Group"), choices=GROUPS),
 )  # fmt: skip
 

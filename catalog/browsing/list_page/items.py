@@ -1,7 +1,8 @@
 """Papers as a list shows them, from a handful of queries however many there are."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cache, partial
 
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
@@ -13,7 +14,7 @@ from catalog.browsing.display.links import LabelledLink, links_of, one_of_each, 
 from catalog.browsing.display.names import LinkedName, NameLinker
 from catalog.browsing.kinds import kinds_of
 from catalog.browsing.urls import url_maker
-from catalog.models import Author, Paper, SiteSettings
+from catalog.models import Author, CitationCount, Paper, SiteSettings
 from catalog.models.papers import PAPER_TYPES, STATUSES
 from catalog.store.bulk import chunks, where_in
 from catalog.store.reading.pdfs import first_pages
@@ -46,6 +47,7 @@ class ListItem:
     links: list[LabelledLink]
     illustrated: Paper | None  # If the paper has a picture, this has just enough of it to show that.
     passages: list[Passage]
+    citation_counts: Callable[[], dict[int, CitationCount]]  # Of all the list's papers, fetched at the first call.
     missing_words: list[str] = field(default_factory=list)  # Only a paper that comes close to a search has any.
 
     @property
@@ -53,8 +55,17 @@ class ListItem:
         return paragraphs(self.record.abstract)
 
     @property
+    def citations(self) -> CitationCount | None:
+        """Return the paper's citation count. Ask for it only if the site shows them."""
+        return self.citation_counts().get(self.id)
+
+    @property
     def coins(self) -> str:
         return context_object(self.record)
+
+
+def _citation_counts(paper_ids: Collection[int]) -> dict[int, CitationCount]:
+    return {count.paper_id: count for count in CitationCount.objects.current().filter(paper__in=paper_ids)}
 
 
 class ItemMaker:
@@ -75,6 +86,7 @@ class ItemMaker:
             loaded = public_papers([*ids, *preprint_ids.values()], SiteSettings(), self._shortening)
             papers, files = {paper.id: paper for paper in loaded}, public_files(ids, self._origin)
             kinds = kinds_of(ids) if self._grouping == "category" else {}
+            counts = cache(partial(_citation_counts, ids))
             finder, pages = PassageFinder(self._query, papers.values(), set(files)), first_pages(files)
             for paper in (papers[id_] for id_ in ids if id_ in papers):
                 preprint = papers.get(preprint_ids.get(paper.id, 0))
@@ -83,9 +95,16 @@ class ItemMaker:
                 if not paper.picture and paper.id in pages:
                     paper = paper._replace(picture=pages[paper.id], picture_text=_("First page of the PDF"))
                 heading = str(kinds[paper.id].heading) if paper.id in kinds else self._heading(paper)
-                yield self._item(paper, heading, links, finder.passages(paper) if self._query.terms else [])
+                yield self._item(paper, heading, links, finder.passages(paper) if self._query.terms else [], counts)
 
-    def _item(self, paper: LoadedPaper, heading: str, links: list[LabelledLink], passages: list[Passage]) -> ListItem:
+    def _item(
+        self,
+        paper: LoadedPaper,
+        heading: str,
+        links: list[LabelledLink],
+        passages: list[Passage],
+        counts: Callable[[], dict[int, CitationCount]],
+    ) -> ListItem:
         record, venue = paper.record, paper.venue
         title, names = highlighted_title(record.title, self._query), self._names.folded(paper)
         place = highlighted(venue.label if venue else place_of(record), self._query, Part.VENUE)
@@ -109,6 +128,7 @@ class ItemMaker:
             if paper.picture
             else None,
             passages=passages,
+            citation_counts=counts,
         )
 
     def _heading(self, paper: LoadedPaper) -> str:

@@ -4,7 +4,7 @@ from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 
-from django.utils.formats import date_format
+from django.utils.formats import date_format, number_format
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext
@@ -16,7 +16,7 @@ from catalog.browsing.display.highlighting import paragraphs
 from catalog.browsing.display.links import LabelledLink, identifiers, links_of, place_of, public_files
 from catalog.browsing.display.names import LinkedName, NameLinker
 from catalog.formats.table import WRITABLE
-from catalog.models import Author, Authorship, Paper, Project, SiteSettings, Topic
+from catalog.models import Author, Authorship, CitationCount, Paper, Project, SiteSettings, Topic
 from catalog.models.papers import ACCESS_STATUSES, PAPER_TYPES
 from catalog.store.reading.pdfs import first_pages
 from catalog.store.reading.records import public_papers
@@ -52,6 +52,7 @@ class PaperDetails:
 
     def __init__(self, paper: Paper, site: SiteSettings) -> None:
         self.paper, self.url = paper, paper.get_absolute_url()
+        self._shows_citation_counts = site.shows_citation_counts
         (self._loaded,) = public_papers([paper.pk], site)
         self.record = self._loaded.record
         self._linker = NameLinker(Query())
@@ -163,10 +164,19 @@ class PaperDetails:
             Fact(_("Access"), str(ACCESS_STATUSES.get(record.open_access, ""))),
             Fact(_("Open copy"), record.open_url, record.open_url),
             *map(Fact._make, identifiers(record)),
+            Fact(_("Citations"), self._citations()),
             Fact(_("Citation key"), record.key),
             *(Fact(name, value) for name, value in record.extras.items()),
         ]
         return [fact for fact in facts if fact.value]
+
+    def _citations(self) -> str:
+        """Return the citation count with its source and date, if there is one and the site shows them."""
+        counted = self._shows_citation_counts and CitationCount.objects.current().filter(paper=self.paper).first()
+        if not counted:
+            return ""
+        number = number_format(counted.count, force_grouping=True)
+        return f"{number} ({counted.get_service_display()}, {date_format(counted.counted_on)})"
 
     @property
     def bibtex(self) -> str:

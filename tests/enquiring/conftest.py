@@ -1,0 +1,3 @@
+from tests.following.aids import server
+
+__all__ = ["server"]
