@@ -1,3 +1,4 @@
+import os
 from importlib import import_module
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from django.utils import translation
 import catalog
 from catalog.formats.reading import InputFile
 from catalog.importing.running import import_files
+from tests import postgres
 
 EXAMPLES = sorted((Path(catalog.__file__).parent / "examples").glob("*.txt"))
 
@@ -55,3 +57,12 @@ def bilingual(settings):
     """The site is in English, and in German under /de/."""
     settings.FURTHER_LANGUAGES = {"de": "de"}
     settings.ROOT_URLCONF = settings.ROOT_URLCONF  # Setting it makes Django forget the URLs that it has worked out.
+
+
+@pytest.fixture
+def postgres_url():
+    """Of a new, empty database."""
+    if not (server_url := os.environ.get("TEST_DATABASE_URL")):
+        pytest.skip("`make test-postgres` runs this one")
+    with postgres.database(server_url) as url:
+        yield url

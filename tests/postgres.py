@@ -18,7 +18,7 @@ from tests.processes import free_port
 def programs():
     """The folder of `pg_ctl`, which Debian keeps off the PATH."""
     found = shutil.which("pg_ctl") or max(Path("/usr/lib/postgresql").glob("*/bin/pg_ctl"), default=None)
-    return Path(found).parent if found else None
+    return Path(found).resolve().parent if found else None
 
 
 @contextmanager

@@ -1,8 +1,5 @@
-import os
-
 import pytest
 
-from tests import postgres
 from tests.processes import Installation
 
 
@@ -18,12 +15,3 @@ def data_folder(settings, tmp_path):
     settings.BACKUP_DIR, settings.MEDIA_ROOT = settings.DATA_DIR / "backups", settings.DATA_DIR / "files"
     settings.DATA_DIR.mkdir()
     return settings.DATA_DIR
-
-
-@pytest.fixture
-def postgres_url():
-    """Of a new, empty database."""
-    if not (server_url := os.environ.get("TEST_DATABASE_URL")):
-        pytest.skip("`make test-postgres` runs this one")
-    with postgres.database(server_url) as url:
-        yield url

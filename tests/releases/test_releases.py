@@ -3,14 +3,16 @@
 import json
 import shutil
 import sqlite3
+import subprocess
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 from PIL import Image
 
+from tests import postgres
 from tests.admin.test_pictures import from_a_camera
-from tests.processes import EXAMPLES, Installation
+from tests.processes import EXAMPLES, Installation, wait_until
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/backup.zip"))
 
@@ -52,6 +54,26 @@ def test_its_data_folder_opens(release, tmp_path):
 def test_its_archive_is_restored(release, tmp_path):
     shelf = Installation.with_catalogue(tmp_path)
     shelf.run("restore", release / "backup.zip")
+    check_whole(shelf)
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
+def test_its_archive_is_restored_to_postgresql(release, tmp_path, postgres_url):
+    shelf = Installation(tmp_path, DATABASE_URL=postgres_url)
+    shelf.run("restore", release / "backup.zip")
+    check_whole(shelf)
+
+
+@pytest.mark.parametrize("kept", sorted(Path(__file__).parent.glob("at-work/*.zip")), ids=lambda path: path.stem)
+def test_its_queued_import_still_runs(kept, tmp_path, request):
+    shelf = Installation(tmp_path)
+    shutil.unpack_archive(kept, shelf.data)
+    if (dump := shelf.data / "database.sql").exists():
+        shelf.environment["DATABASE_URL"] = url = request.getfixturevalue("postgres_url")
+        subprocess.run([postgres.programs() / "psql", "--quiet", "--set=ON_ERROR_STOP=1", "-f", dump, url], check=True)
+    with shelf.running("worker"):
+        wait_until(lambda: shelf.python("print(ImportJob.objects.latest('id').state)") == "preview")
+    assert "Still in the Queue" in shelf.python("print(ImportJob.objects.latest('id').report)")
     check_whole(shelf)
 
 
