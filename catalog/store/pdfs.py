@@ -68,7 +68,7 @@ def read_contents(names: Collection[str], on_done: Callable[[float], None] = lam
 def _contents(process: PdfProcess, name: str) -> PdfContents:
     with default_storage.open(name) as file:
         data = file.read()
-    contents = PdfContents(file_name=name, digest=digest_of(data))
+    contents = PdfContents(file_name=name, digest=digest_of(data), size=len(data))
     try:
         found = process.contents(data)
     except UnreadableFileError:  # It can be downloaded all the same.

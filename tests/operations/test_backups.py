@@ -17,6 +17,7 @@ from catalog.members.accounts import invite
 from catalog.members.admission import admit
 from catalog.models import Attachment, Catalogue, ChangeSet, Paper, PdfContents
 from catalog.operations.backups.folders import names_in
+from catalog.operations.backups.making import make_daily_backup
 from catalog.store import tables
 from catalog.store.writing import writing
 from tests.catalogue_state import records
@@ -260,6 +261,21 @@ def test_a_backup_names_a_lost_file(archive, capsys):
     default_storage.delete("papers/Größe.pdf")
     call_command("backup", archive)
     assert "papers/Größe.pdf" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("content", "message"), [(b"%P", "has 2 bytes, and should have 4"), (b"%PDX", "have changed")])
+def test_a_backup_names_a_damaged_file_and_keeps_the_older_backups(archive, settings, capsys, caplog, content, message):
+    call_command("backup", archive)
+    assert not capsys.readouterr().err
+    Path(default_storage.path("papers/Größe.pdf")).write_bytes(content)
+    call_command("backup", archive)
+    assert message in capsys.readouterr().err
+
+    settings.DAILY_BACKUPS = 1
+    settings.BACKUP_DIR.mkdir()
+    (older := settings.BACKUP_DIR / "daily-2001-01-01.zip").touch()
+    make_daily_backup()
+    assert older.exists() and message in caplog.text
 
 
 def test_ids_of_deleted_things_stay_free_for_undo(data_folder, add_bibtex, tmp_path):

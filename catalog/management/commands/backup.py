@@ -10,7 +10,7 @@ from django.template.defaultfilters import filesizeformat, pluralize
 
 from catalog.operations.backups.archive import is_archive
 from catalog.operations.backups.folders import names_in
-from catalog.operations.backups.making import back_up, files_in_use
+from catalog.operations.backups.making import back_up, damaged_files, files_in_use
 from catalog.operations.catalogue import open_to_read
 
 
@@ -34,6 +34,8 @@ class Command(BaseCommand):
         papers = back_up(file).tables["catalog.paper"].rows
         for name in lost:
             self.stderr.write(f"The file {name} is lost, so it is not in the archive.")
+        for fault in damaged_files():
+            self.stderr.write(f"{fault} The archive has it as it is now, so keep your earlier backups.")
         self.stdout.write(
             f"Backed up {papers:,} paper{pluralize(papers)} to {file} ({filesizeformat(file.stat().st_size)})"
         )

@@ -1,6 +1,8 @@
 """Making an archive while the site is in use."""
 
+import hashlib
 import json
+import logging
 import shutil
 from contextlib import suppress
 from dataclasses import asdict
@@ -9,16 +11,20 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.apps import apps
 from django.conf import settings
+from django.core.files.storage import default_storage
 from django.db.models import FileField
 from django.utils import timezone
 
 from catalog import __version__
+from catalog.models import PdfContents
 from catalog.operations.catalogue import applied_migrations
 from catalog.operations.files import whole_or_not_at_all
 from catalog.store import tables
 
 from .archive import FORMAT_VERSION, MANIFEST, Manifest, table_file
 from .folders import folders, names_in
+
+logger = logging.getLogger(__name__)
 
 
 def back_up(target: Path) -> Manifest:
@@ -54,6 +60,18 @@ def files_in_use() -> set[str]:
     }
 
 
+def damaged_files() -> list[str]:
+    """Return a sentence for each stored PDF that no longer has the size and hash with which it was attached."""
+    faults = []
+    for name, size, digest in PdfContents.objects.order_by("id").values_list("file_name", "size", "digest"):
+        with suppress(FileNotFoundError), default_storage.open(name) as file:
+            if file.size != size:
+                faults.append(f"The file {name} is damaged: it has {file.size:,} bytes, and should have {size:,}.")
+            elif hashlib.file_digest(file, "sha256").hexdigest() != digest:
+                faults.append(f"The file {name} is damaged: its contents have changed.")
+    return faults
+
+
 def back_up_in_data_folder(name: str) -> Path:
     settings.BACKUP_DIR.mkdir(parents=True, exist_ok=True)
     target: Path = settings.BACKUP_DIR / f"{name}.zip"
@@ -65,5 +83,8 @@ def make_daily_backup() -> None:
     """Make today's backup, if daily backups are on, and only then delete the oldest ones."""
     if settings.DAILY_BACKUPS:
         back_up_in_data_folder(f"daily-{timezone.localdate()}")
+        if faults := damaged_files():
+            logger.warning("%s Older backups may have it whole, so none was deleted.", " ".join(faults))
+            return
         for old in sorted(settings.BACKUP_DIR.glob("daily-????-??-??.zip"))[: -settings.DAILY_BACKUPS]:
             old.unlink()
