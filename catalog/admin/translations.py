@@ -22,7 +22,8 @@ def translation_fields(model: type[WithTranslations]) -> dict[str, forms.Field]:
             field = column.formfield(required=False, help_text="")
             assert field is not None
             field.label = f"{field.label}, in {get_language_info(code)['name']}"
-            field.widget.attrs |= {"lang": code, "rows": 4} if isinstance(column, models.TextField) else {"lang": code}
+            size = {"rows": 4} if isinstance(column, models.TextField) else {"class": "vTextField"}
+            field.widget.attrs |= {"lang": code, **size}
             fields[f"{name}_{code}"] = field
     return fields
 

@@ -3,8 +3,10 @@
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from catalog.models import SiteSettings
 from tests.building.aids import serving_folder, write_files
 from tests.processes import Installation
+from tests.shelf import change
 
 
 def test_the_switch_keeps_the_filters_that_were_set_in_place(new_page, site, bilingual):
@@ -20,6 +22,7 @@ def test_the_switch_keeps_the_filters_that_were_set_in_place(new_page, site, bil
 
 
 def test_long_german_words_fit_a_phone(new_page, site, bilingual):
+    change(SiteSettings.current(), translations={"de": {"name": "Höchstleistungsrechenzentrum"}})
     page = new_page(viewport={"width": 320, "height": 640})
     for path in ("", "overview/", "stats/", "report/", "venues/", "papers/stable-kites-in-gusty-wind-2021/"):
         page.goto(f"{site}/de/{path}")
