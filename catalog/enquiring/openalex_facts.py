@@ -64,13 +64,13 @@ def waiting_batch() -> Batch:
     received = Received.objects.filter(source__kind=Source.Kind.SERVICE, source__name=Service.OPENALEX.label)
     earlier = dict(received.order_by("id").values_list("paper_id", "record"))
     origins = dict(where_in(Paper.objects.values_list("id", "origins"), "id", found))
-    is_left_out, imported = left_out_by_editor(Service.OPENALEX), set(earlier.values())
+    is_left_out = left_out_by_editor(Service.OPENALEX)
     readings = []
     for id_, paper in stored_records(found).items():
         offered = _offered(record_from_json(found[id_]), paper, origins[id_])
         previous = record_from_json(earlier[id_]) if id_ in earlier else None
         is_news = merge(paper, origins[id_], offered, previous, 0).record != paper
-        if is_news and record_to_json(offered) not in imported and not is_left_out(offered):
+        if is_news and offered != previous and not is_left_out(offered):
             readings.append(Reading(offered, key=paper.doi, paper=id_))
     return batch_of(Service.OPENALEX, readings)
 

@@ -329,7 +329,9 @@ class _Planner:
         if row.action == Action.HIDE:
             paper.record = replace(paper.record, hidden=True)
             self.changed[paper] = None
-        source_ids = {received.source_id for received in self.existing.seen.get(row.fingerprint, ())}
+        # A service may give one record for two papers, which are then duplicates.
+        seen = self.existing.seen.get(row.fingerprint, ())
+        source_ids = {received.source_id for received in seen if row.reading.paper in (None, received.paper_id)}
         if row.source.id not in source_ids:
             self._mark_received(row, paper)
         if source_ids & {row.source.id, row.source.earlier_id} and not self.choices.prefer:

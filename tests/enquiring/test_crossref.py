@@ -90,6 +90,15 @@ def test_one_doi_is_sure_for_no_second_paper(server, add_bibtex, editor_client):
     assert [match.doubt for match in waiting_matches()] == ["another listed paper has or fits this DOI"]
 
 
+def test_two_duplicates_can_each_be_given_their_doi(server, add_bibtex, editor_client):
+    add_bibtex(entry("a", "Thaw Sensors", year=2021) + entry("b", "Thaw Sensors", year=2023))
+    serve_crossref(server, [THAW])
+    enquire(editor_client, "crossref")
+    for _ in range(2):
+        answer(editor_client, DOUBTFUL, "fix")
+    assert dois() == {"a": "10.5555/thaw", "b": "10.5555/thaw"}
+
+
 def test_an_accepted_paper_gets_its_year_and_pages_and_keeps_them(server, add_bibtex, editor_client):
     file = entry("frost", "Frost Maps", note="to appear")
     add_bibtex(file)
