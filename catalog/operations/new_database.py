@@ -20,7 +20,8 @@ def set_up_database(migrations: Iterable[tuple[str, str]]) -> None:
     """Make all tables in one transaction, and record these migrations as applied."""
     recorded = MigrationRecorder.Migration
     with connection.schema_editor() as editor:
-        for model in (recorded, *apps.get_models()):
+        editor.create_model(recorded)
+        for model in apps.get_models():
             editor.create_model(model)
         # The search index has no models.
         import_module("catalog.migrations.0002_search_index").create(apps, editor)

@@ -17,9 +17,8 @@ _SLOTS = 2**15  # A frame of just over 256 KB gets a block of 512 KB, whose othe
 def with_room_for_frames(function: Function) -> Function:
     """Return the function, wrapped so that all the frames of a call to it fit in one block."""
 
-    @wraps(function)
     def call(*args: Any, **kwargs: Any) -> Any:
         return function(*args, **kwargs)
 
     call.__code__ = call.__code__.replace(co_stacksize=_SLOTS)
-    return cast(Function, call)
+    return cast(Function, wraps(function)(call))
