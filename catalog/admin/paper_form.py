@@ -109,6 +109,8 @@ class PaperForm(VersionedForm[Paper]):
         self.initial.update(citation_key=record.key, credits=list(self.before.credits))
         # Someone who was credited and is no longer a member must not lose the credit by a save.
         self.fields["credits"].queryset |= Author.objects.filter(pk__in=self.before.credits)  # type: ignore[attr-defined]
+        if "category" in self.fields and not self.instance.category_id and self.instance.filed_under:
+            self.fields["category"].help_text = f"Without one, a rule files it under “{self.instance.filed_under}”."
         if "type" in self.fields:
             self.fields["type"].widget.attrs["data-fields-by-type"] = json.dumps(FIELDS_BY_TYPE)
 

@@ -121,8 +121,9 @@ def export(
             chunks = _in_chunks(funder_table.write(funder_table.funder_table(records, scope), format_name))
         else:
             chunks = written(records, format_name, everything=everything, base=base)
-    suffixes = [*([options.preset] if options.preset != "list" else []), *([options.part] if options.part else [])]
-    return Export(chunks, format_.content_type, f"{'-'.join(map(str, [name, *suffixes]))}.{format_.extension}")
+    name += f"-{options.preset}" if options.preset != "list" else ""
+    name += f"-{options.part}" if options.part and format_.kind == Kind.REPORT else ""
+    return Export(chunks, format_.content_type, f"{name}.{format_.extension}")
 
 
 def _report(

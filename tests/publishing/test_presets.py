@@ -108,8 +108,8 @@ def test_a_faculty_year_opens_with_its_counts(client):
 def test_the_earliest_of_many_years_share_a_column(client, add_bibtex):
     add_bibtex("".join(f"@misc{{m{year}, title={{Log {year}}}, year={year}}}" for year in range(2000, 2004)), "m.bib")
     text = markdown(client, "preset=faculty")
-    assert "| Category | Before 2003 | 2003 | 2015 | 2019 | 2021 | 2022 | 2023 | Undated | Total |" in text
-    assert "| Total | 3 | 1 | 1 | 1 | 2 | 2 | 1 | 1 | 12 |" in text
+    assert "| Category | Before 2015 | 2015 | 2019 | 2021 | 2022 | 2023 | Undated | Total |" in text
+    assert "| Total | 4 | 1 | 1 | 2 | 2 | 1 | 1 | 12 |" in text
 
 
 def test_a_funders_table(client):

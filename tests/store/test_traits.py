@@ -11,6 +11,7 @@ from catalog.models import Attachment, Category, ChangeSet, Paper, Venue
 from catalog.publishing.group_file import group_file
 from catalog.store.reading.records import public_records
 from catalog.store.undoing import undo
+from tests.admin.aids import change_page
 from tests.shelf import change, fill, paper, shown, words
 
 KINDS = """
@@ -139,6 +140,7 @@ def test_an_editor_writes_a_rule(add_bibtex, editor_client):
     editor_client.post("/admin/catalog/category/add/", values)
     assert [key for key, name in filed().items() if name] == ["shop"]
     assert shown(editor_client.get("/?group=category"))[0] == "shop"
+    assert "a rule files it under “Cold talk”" in words(editor_client.get(change_page(paper("shop"))))
 
 
 def test_the_group_file_gives_order_and_rules(add_bibtex, client):

@@ -40,6 +40,8 @@ def links_of(record: Record, files: Iterable[LabelledLink], preprint_url: str = 
         links.append(LabelledLink(_("Preprint"), preprint_url))
     if record.arxiv:
         links.append(LabelledLink("arXiv", arxiv_url(record.arxiv)))
+    if record.open_url:
+        links.append(LabelledLink(_("Open copy"), record.open_url))
     links += [
         LabelledLink(str(LINK_KINDS[link.kind]), link.url) for link in record.links if link.kind not in MACHINE_KINDS
     ]

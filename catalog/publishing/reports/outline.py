@@ -17,7 +17,7 @@ from catalog.models import Paper, Venue
 
 from .document import Table
 
-MAX_YEAR_COLUMNS = 7  # More would not fit a page.
+MAX_YEAR_COLUMNS = 6  # More would not fit a page.
 
 
 class Line(NamedTuple):

@@ -21,7 +21,8 @@ from .document import Report, Table
 _FONT_SWITCHES = {"i": "italic", "b": "bold", "sc": "small_caps", "sub": "subscript", "sup": "superscript"}
 _INDENT = Mm(11)  # Room for a number of four digits.
 _LABEL_INDENT = Mm(16)  # Room for a label such as [BC12].
-_TEXT_WIDTH, _NUMBER_WIDTH = 160, 13  # In millimetres.
+_TEXT_WIDTH, _YEAR_WIDTH, _WORD_WIDTH = 160, 14, 20  # In millimetres.
+_TABLE_FONT_SIZE = Pt(9)
 
 
 def write(report: Report) -> bytes:
@@ -73,7 +74,7 @@ def _add_table(document: Document, counts: Table) -> None:
     rows = [counts.header, *counts.rows]
     table = document.add_table(len(rows), len(counts.header), "Table Grid")
     table.autofit = False
-    numbers = [max(_NUMBER_WIDTH, 2 * max(map(len, name.split())) + 5) for name in counts.header[1:]]
+    numbers = [_YEAR_WIDTH if name.isdecimal() else _WORD_WIDTH for name in counts.header[1:]]
     for column, width in zip(table.columns, [min(_TEXT_WIDTH - sum(numbers), 70), *numbers], strict=True):
         for part in (column, *column.cells):  # Word goes by the cells' widths, and LibreOffice by the columns'.
             part.width = Mm(width)
@@ -81,7 +82,8 @@ def _add_table(document: Document, counts: Table) -> None:
         for position, (cell, text) in enumerate(zip(row.cells, texts, strict=True)):
             (paragraph,) = cell.paragraphs
             paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT if position else None
-            paragraph.add_run(without_controls(text)).bold = texts is rows[0] or texts is rows[-1]
+            font = paragraph.add_run(without_controls(text)).font
+            font.size, font.bold = _TABLE_FONT_SIZE, texts is rows[0] or texts is rows[-1]
 
 
 def _add(paragraph: Paragraph, span: Span) -> None:
