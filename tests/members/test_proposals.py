@@ -160,7 +160,7 @@ def test_an_open_profile_does_not_silently_overwrite_an_edit(ilka, live):
 def test_the_page_says_what_each_paper_lacks(ilka):
     text = ilka.open().text
     assert (
-        "2021 No DOI No pages No abstract No public PDF" in text and "Journal of Tethered Flight, 2021 Public" in text
+        "2021 No DOI No pages No abstract No public PDF" in text and "Journal of Tethered Flight, 2021 Edit" in text
     )
     assert "Hidden" in text and "Ropes" not in text
 
