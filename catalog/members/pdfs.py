@@ -1,9 +1,10 @@
 """The PDF that comes with a member's change."""
 
 from django.core.files import File
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from catalog.formats.pdf.files import PdfFile
-from catalog.models import Attachment, Paper
+from catalog.models import Attachment, Contribution, Paper
 from catalog.store.pdfs import free_names, store_pdf, stored_name
 from catalog.store.writing import Writer
 
@@ -16,6 +17,14 @@ def pdf_of(upload: "File[bytes]") -> PdfFile:
 def store_upload(upload: "File[bytes] | None") -> str:
     """Store an uploaded PDF and return its name in the storage, or "" if there is none."""
     return store_pdf(pdf_of(upload)) if upload else ""
+
+
+def as_upload(contribution: Contribution) -> SimpleUploadedFile | None:
+    """Return a contribution's PDF as if it had just been chosen, for a form that continues the contribution."""
+    if not contribution.pdf:
+        return None
+    with contribution.pdf.open("rb") as file:
+        return SimpleUploadedFile("paper.pdf", file.read())
 
 
 def attach(writer: Writer, paper: Paper, name: str, *, is_public: bool) -> None:

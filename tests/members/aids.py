@@ -9,6 +9,7 @@ from django.test import Client
 from catalog.members.accounts import invite
 from catalog.models import Contribution, SiteSettings
 from tests.admin.aids import Form
+from tests.pdfs import paper_pdf
 from tests.shelf import author, change, fill, words
 
 BACKEND = "django.contrib.auth.backends.ModelBackend"
@@ -92,15 +93,5 @@ def waiting():
     return [each.kind for each in Contribution.objects.waiting().order_by("id")]
 
 
-def manuscript(title=TITLE, authors="Ilka Marsland and Odile Vance", footer=""):
-    """A PDF of one page."""
-    prose = "We fly gliders on a line and measure how the air above cold water holds them up for hours."
-    lines = [(18, 740, title), (12, 710, authors), (11, 670, "Abstract")]
-    lines += [*((10, 650 - 13 * row, prose) for row in range(6)), (8, 60, footer)]
-    drawn = "".join(f"BT /F {size} Tf 72 {height} Td ({text}) Tj ET\n" for size, height, text in lines)
-    return (
-        "%PDF-1.4\n1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj\n2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj\n"
-        "3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents 4 0 R"
-        "/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>> endobj\n"
-        f"4 0 obj <</Length {len(drawn)}>> stream\n{drawn}endstream endobj\ntrailer <</Root 1 0 R>>\n%%EOF"
-    ).encode()
+def manuscript(doi=""):
+    return paper_pdf(TITLE, authors="Ilka Marsland and Odile Vance", doi=doi)

@@ -50,9 +50,9 @@ def test_the_same_pdf_again_is_one_attachment_and_can_be_made_public(ilka, live,
 
 def test_a_pdfs_doi_is_looked_up_unless_it_is_another_works(ilka, server):
     serve_in_print(server)
-    assert ilka.box(pdf=manuscript(footer=f"https://doi.org/{DOI}")).value("pages") == "31–44"
+    assert ilka.box(pdf=manuscript(DOI)).value("pages") == "31–44"
     serve_in_print(server, "Collected Essays on Everything")
-    assert ilka.box(pdf=manuscript(footer=f"DOI: {DOI}")).value("title") == TITLE
+    assert ilka.box(pdf=manuscript(DOI)).value("title") == TITLE
 
 
 def test_an_unreadable_pdf_is_attached_to_what_is_typed(ilka, live):

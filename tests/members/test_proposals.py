@@ -159,9 +159,7 @@ def test_an_open_profile_does_not_silently_overwrite_an_edit(ilka, live):
 
 def test_the_page_says_what_each_paper_lacks(ilka):
     text = ilka.open().text
-    assert (
-        "2021 No DOI No pages No abstract No public PDF" in text and "Journal of Tethered Flight, 2021 Edit" in text
-    )
+    assert "2021 No DOI No pages No abstract No public PDF" in text and "Journal of Tethered Flight, 2021 Edit" in text
     assert "Hidden" in text and "Ropes" not in text
 
 
@@ -180,3 +178,17 @@ def test_a_member_writes_their_text_in_a_further_language(ilka, desk, settings):
     ilka.open("/me/profile/").send(bio_de="Ich fliege.")
     desk.answer("accept")
     assert author("Marsland").translations == {"de": {"bio": "Ich fliege."}}
+
+
+def test_a_second_tab_or_a_later_entry_loses_nothing_that_waits(ilka, desk):
+    one, other = ilka.edit(paper("sails")), ilka.edit(paper("sails"))
+    one.send(pages="5-9")
+    other.send(volume="2")
+    ilka.box(pdf=manuscript()).send(synopsis="It flies.")
+    ilka.box(entry(title=TITLE, pages="1--2")).send()
+    assert waiting() == ["edit", "edit", "new"]
+    for _ in range(3):
+        desk.answer("accept")
+    new = Paper.objects.get(title_text=TITLE)
+    assert (paper("sails").pages, paper("sails").volume) == ("5–9", "2")
+    assert (new.synopsis, new.pages, new.attachments.count()) == ("It flies.", "1–2", 1)

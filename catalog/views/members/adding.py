@@ -1,5 +1,7 @@
 """The box that takes a PDF, a DOI, an arXiv id or an entry, and leads to the form that fits it."""
 
+import dataclasses
+
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest, HttpResponse
@@ -21,7 +23,7 @@ from catalog.models import Author
 from .access import member_page, render_member_page
 from .claims import show_claim
 from .forms import PdfField
-from .papers import Opening, blank_paper, opening_of, show_paper_form
+from .papers import Opening, blank_paper, opening_of, opening_of_proposed, show_paper_form
 
 MAX_PASTED_CHARS = 500_000  # A collaboration's entry has thousands of names.
 
@@ -65,11 +67,13 @@ def _form_for(
     """Show the form of the member's own paper, or of a claim to another's, or of a new paper."""
     record = found.record
     paper = found.paper or (find_match(record, member).same if record.title else None)
-    if paper and owns(member, paper.pk):
-        opening = opening_of(request, paper)
-        draft = completed(paper, opening.draft, record, is_guess=found.is_guess)
+    own = paper if paper and owns(member, paper.pk) else None
+    if opening := opening_of(request, own) if own else opening_of_proposed(request, record):
+        draft = completed(own, opening.draft, record, is_guess=found.is_guess)
+        if pdf:  # What was said of an earlier PDF does not hold for this one.
+            opening, draft = opening._replace(pdf=pdf), dataclasses.replace(draft, is_pdf_public=False)
         notice = _("You have this paper already. Saving updates it.")
-        return show_paper_form(request, member, paper, opening._replace(draft=draft, pdf=pdf or opening.pdf), notice)
+        return show_paper_form(request, member, own, opening._replace(draft=draft), notice)
     # Another's hidden paper is not let on about: the record is taken as new, and then waits for an editor.
     if paper and not paper.is_hidden:
         return show_claim(request, paper, pdf)

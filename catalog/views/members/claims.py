@@ -9,7 +9,7 @@ from catalog.members.changes import PaperChange
 from catalog.members.contributing import submit
 from catalog.members.ownership import owns
 from catalog.members.papers import as_member_sees
-from catalog.members.pdfs import store_upload
+from catalog.members.pdfs import as_upload, store_upload
 from catalog.models import Author, Contribution, Paper
 from catalog.views.shortcuts import public_object_or_404
 
@@ -17,8 +17,13 @@ from .access import account_of, member_page, render_member_page, say_what_happen
 from .forms import PdfForm
 
 
-def show_claim(request: HttpRequest, paper: Paper, pdf: "UploadedFile[bytes] | None", note: str = "") -> HttpResponse:
-    form = PdfForm(initial={"note_to_editors": note})
+def show_claim(request: HttpRequest, paper: Paper, pdf: "UploadedFile[bytes] | None" = None) -> HttpResponse:
+    """Show the form, with what the member sent if they have claimed this paper before."""
+    form = PdfForm()
+    if earlier := account_of(request).contributions.filter(kind=Contribution.Kind.CLAIM, paper_id=paper.pk).last():
+        is_public = pdf is None and PaperChange.from_json(earlier.values).is_pdf_public
+        form.initial.update(note_to_editors=earlier.note, is_pdf_public=is_public)
+        pdf = pdf or as_upload(earlier)
     form.keep_upload("pdf", pdf)
     return _render(request, paper, form)
 
@@ -33,7 +38,7 @@ def claim(request: HttpRequest, member: Author, slug: str) -> HttpResponse:
     if owns(member, paper.pk):
         return redirect("member-paper", paper.slug)
     if request.method != "POST":
-        return show_claim(request, paper, None)
+        return show_claim(request, paper)
     form = PdfForm(request.POST, request.FILES)
     if not form.is_valid():
         return _render(request, paper, form)

@@ -5,14 +5,16 @@ from http import HTTPStatus
 from typing import NamedTuple
 
 from django.contrib import messages
-from django.core.files.uploadedfile import SimpleUploadedFile, UploadedFile
+from django.core.files.uploadedfile import UploadedFile
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
+from catalog.bibliography.differences import are_versions
 from catalog.bibliography.names import Byline
 from catalog.bibliography.record import PaperType, Record
+from catalog.bibliography.titles import title_key
 from catalog.browsing.lookups import by_slug
 from catalog.curation.errors import RefusedError
 from catalog.members import box
@@ -20,7 +22,7 @@ from catalog.members.changes import NO_PAPER, PaperChange
 from catalog.members.contributing import changes_wait, no_other_writer, submit
 from catalog.members.ownership import own_papers, owns
 from catalog.members.papers import as_member_sees, completed
-from catalog.members.pdfs import store_upload
+from catalog.members.pdfs import as_upload, store_upload
 from catalog.models import Author, Contribution, Paper
 from catalog.store.successors import object_or_successor
 
@@ -51,14 +53,18 @@ def opening_of(request: HttpRequest, paper: Paper) -> Opening:
     return _continued(waiting, stored) if waiting else Opening(PaperChange(stored, stored))
 
 
+def opening_of_proposed(request: HttpRequest, record: Record) -> Opening | None:
+    """Return the new paper of this title that the member has waiting, if there is one."""
+    waiting = (_continued(each, None) for each in account_of(request).contributions.waiting().filter(kind=Kind.NEW))
+    same = (opening for opening in waiting if title_key(opening.draft.after) == title_key(record))
+    return next((opening for opening in same if not are_versions(opening.draft.after, record)), None)
+
+
 def _continued(earlier: Contribution, stored: Record | None) -> Opening:
-    draft, pdf = PaperChange.from_json(earlier.values), None
+    draft = PaperChange.from_json(earlier.values)
     if stored:
         draft = dataclasses.replace(draft, before=stored, after=replace(stored, **draft.fields.wanted))
-    if earlier.pdf:
-        with earlier.pdf.open("rb") as file:
-            pdf = SimpleUploadedFile("paper.pdf", file.read())
-    return Opening(draft, pdf, earlier.note, earlier.pk)
+    return Opening(draft, as_upload(earlier), earlier.note, earlier.pk)
 
 
 def show_paper_form(
@@ -104,7 +110,7 @@ def reopen(request: HttpRequest, member: Author, pk: int) -> HttpResponse:
     if paper and earlier.kind == Kind.EDIT and owns(member, paper.pk):
         return show_paper_form(request, member, paper, _continued(earlier, as_member_sees(paper)))
     if paper and earlier.kind == Kind.CLAIM and not paper.is_hidden:
-        return show_claim(request, paper, _continued(earlier, None).pdf, earlier.note)
+        return show_claim(request, paper)
     return refusal(request, _("This paper is no longer among yours."), HTTPStatus.NOT_FOUND)
 
 
@@ -150,26 +156,20 @@ def _fill_from_identifier(request: HttpRequest, form: PaperForm) -> HttpResponse
 
 def _save(request: HttpRequest, form: PaperForm) -> None:
     account, paper, change = account_of(request), form.paper, form.change()
-    pdf, note = form.cleaned_data["pdf"], form.cleaned_data["note_to_editors"]
-    replaced = account.contributions.filter(pk=form.replaces or 0).exclude(is_accepted=True, answer__undone_by=None)
-    replaced.delete()
+    pdf, note, replaced = form.cleaned_data["pdf"], form.cleaned_data["note_to_editors"], [form.replaces]
     if form.twin and form.is_twin:
         paper, earlier = form.twin, opening_of(request, form.twin)
         draft = completed(paper, earlier.draft, change.after)
         change = dataclasses.replace(draft, is_pdf_public=change.is_pdf_public) if pdf else draft
-        pdf = pdf or earlier.pdf
-    title = str(paper or change.after.title.as_plain())
-    waiting = account.contributions.waiting()
-    (
-        waiting.filter(kind=Kind.EDIT, paper_id=paper.pk) if paper else waiting.filter(kind=Kind.NEW, title=title)
-    ).delete()
+        pdf, replaced = pdf or earlier.pdf, [*replaced, earlier.replaces]
+    account.contributions.filter(pk__in=replaced).exclude(is_accepted=True, answer__undone_by=None).delete()
     if not (change.fields.wanted or change.public_pdfs or pdf or note):
         messages.info(request, _("Nothing was changed."))
         return
     contribution = Contribution(
         kind=Kind.EDIT if paper else Kind.NEW,
         user=account,
-        title=title,
+        title=str(paper or change.after.title.as_plain()),
         paper_id=paper.pk if paper else None,
         values=change.to_json(),
         pdf=store_upload(pdf),

@@ -59,8 +59,8 @@ class ProfileForm(MemberForm):
         stored = profile_of(member)
         shown = self.remembered()
         self.member = member
-        waiting = {name: value for name, value in waiting.items() if name in stored}
-        self.draft = FieldChanges.from_json(shown) if shown else FieldChanges(stored, stored | waiting)
+        self.waiting = {name: value for name, value in waiting.items() if name in stored}
+        self.draft = FieldChanges.from_json(shown) if shown else FieldChanges(stored, stored | self.waiting)
         for name, (field, code) in translated_fields().items():
             self.fields[name] = deepcopy(self.fields[field])
             names = {"field": self.fields[field].label, "language": get_language_info(code)["name_translated"]}
@@ -78,7 +78,7 @@ class ProfileForm(MemberForm):
 
     def changes(self) -> FieldChanges:
         """Return what the valid form asks for. This stores a new photo's file."""
-        data, after = self.cleaned_data, dict(self.draft.after)
+        data, after = self.cleaned_data, {**self.draft.after, **self.waiting}
         for name in after.keys() & self.changed_data:
             is_text = isinstance(data[name], str)
             after[name] = "\n".join(map(without_controls, data[name].splitlines())) if is_text else data[name]
