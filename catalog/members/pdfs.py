@@ -4,7 +4,7 @@ from django.core.files import File
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from catalog.formats.pdf.files import PdfFile
-from catalog.models import Attachment, Contribution, Paper
+from catalog.models import Attachment, Contribution, Paper, PdfContents
 from catalog.store.pdfs import free_names, store_pdf, stored_name
 from catalog.store.writing import Writer
 
@@ -30,8 +30,11 @@ def as_upload(contribution: Contribution) -> SimpleUploadedFile | None:
 def attach(writer: Writer, paper: Paper, name: str, *, is_public: bool) -> None:
     """Attach a stored PDF to a paper. If the paper has this file already, at most make it public."""
     writer.watch(Paper, [paper.pk])
-    attached = list(paper.attachments.all().with_contents("digest"))
-    same = [pdf.pk for pdf in attached if name in (pdf.file.name, stored_name(pdf.contents_digest))]
+    attached = list(paper.attachments.all())
+    # A file that was uploaded on the admin's form has another name than the same file has here.
+    read = PdfContents.objects.filter(file_name__in=[pdf.file.name for pdf in attached]).only("file_name", "digest")
+    names = {name, *(contents.file_name for contents in read if stored_name(contents.digest) == name)}
+    same = [pdf.pk for pdf in attached if pdf.file.name in names]
     if not same:
         free = next(free_names({pdf.name for pdf in attached}))
         Attachment.objects.create(paper=paper, file=name, name=free, is_hidden=not is_public)
