@@ -162,7 +162,9 @@ def _save(request: HttpRequest, form: PaperForm) -> None:
         draft = completed(paper, earlier.draft, change.after)
         change = dataclasses.replace(draft, is_pdf_public=change.is_pdf_public) if pdf else draft
         pdf, replaced = pdf or earlier.pdf, [*replaced, earlier.replaces]
-    account.contributions.filter(pk__in=replaced).exclude(is_accepted=True, answer__undone_by=None).delete()
+    account.contributions.filter(pk__in=filter(None, replaced)).exclude(
+        is_accepted=True, answer__undone_by=None
+    ).delete()
     if not (change.fields.wanted or change.public_pdfs or pdf or note):
         messages.info(request, _("Nothing was changed."))
         return
