@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 import django_stubs_ext
 
-from catalog.bibliography.limits import MAX_IMPORT_BYTES, MAX_UPLOADED_BYTES
+from catalog.bibliography.limits import FORM_BYTES, MAX_IMPORT_BYTES, MAX_UPLOADED_BYTES
 
 from . import environment
 
@@ -202,8 +202,8 @@ STORAGES = {
     "staticfiles": {"BACKEND": "catalog.operations.static.VersionedStorage"},
 }
 
-MAX_UPLOAD_BYTES = MAX_UPLOADED_BYTES + 2**20  # The form round the files needs some room.
-DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_IMPORT_BYTES + 2**20  # Pasted text is an import too.
+MAX_UPLOAD_BYTES = MAX_UPLOADED_BYTES + FORM_BYTES
+DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_IMPORT_BYTES + FORM_BYTES  # Pasted text is an import too.
 DATA_UPLOAD_MAX_NUMBER_FILES = 1000
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 50_000  # A physics paper's form has thousands of authors.
 

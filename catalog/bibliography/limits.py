@@ -5,6 +5,7 @@ MAX_PDF_BYTES = 50 * 1024 * 1024
 # PDFs do not count towards MAX_IMPORT_BYTES, since only one of them is in memory at a time.
 MAX_BYTES_OF_PDFS = 10 * 1024**3
 MAX_UPLOADED_BYTES = 1024**3
+FORM_BYTES = 2**20  # The form round the files of an upload needs some room.
 MAX_RECORDS = 200_000
 MAX_NESTING = 100
 MAX_VALUE_CHARS = 1024 * 1024

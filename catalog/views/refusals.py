@@ -13,7 +13,7 @@ from django.views import defaults
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from catalog.bibliography.limits import MAX_UPLOADED_BYTES
+from catalog.bibliography.limits import FORM_BYTES, MAX_IMPORT_BYTES, MAX_UPLOADED_BYTES
 from catalog.browsing.display.numbers import thousands
 from catalog.models import Catalogue
 from catalog.operations.faults import fault_behind
@@ -59,8 +59,10 @@ class UploadLimitMiddleware:
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
         length = request.headers.get("Content-Length", "")
         size = int(length) if length.isdecimal() else 0
-        if size > settings.MAX_UPLOAD_BYTES:
-            megabytes = MAX_UPLOADED_BYTES // 2**20
+        may_send_pdfs = size > MAX_IMPORT_BYTES and request.user.is_staff  # Only editors send them by the hundred.
+        limit = MAX_UPLOADED_BYTES if may_send_pdfs else MAX_IMPORT_BYTES
+        if size > limit + FORM_BYTES:
+            megabytes = limit // 2**20
             message = _("An upload may hold %s MB. Nothing was changed. Send it in parts.") % megabytes
         elif size > _MAX_VISITOR_BYTES and not request.user.is_authenticated:
             message = _("Only an editor or a member may send more than 1 MB. If you are one, log in again.")

@@ -70,6 +70,17 @@ def test_a_page_full_of_digits_and_labels_is_no_obstacle(read):
     assert read(first_page(more=figure)).title.as_plain() == TITLE
 
 
+def test_a_table_of_contents_is_not_taken_for_garbled_text(read):
+    contents = paragraph(["Kites" + " ." * 80] * 50, 100)
+    assert read(first_page(), contents).title.as_plain() == TITLE
+
+
+def test_the_metadata_adds_a_subtitle_only_if_the_page_prints_it(read):
+    whole = f"{TITLE}: A field study"
+    assert read(first_page(more=[Text("A field study", 132, 13)]), Title=whole).title.as_plain() == whole
+    assert read(first_page(), Title=whole).title.as_plain() == TITLE
+
+
 def test_a_cover_sheet_is_passed_over_but_gives_its_doi(read):
     cover = [
         Text("Leeward Open Archive of Scholarly Works", 80, 26),
@@ -92,6 +103,7 @@ def test_a_cover_sheet_is_passed_over_but_gives_its_doi(read):
         paragraph(["ILKA MARSLAND, Sail Works, Norway", "RENÉ VAN DAM, Sail Works, Norway", "B. OKORO, Ropes"], 150),
         [Text("Ilka Marsland    René van Dam    B. Okoro", 150, 12)],
         [Text("Odile Vance", 135, 7, 10), Text("Ilka Marsland !, René van Dam #, B. Okoro", 150, 12)],
+        [Text("Lessons Learned", 130, 13, is_bold=True), Text("Ilka Marsland^1^, René van Dam, B. Okoro", 155, 11)],
         [Text("Tether Trials", 130, 13), Text("Ilka Marsland, René van Dam, B. Okoro", 155, 11)],
         [
             *(Text(name, 150, 12, left) for name, left in (("Ilka Marsland", 72), ("René van Dam", 250))),
@@ -109,6 +121,7 @@ def test_names_are_told_from_marks_degrees_places_and_subtitles(read, lines):
     "lines",
     [
         paragraph([f"Abstract—{ABSTRACT[0]}", *ABSTRACT[1:], "Index Terms—kites, wind"], 200, 9),
+        [Text("Abstract", 186), *paragraph(ABSTRACT, 200, 9), *paragraph(["in the other column"] * 3, 200, 9, 394)],
         [*paragraph(ABSTRACT, 200, 9), Text("CCS Concepts: Kites", 240, 9)],
         [Text("Keywords: kites", 216, 8), Text("A B S T R A C T", 200, 10, 200), *paragraph(ABSTRACT, 216, 9, 200)],
     ],
@@ -152,8 +165,13 @@ def test_only_the_stamp_gives_an_arxiv_id(read):
 
 @pytest.mark.parametrize(
     ("data", "cause"),
-    [(pdf(first_page(), is_encrypted=True), "password"), (scan(), "scan"), (paper_pdf()[:200], "damaged")],
-    ids=["encrypted", "scanned", "cut short"],
+    [
+        (pdf(first_page(), is_encrypted=True), "password"),
+        (scan(), "scan"),
+        (pdf(paragraph(["!#$ %&a* +=b>? @[]"] * 20, 100)), "fonts"),
+        (paper_pdf()[:200], "damaged"),
+    ],
+    ids=["encrypted", "scanned", "garbled", "cut short"],
 )
 def test_an_unreadable_pdf_has_its_cause_named(data, cause):
     with PdfProcess() as reader:

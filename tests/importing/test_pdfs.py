@@ -7,16 +7,19 @@ import zipfile
 import pytest
 from django.core.files.storage import default_storage
 from django.core.management import call_command
+from msgspec.structs import replace
 
-from catalog.curation.editing import hand_back
+from catalog.bibliography.richtext import RichText
+from catalog.curation.editing import current_edit, edit_paper, hand_back
 from catalog.curation.paper_merging import merge_papers
 from catalog.curation.papers import delete_papers, mark_manual
 from catalog.curation.review import KINDS
 from catalog.importing import unpacking
 from catalog.importing.choices import Action
-from catalog.models import Attachment, Paper, PdfContents
+from catalog.models import Attachment, ChangeSet, Paper, PdfContents
 from catalog.store.reading.records import stored_records
 from catalog.store.undoing import undo
+from catalog.store.writing import writing
 from tests.catalogue_state import outcomes
 from tests.pdfs import TITLE, Text, first_page, import_pdfs, paper_pdf, pdf, scan
 
@@ -169,6 +172,15 @@ def test_a_guess_that_was_edited_stands_until_it_is_handed_back(add_bibtex):
     assert Paper.objects.get().abstract.startswith("We show")
     hand_back(Paper.objects.get(), "abstract", None)
     assert Paper.objects.get().abstract == "Bridles damp."
+
+
+def test_a_revised_pdf_finds_the_paper_whose_guesses_an_editor_has_corrected():
+    import_pdfs(paper_pdf())
+    with writing(ChangeSet.Kind.EDIT, "") as writer:
+        edit = current_edit(Paper.objects.get())
+        edit.record = replace(edit.record, title=RichText("Steady Wings"))
+        edit_paper(writer, Paper.objects.get().pk, edit)
+    assert outcomes(import_pdfs(paper_pdf(text="Revised"))) == ["updated"]
 
 
 def test_in_a_merge_a_record_wins_over_a_guess(add_bibtex):

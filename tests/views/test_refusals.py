@@ -59,6 +59,12 @@ def test_an_upload_past_the_limit_is_refused_unread(editor_client, settings):
     assert response.status_code == 413 and "1024 MB" in response.text
 
 
+def test_only_editors_may_send_a_folder_of_pdfs(client, django_user_model):
+    client.force_login(django_user_model.objects.create_user("member"), "django.contrib.auth.backends.ModelBackend")
+    response = client.post("/admin/", CONTENT_LENGTH=str(200 * 2**20))
+    assert response.status_code == 413 and "100 MB" in response.text
+
+
 def test_only_editors_may_send_much(editor_client):
     text = {"text": "x" * 3 * 2**20}
     assert Client().post("/admin/login/", text).status_code == 413

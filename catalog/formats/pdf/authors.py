@@ -56,7 +56,17 @@ def lines_from_names(title: Sequence[Line], page: Page) -> list[Line]:
     lower = [line for line in lower if (left < line.right and line.left < right) or line.size > 0.85 * page.usual_size]
     lower = lower[: next((index for index, line in enumerate(lower) if starts_abstract(line)), len(lower))]
     with_names = (index for index, line in enumerate(lower[:MAX_LINES_BEFORE_NAMES]) if has_names(line, page))
-    return lower[next(with_names, len(lower)) :]
+    lines = lower[next(with_names, len(lower)) :]
+    return lines[1:] if len(lines) > 1 and _is_subtitle(lines[0], lines[1]) else lines
+
+
+def _is_subtitle(line: Line, following: Line) -> bool:
+    """Tell whether a line that looks like one name stands over the real names, which are set in another way."""
+    is_bare = len(_parts(line.parted)) == 1 and not re.search(rf"[{RAISED}.*∗†,]", line.parted)
+    is_set_apart = following.baseline > line.baseline + line.size / 2 and following.font != line.font
+    has_marks = RAISED in following.parted and not following.parted.startswith(RAISED)
+    looks_signed = has_marks or following.size >= line.size or len(names_in(following.parted)) > 2
+    return is_bare and is_set_apart and looks_signed and bool(names_in(following.parted))
 
 
 def has_names(line: Line, page: Page) -> bool:
@@ -92,7 +102,7 @@ def _names_from(lines: Sequence[Line], page: Page) -> list[str]:
 
 def _is_open(text: str, previous: Line, line: Line) -> bool:
     """Tell whether a line goes on with a list of names that the line before it has left unfinished."""
-    is_next = previous.size / 2 < line.baseline - previous.baseline < 1.8 * line.size and line.overlaps(previous)
+    is_next = previous.size / 2 < line.baseline - previous.baseline < 2.2 * line.size and line.overlaps(previous)
     ends_open = text.rstrip(RAISED).endswith((",", " and", "&", "·", "-")) or line.text.startswith(("and ", "& "))
     may_go_on = is_next and not line.parted.startswith(RAISED)
     return may_go_on and (ends_open or (line.font == previous.font and _ends_within_name(text, line)))

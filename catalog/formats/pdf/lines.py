@@ -121,14 +121,16 @@ def _runs(characters: Sequence[Character]) -> list[list[Character]]:
     """Group the characters by line. A file may draw the parts of a line, such as its accents, at different times."""
     runs: list[list[Character]] = []
     for character in characters:
-        if runs and _goes_on(runs[-1], character):
+        if runs and _goes_on(runs[-1], character, _COLUMN_GAP):
             runs[-1].append(character)
         elif _text_of(character).strip():
             runs.append([character])
     joined: list[list[Character]] = []
     for run in sorted(runs[:MAX_LINES], key=lambda run: run[0].left):
         near = (other for other in joined if abs(other[0].baseline - run[0].baseline) < 2 * other[0].size)
-        if before := next((other for other in near if _goes_on(other, run[0]) or _lies_over(run, other)), None):
+        # Columns can be closer than the names of one line are, but they are drawn one after the other.
+        fitting = (other for other in near if _goes_on(other, run[0], _WIDE_SPACE) or _lies_over(run, other))
+        if before := next(fitting, None):
             before += run
             before.sort(key=lambda character: character.left)
         else:
@@ -136,12 +138,12 @@ def _runs(characters: Sequence[Character]) -> list[list[Character]]:
     return joined
 
 
-def _goes_on(run: Sequence[Character], character: Character) -> bool:
+def _goes_on(run: Sequence[Character], character: Character, widest_gap: float) -> bool:
     last = run[-1]
     size = max(last.size, character.size)
     if abs(character.baseline - last.baseline) > _LINE_SHIFT * size or size > 2.5 * min(last.size, character.size):
         return False
-    return last.left - size / 2 <= character.left <= last.right + _COLUMN_GAP * size
+    return last.left - size / 2 <= character.left <= last.right + widest_gap * size
 
 
 def _lies_over(run: Sequence[Character], other: Sequence[Character]) -> bool:

@@ -30,6 +30,7 @@ _COVER_SHEET = re.compile(
     r"|(?:accepted|author'?s?) (?:manuscript|version)|journal pre-proof|you may also like|document version",
     re.IGNORECASE,
 )
+_SIGN = re.compile(r"[^\w\s.,·…-]")  # A table of contents is mostly dots, so those do not count.
 _SCANNED = "This PDF has no text on its first pages, so it is probably a scan."
 
 
@@ -57,7 +58,7 @@ def guess_paper(process: PdfProcess, data: bytes) -> Guess:
     title = _title(pages, metadata["Title"])
     if letters < MIN_LETTERS:
         return Guess(problem=_SCANNED, headings=headings)
-    if letters < 0.4 * len(text) or text.count(UNKNOWN) > 0.2 * len(text):
+    if letters < len(_SIGN.findall(text)):
         return Guess(problem="The fonts of this PDF do not say which letters they draw.", headings=headings)
     record = title and read_record(partial(_fill, pages, title, metadata), line=None, text="").record
     problem = "" if record else "No title was found on the first pages of this PDF."
@@ -80,7 +81,9 @@ def _title(pages: Sequence[Page], stated: str) -> Title | None:
 def _fill(pages: Sequence[Page], title: Title, metadata: dict[str, str], draft: Draft) -> None:
     page, context = title.page, "\n".join(page.text for page in pages)
     lines = [*title.lines, *subtitle_of(title)]
-    draft.title = RichText(escape(title_text(lines, metadata["Title"], context)))
+    text, whole = title_text(lines, metadata["Title"], context), _title_key(metadata["Title"])
+    has_subtitle = whole != _title_key(text) and whole.startswith(_title_key(text)) and whole in _headings(page)
+    draft.title = RichText(escape(metadata["Title"] if has_subtitle else text))
     printed, stated = names_near(lines, page), names_in_metadata(metadata["Author"], page)
     draft.authors = byline_of(printed or stated)
     draft.abstract = RichText(escape(abstract_of(page, lines[-1], context).replace(UNKNOWN, "")))

@@ -64,6 +64,8 @@ class PdfPlanner:
                 return Found(paper, "an editor")
             row.messages.append(f"No single paper has the citation key, DOI or title “{named}”.")
         found = self._papers.find(pdf)
+        if not _certain(found) and (earlier := self._existing.seen.get(row.fingerprint)):
+            found = Found(self._existing.by_id[earlier[0].paper_id], "an earlier PDF with the same first page")
         if found and row.action in (Action.SAME, Action.DIFFERENT):
             row.candidate = found.paper
             return Found(found.paper, "an editor") if row.action == Action.SAME else None
