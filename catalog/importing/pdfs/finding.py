@@ -147,13 +147,9 @@ def _doubt(guess: Guess, record: Record, printed_keys: set[str]) -> str:
         return "they differ in DOI"
     if titles.is_stock_title(record.title) and guess.record.year != record.year:
         return "many pieces have such a title"
-    is_unsigned = not record.creators and is_title
+    lacks_authors = is_title and (not record.creators or (is_telling and not guess.record.authors))
     is_signed = any(folded_letters(name.family) in guess.letters for name in record.creators.names[:3])
-    return (
-        ""
-        if is_signed or is_unsigned or (is_title and is_telling and not guess.record.authors)
-        else "their authors differ"
-    )
+    return "" if is_signed or lacks_authors else "their authors differ"
 
 
 def have_other_dois(one: Record, other: Record) -> bool:
