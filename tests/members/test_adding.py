@@ -11,7 +11,7 @@ from tests.members.aids import TITLE, manuscript, waiting
 from tests.services.mock_server import arxiv_entry, crossref_item
 from tests.shelf import author, paper
 
-DOI = "10.4242/gliders"
+DOI = "10.4242/gliders.25"
 IN_PRINT = {"page": "31-44", "volume": "7", "container-title": ["Journal of Tethered Flight"]}
 
 
