@@ -121,3 +121,8 @@ def test_a_german_site_below_a_path_with_english_beside_it(tmp_path):
 def test_an_unknown_language_stops_the_program(tmp_path):
     done = Installation(tmp_path, PUBSHELF_LANGUAGES="german").run("export", status=None)
     assert done.returncode and "PUBSHELF_LANGUAGES" in done.stderr and "Traceback" not in done.stderr
+
+
+def test_citations_are_german_on_german_pages(shelf, client):
+    for path in (f"papers/{paper('sails').slug}/cite/", "export.md?style=apa"):
+        assert "(Hrsg.)" in body(client.get(f"/de/{path}")) and "(Ed.)" in body(client.get(f"/{path}"))

@@ -58,6 +58,9 @@ def shelf(add_bibtex, bilingual):
         ("topics/", {"control": "Regelung"}),
         ("papers/sails-of-area-o-n2-2021/", {"Aloft": "Höhenflug", "Flight reports": "Flugberichte"}),
         ("suggestions/?q=aloft", {"Aloft": "Höhenflug"}),
+        ("report/?preset=grant&project=aloft", {"Aloft": "Höhenflug", "Flight reports": "Flugberichte"}),
+        ("export.md?preset=grant&project=aloft", {"Aloft": "Höhenflug", "Flight reports": "Flugberichte"}),
+        ("?group=category", {"Flight reports": "Flugberichte"}),
         ("feed.atom?project=aloft", {"Kite Lab": "Drachenlabor", "Aloft": "Höhenflug"}),
     ],
 )

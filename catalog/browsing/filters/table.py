@@ -158,7 +158,7 @@ _TABLE = (
         _("`latest` leaves out a preprint that has a published version, as pages always do."),
         choices={"latest": _("Latest only")}, condition=lambda values: Q(is_listed=True),
     ),
-    Parameter("sort", _("Sort"), "`citations` means `date` unless the site shows citation counts.", choices=SORTS),
+    Parameter("sort", _("Sort"), _("`citations` means `date` unless the site shows citation counts."), choices=SORTS),
     Parameter("group", _("Group"), choices=GROUPS),
 )  # fmt: skip
 
