@@ -133,3 +133,12 @@ def test_a_site_in_one_language_keeps_them_through_an_edit(shelf, editor_client,
     assert "In other languages" not in page.text
     assert editor_client.post(url, Form(page.text).data | {"funder": "Gust Fund"}).status_code == 302
     assert Project.objects.get(funder="Gust Fund").translations["de"]["name"] == "Höhenflug"
+
+
+def test_a_reports_title_is_grammatical_whoever_it_is_of(shelf, client):
+    for query, title in {
+        "preset=faculty": "Drachenlabor: Publikationen",
+        "preset=grant&project=aloft": "Höhenflug: Publikationen",
+        "preset=cv&author=ilka-marsland": "Publikationen von Ilka Marsland",
+    }.items():
+        assert body(client.get(f"/de/export.md?{query}")).startswith(f"# {title}\n")

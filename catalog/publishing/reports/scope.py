@@ -6,6 +6,7 @@ from typing import Self
 
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from catalog.bibliography.dates import PartialDate
 from catalog.bibliography.folding import tidy
@@ -63,7 +64,10 @@ class Scope:
         )
         if preset == "list" or not names:
             return _("Publications")
-        return tidy(_("Publications of %(name)s") % {"name": names})
+        # Some languages would have to decline the name of a group or a project, but not that of a person.
+        is_personal = bool(subjects) and subjects is self.people
+        title = _("Publications of %(name)s") if is_personal else pgettext("group", "Publications of %(name)s")
+        return tidy(title % {"name": names})
 
     def details(self, preset: str, title: str) -> list[str]:
         """Return the lines below the title. A plain list has only its period."""
