@@ -18,6 +18,7 @@ from .page import ReportPage
 from .presets import PRESETS
 
 MAX_PEOPLE = 200
+_ORDERS = ("date", "oldest", "title")  # Another one is offered only if the list came with it.
 # The form has a control for each of these. It carries any other filter along unseen.
 _CONTROLLED = ("author", "project", "from", "to", "year_only", "group", "sort", "versions")
 
@@ -107,7 +108,7 @@ class ReportForm:
     def menus(self) -> dict[str, list[Option]]:
         """Return the options of each of the form's plain menus, by its parameter."""
         style, paper_filter = self._page.params.get("style", ""), self._page.listing.filter
-        sorts = {name: label for name, label in SORTS.items() if name != "relevance" or paper_filter.search_text}
+        sorts = {name: label for name, label in SORTS.items() if name in (*_ORDERS, paper_filter.sorting)}
         menus: dict[str, tuple[Mapping[str, object], str]] = {
             "style": (COMMON_STYLES | {style: COMMON_STYLES.get(style, style)}, style),
             "group": (GROUPS, paper_filter.grouping),
