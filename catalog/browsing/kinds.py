@@ -53,6 +53,20 @@ _BY_POSITION = {
     WORKSHOP_POSITION: Kind(_("Workshop papers"), "W"),
     **{position: TYPE_KINDS[type_] for type_, position in TYPE_POSITIONS.items()},
 }
+# The usual categories are named in English and in the singular, which suits no heading.
+_BY_USUAL_NAME = {
+    "Journal article": TYPE_KINDS[PaperType.ARTICLE],
+    "Conference paper": TYPE_KINDS[PaperType.INPROCEEDINGS],
+    "Workshop paper": _BY_POSITION[WORKSHOP_POSITION],
+    "Poster": _BY_POSITION[POSTER_POSITION],
+    "Magazine article": Kind(_("Magazine articles"), "MA"),
+    "Preprint": TYPE_KINDS[PaperType.PREPRINT],
+    "Book chapter": TYPE_KINDS[PaperType.INCOLLECTION],
+    "PhD thesis": TYPE_KINDS[PaperType.PHDTHESIS],
+    "Master's thesis": Kind(_("Master's theses"), "MT"),
+    "Bachelor's thesis": Kind(_("Bachelor's theses"), "BT"),
+    "Report": TYPE_KINDS[PaperType.TECHREPORT],
+}
 _POSITION = Case(
     When(filed_under__isnull=False, then=Coalesce("filed_under__position", _LAST_POSITION)),
     *(When(condition, then=position) for position, condition in _CONDITIONS.items()),
@@ -63,7 +77,12 @@ KIND_ORDER: tuple[Any, ...] = (_POSITION, Coalesce("filed_under_id", 0, output_f
 
 def kinds_of(paper_ids: Iterable[int]) -> dict[int, Kind]:
     """Return each paper's kind by its id, in the order of the kinds."""
-    categories = {each.pk: Kind(each.translated.name, each.name[:1].upper()) for each in Category.objects.all()}
+    categories = {category.pk: _kind_of(category) for category in Category.objects.all()}
     rows = Paper.objects.annotate(position=_POSITION).values_list("position", "filed_under_id", "id", named=True)
     found = sorted(where_in(rows, "id", paper_ids), key=lambda row: (row.position, row.filed_under_id or 0))
     return {row.id: categories.get(row.filed_under_id or 0) or _BY_POSITION[row.position] for row in found}
+
+
+def _kind_of(category: Category) -> Kind:
+    name = category.translated.name
+    return _BY_USUAL_NAME.get(name) or Kind(name, category.name[:1].upper())

@@ -132,6 +132,7 @@ def test_rules_fill_the_categories_and_a_papers_own_stands(add_bibtex, editor_cl
     assert [filed()[key] for key in ("main", "shop", "late")] == ["Poster", "Conference paper", "Workshop paper"]
     assert matching(editor_client, "category=poster") == {"main", "poster"}
     assert Category.objects.get(name="Poster").paper_count == 2
+    assert "<h2>Magazine articles</h2>" in editor_client.get("/?group=category").text
 
 
 def test_an_editor_writes_a_rule(add_bibtex, editor_client):
