@@ -100,6 +100,6 @@ def _options(row: ReportRow) -> dict[str, str]:
         default, offered = labels[Action.LEAVE_OUT] if row.get("paper") else "Do not list", [Action.INCLUDE]
     elif "candidate" in row or action == Action.SAME:
         default, offered = "Import, and decide later", [Action.SAME, Action.DIFFERENT, *offered]
-    elif outcome in (Outcome.UPDATED, Outcome.REPEATED) and "is_known" not in row:
+    elif outcome in (Outcome.UPDATED, Outcome.REPEATED) and not row.keys() & {"is_known", "is_answer"}:
         offered.append(Action.DIFFERENT)
     return {"": default} | {option: labels[option] for option in (*offered, action) if option}

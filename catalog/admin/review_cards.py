@@ -62,7 +62,9 @@ def _suggested(lead: Lead) -> dict[str, Any]:
     what = lead.suggested
     if isinstance(what, Project):
         return {"name": what, "url": admin_url(what), "lines": [f"{what.funder} {what.grant_number}"]}
-    return _paper_summary(what) | {"url": doi_url(what.doi)}
+    summary = _paper_summary(what)
+    byline, details = summary["lines"]
+    return summary | {"url": doi_url(what.doi), "lines": [byline, f"At Crossref: {details}"]}
 
 
 def _paper_summary(record: Record) -> dict[str, Any]:

@@ -146,6 +146,7 @@ def _row_data(row: PlanRow, members: dict[int, str]) -> dict[str, Any]:
         return data | {"text": reading.text[:MAX_SHOWN_CHARS].replace("\0", "")}
     optional = {
         "is_known": row.is_known,
+        "is_answer": bool(reading.paper),  # A service gave it for this very paper, so it cannot be another.
         "twin": row.twin and row.twin.position,
         "visibility": row.visibility,
         "candidate": row.candidate and _brief(row.candidate.record, row.candidate),

@@ -42,9 +42,15 @@ def test_sure_matches_are_accepted_after_a_preview_and_can_be_undone(found, edit
     assert everything() == before and "Preview sure matches (1)" in page(editor_client)
 
 
+def test_the_preview_offers_no_choice_that_a_match_would_ignore(found, editor_client):
+    shown = editor_client.get(reverse("admin:import", args=[preview(editor_client, "crossref").pk])).text
+    assert "Leave out, but keep the paper" in shown and "Different paper" not in shown
+
+
 def test_a_doubtful_match_is_accepted_on_the_review_page(found, editor_client):
     card = editor_client.get(reverse("admin:review"), {"kind": DOUBTFUL}).text
     assert "https://doi.org/10.5555/frost" in card and "they differ in year" in card
+    assert "At Crossref: Journal article · Seasonal Notes · 2023" in card
     before = everything()
     answer(editor_client, DOUBTFUL, "fix")
     assert dois() == {"thaw": "", "frost": "10.5555/frost", "rime": ""}
