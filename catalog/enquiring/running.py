@@ -11,7 +11,14 @@ from django.utils import timezone
 
 from catalog.models import Enquiry, Paper, Service, SiteSettings
 from catalog.services import openalex
-from catalog.services.contract import BadRequestError, PausedError, ServiceError
+from catalog.services.contract import (
+    BadRequestError,
+    NotAllowedError,
+    NotFoundError,
+    PausedError,
+    ServiceError,
+    WebPageError,
+)
 
 from . import answers, crossref_matches, openalex_facts
 
@@ -72,14 +79,10 @@ def take_turn(service: Service, run: int) -> float | None:
             this_run.update(message=f"{service.label} takes no more requests for now. This goes on at {then:%H:%M}.")
             return pause.seconds
         except BadRequestError:  # To ask again would not help, and would keep the other papers from their turn.
-            others = f" and {len(ids) - 1} more" if len(ids) > 1 else ""
-            message = (
-                f"{service.label} refused the question about “{Paper.objects.filter(pk__in=ids).first()}”{others}."
-            )
-            this_run.update(asked=enquiry.asked + len(ids), message=message)
+            this_run.update(asked=enquiry.asked + len(ids), message=_refusal(service, ids))
             return None
         except ServiceError as error:
-            this_run.update(message=str(error))
+            this_run.update(message=_failure(service, error))
             return None
         with transaction.atomic():
             if this_run.update(asked=enquiry.asked + len(ids), message="", updated_at=timezone.now()):
@@ -87,6 +90,22 @@ def take_turn(service: Service, run: int) -> float | None:
         if time.monotonic() > until and enquiry.asked + len(ids) < len(enquiry.papers):
             return 0
     return None
+
+
+def _refusal(service: Service, paper_ids: Sequence[int]) -> str:
+    first = Paper.objects.filter(pk__in=paper_ids).first()
+    others = f" and {len(paper_ids) - 1} more" if len(paper_ids) > 1 else ""
+    return f"{service.label} refused the question about “{first}”{others}."
+
+
+def _failure(service: Service, error: ServiceError) -> str:
+    """Return what to tell the editor. Some errors advise on a typed address or a file, and here there is neither."""
+    if not isinstance(error, WebPageError | NotAllowedError | NotFoundError):
+        return str(error)
+    return (
+        f"{service.label} sent a web page or a refusal in place of data, perhaps a check for robots. Resume later. "
+        f"If it stays so, check PUBSHELF_{service.name}_URL and the proxy."
+    )
 
 
 def for_fresh_counts() -> Enquiry | None:

@@ -15,7 +15,7 @@ from tests.catalogue_state import everything, records
 from tests.enquiring.aids import enquire, page, press, work
 from tests.following.aids import entry
 from tests.services.mock_libraries import FAILURES, crossref_work, openalex_work, serve_crossref, serve_openalex
-from tests.services.mock_server import Answer
+from tests.services.mock_server import BOT_CHALLENGE, Answer
 
 TITLES = ["Thaw Sensors", "Frost Maps", "Rime on Rails"]
 
@@ -54,6 +54,14 @@ def test_an_enquiry_whose_worker_died_can_be_resumed(three, editor_client):
     work(turns=1)
     DBTaskResult.objects.update(status="FAILED")
     assert "Interrupted: 1 of 3" in page(editor_client) and 'name="resume"' in page(editor_client)
+
+
+@pytest.mark.parametrize("reply", [Answer(BOT_CHALLENGE), Answer(status=403), Answer(status=404)])
+def test_a_refusal_gives_advice_that_can_be_followed_here(three, server, editor_client, reply):
+    server.on("/crossref/works", reply)
+    enquire(editor_client, "crossref")
+    shown = page(editor_client)
+    assert "Interrupted: 0 of 3" in shown and "PUBSHELF_CROSSREF_URL" in shown and "upload it" not in shown
 
 
 def test_other_work_goes_before_the_next_turn(three, editor_client):
