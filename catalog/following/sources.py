@@ -44,11 +44,18 @@ def subscription_to(text: str) -> Subscription:
         return _personal(Kind.ORCID, orcid_id)
     if (pid := dblp.parse_pid(text)) and ("dblp" in text or "/pid/" not in text):
         return _personal(Kind.DBLP, pid)
+    return _at_address(text)
+
+
+def _at_address(text: str) -> Subscription:
+    """Return an unsaved Subscription to a file or a Zotero library. Its name leaves out any key or token."""
     try:
-        url = web_url(bibliography_url.raw_file_url(text))
+        address = zotero.with_key_in_query(text)
+        url = web_url(bibliography_url.raw_file_url(address))
     except ServiceError:
         raise RefusedError(
-            "Give an ORCID iD, a dblp pid such as 12/3456, or an address that starts with https://."
+            "Give an ORCID iD, a dblp pid such as 12/3456, “OpenAlex” and an ORCID iD, or an address that starts with "
+            "https://."
         ) from None
     shown = url.copy_with(userinfo=b"", fragment=None)
     for parameter in filter(_SECRET_PARAMETER.search, url.params):
@@ -59,7 +66,7 @@ def subscription_to(text: str) -> Subscription:
             zotero.library_at(url)
         except ServiceError as error:
             raise RefusedError(str(error)) from None
-    return Subscription(kind=kind, address=text, name=str(shown).partition("://")[2][-500:])
+    return Subscription(kind=kind, address=address, name=str(shown).partition("://")[2][-500:])
 
 
 def _personal(kind: Subscription.Kind, identifier: str) -> Subscription:

@@ -7,14 +7,13 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import Any
 
-from django.core.files.base import ContentFile
-
-from catalog.bibliography.folding import slug_of, tidy
+from catalog.bibliography.folding import tidy
 from catalog.bibliography.record_json import record_from_json, record_to_json
 from catalog.formats.contract import Reading, UnreadableFileError, failure
 from catalog.formats.pdf.files import PdfFile, has_pdf_header, has_pdf_name
 from catalog.formats.reading import InputFile, read_files, refuse_oversize
 from catalog.models import ImportFile, ImportJob, Paper, Source
+from catalog.store.import_files import save_import_file
 from catalog.store.pdfs import store_pdf
 
 from .group.pictures import PICTURE_FIELD, is_picture
@@ -98,14 +97,10 @@ def store_inputs(job: ImportJob, files: Iterable[GivenFile] = (), answers: Itera
             stored.source_kind, stored.is_from_site, stored.file = Source.Kind.PDF, file.is_from_site, store_pdf(file)
             stored.save()
         else:
-            _store(stored, file.data)
+            save_import_file(stored, file.data)
     for batch in answers:
         stored = ImportFile(job=job, name=batch.name[-500:], source_kind=batch.source_kind, holds_readings=True)
-        _store(stored, _answer_to_json(batch).encode())
-
-
-def _store(stored: ImportFile, data: bytes) -> None:
-    stored.file.save(f"{stored.job_id}/{slug_of(stored.name) or 'file'}", ContentFile(data))
+        save_import_file(stored, _answer_to_json(batch).encode())
 
 
 def stored_inputs(job: ImportJob) -> Inputs:

@@ -17,6 +17,7 @@ from django.utils import timezone
 
 from catalog import __version__
 from catalog.store import search
+from catalog.store.import_files import take_keys_out_of_file_names
 from catalog.store.locks import exclusively
 from catalog.store.pdfs import read_new_attachments
 from catalog.store.pictures import clean_stored_pictures
@@ -88,6 +89,7 @@ def migrating() -> Iterator[bool]:
             refresh_all_traits()
             search.rebuild_index()
             read_new_attachments()
+            take_keys_out_of_file_names()
         if is_new and _holds_a_catalogue(applied_migrations()):
             print(f"Created a catalogue in {location()}", file=sys.stderr)
 

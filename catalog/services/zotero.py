@@ -22,9 +22,12 @@ from .url_guard import web_url
 
 PAGE_SIZE = 100
 
+_API_HOST = "api.zotero.org"
+_HOSTS = ("zotero.org", "www.zotero.org", _API_HOST)
 _API_LIST = re.compile(r"/\w+/\w+(?:/collections/\w+|/publications)?(?:/items(?:/top)?)?/?")
 _LIBRARY = re.compile(r"/(?:groups|users)/[0-9]{1,12}(?![^/])")
 _COLLECTION = re.compile(r"/(?:collections|collectionKey)/([A-Z0-9]{8})(?![^/])")
+_KEY = re.compile(r"(?P<before>[?&/\s]+)key=(?P<key>[^&#]*)(?P<more>&?)", re.IGNORECASE)
 _FILTERS = ("tag", "q", "qmode", "itemType", "itemKey")
 _NO_PUBLICATIONS = ("note", "attachment", "annotation")
 _AUTHOR_ROLES = "author programmer inventor presenter artist cartographer director podcaster performer".split()
@@ -58,9 +61,16 @@ class _ChangedMeanwhileError(Exception):
 
 def is_library(url: httpx.URL) -> bool:
     """Tell whether an address is meant as a list of Zotero's items. The API's export of one item is only a file."""
-    return url.host in ("zotero.org", "www.zotero.org") or (
-        url.host == "api.zotero.org" and bool(_API_LIST.fullmatch(url.path))
-    )
+    return bool(_API_LIST.fullmatch(url.path)) if url.host == _API_HOST else url.host in _HOSTS
+
+
+def with_key_in_query(address: str) -> str:
+    """Return an address with Zotero's key as a parameter, however it was appended: `&key=`, or a second `?key=`."""
+    url, found = web_url(address), _KEY.search(address)
+    if not (found and url.host in _HOSTS) or "key" in url.params:
+        return address
+    rest = _KEY.sub(found["before"] if found["more"] else "", address, count=1)
+    return str(web_url(rest).copy_set_param("key", found["key"].strip()))
 
 
 def library_at(url: httpx.URL) -> Library:
@@ -90,9 +100,11 @@ def fetch(client: Client, address: str, state: State) -> Harvest:
             with suppress(_ChangedMeanwhileError):
                 return _changes(client, library, known)
     except NotAllowedError as error:
+        remedy = "If it is private, end its address with ?key= and a key that may read it, from"
+        if library.key:
+            remedy = "Check that its key is whole, and may read this library, at"
         raise ServiceError(
-            "Zotero does not let Pubshelf read this library. If it is private, end its address with ?key= and a key "
-            "that may read it, from zotero.org/settings/keys."
+            f"Zotero does not let Pubshelf read this library. {remedy} zotero.org/settings/keys."
         ) from error
     except NotFoundError as error:
         raise NotFoundError("Zotero has no such group or collection. Copy its address again.") from error

@@ -13,6 +13,7 @@ from catalog.curation.errors import RefusedError
 from catalog.following import inbox, sources
 from catalog.following.syncing import sync
 from catalog.models import Authorship, Change, ChangeSet, ImportFile, ImportJob, Offer, Paper, Source, Subscription
+from catalog.store.import_files import take_keys_out_of_file_names
 from catalog.store.undoing import undo
 from tests.following.aids import add_member, entry, follow, listed, offered, offers
 from tests.services.mock_libraries import FAILURES, openalex_work, serve_openalex, zotero_item, zotero_library
@@ -92,6 +93,34 @@ def test_a_zotero_key_is_in_no_name_history_digest_or_log(server, editor, settin
     assert "Sesame" not in recorded() + mailoutbox[0].body + caplog.text
 
 
+@pytest.mark.parametrize(
+    ("ending", "kept"),
+    [
+        ("?key=Sesame42", ""),
+        ("&key=Sesame42", ""),
+        ("/key=Sesame42", ""),
+        (" key=Sesame42", ""),
+        ("#top?key=Sesame42", ""),
+        ("?Key=Sesame42&tag=ice", "?tag=ice"),
+        ("?tag=ice?key=Sesame42", "?tag=ice"),
+        ("?itemKey=AB12CD34?key=Sesame42", "?itemKey=AB12CD34"),
+    ],
+)
+def test_a_zotero_key_is_used_and_not_shown_however_it_is_appended(server, ending, kept):
+    server.on(ITEMS, zotero_library([zotero_item("AAAAAAAA", "Thaw")], key="Sesame42"))
+    source = follow(GROUP + ending)
+    sync()
+    assert (f"https://{source.name}", offered()) == (GROUP + kept, {"Thaw": "new"})
+
+
+@pytest.mark.parametrize(("ending", "advice"), [("", "end its address with ?key="), ("?key=Sesame", "key is whole")])
+def test_a_missing_zotero_key_is_told_from_a_wrong_one(server, ending, advice):
+    server.on(ITEMS, zotero_library([], key="Sesame42"))
+    follow(GROUP + ending)
+    sync()
+    assert advice in Subscription.objects.get().error
+
+
 def test_a_key_that_the_first_release_put_into_names_is_taken_out(server):
     name = "api.zotero.org/groups/77/items?format=bibtex&key=Sesame42"
     file = server.serve_file("/items", entry("thaw", "Thaw Sensors"))
@@ -99,13 +128,19 @@ def test_a_key_that_the_first_release_put_into_names_is_taken_out(server):
     sync()
     undo(undo(ChangeSet.objects.get().pk).pk)
     Subscription.objects.update(address=f"https://{name}")
+    stored = ImportFile.objects.get().file
+    content = Path(stored.path).read_bytes()
+    assert "sesame42" in stored.name
     Source.objects.create(kind="followed", name=name.replace("Sesame42", "Sesame4"))
     (path,) = [
         path for path in Path(migrations.__path__[0]).glob("*.py") if "take_keys_out_of_names" in path.read_text()
     ]
 
     import_module(f"catalog.migrations.{path.stem}").take_keys_out_of_names(apps, None)
+    take_keys_out_of_file_names()
 
+    renamed = Path(ImportFile.objects.get().file.path)
+    assert "sesame" not in renamed.name and renamed.read_bytes() == content and not Path(stored.path).exists()
     source = Subscription.objects.get()
     assert "Sesame" not in recorded()
     assert (source.kind, source.name) == ("zotero", sources.subscription_to(source.address).name)

@@ -17,6 +17,7 @@ from catalog.importing.jobs import UNDER_WAY
 from catalog.models import Catalogue, ChangeSet, ImportJob, Paper, User
 from catalog.operations.catalogue import location, open_catalogue
 from catalog.store import datestamps, derived, tables
+from catalog.store.import_files import take_keys_out_of_file_names
 from catalog.store.locks import exclusively
 from catalog.store.pdfs import read_new_attachments
 from catalog.store.pictures import clean_stored_pictures
@@ -44,6 +45,7 @@ def restore(path: Path, *, force: bool) -> Path | None:
             _drop_other_files(archive)
     clean_stored_pictures()
     read_new_attachments()
+    take_keys_out_of_file_names()
     return replaced
 
 
