@@ -5,6 +5,7 @@ import io
 import json
 import re
 from html.parser import HTMLParser
+from urllib.parse import urlencode
 
 import docx
 import openpyxl
@@ -25,9 +26,10 @@ from catalog.curation.papers import set_tag
 from catalog.formats import csl
 from catalog.formats.reading import InputFile
 from catalog.importing.running import import_files
-from catalog.models import Attachment, Author, Paper, Project, SiteSettings, Topic, Venue
+from catalog.models import Attachment, Author, Category, Paper, Project, SiteSettings, Topic, Venue
 from catalog.publishing.exports import EXPORT_FORMATS
 from tests.formats.reading_aids import read
+from tests.pdfs import paper_pdf
 from tests.public_urls import every_public_response
 from tests.publishing.aids import change, needs, pdflatex, run
 
@@ -38,6 +40,15 @@ HOSTILE = (
 LINE = tidy(HOSTILE)
 IDENTIFIERS = ("doi", "arxiv", "pmid", "dblp_key", "isbn", "issn")
 OF_FIXED_FORM = ("open_access", "open_url")
+REPORTS_AND_PASSAGES = [
+    "/?q=zebra&match=best",
+    "/?group=category&category=c",
+    *(
+        f"{path}?{urlencode({'preset': preset, 'project': 'p', 'group': 'category', **title})}"
+        for path in ("/report/", "/export.docx", "/export.md", "/export.tex")
+        for preset, title in (("cv", {}), ("grant", {}), ("faculty", {"title": HOSTILE}))
+    ),
+]
 
 
 def hostile_record():
@@ -78,8 +89,16 @@ def endpoints(db, client):
     project = change(Project(slug="p", name=HOSTILE, funder=HOSTILE, grant_number=HOSTILE[:100]))
     for tag in (project, change(Topic(slug="t", name=HOSTILE))):
         set_tag([paper.pk], tag, True, None)
-    change(Attachment(paper=paper, name="a", label=HOSTILE[:100], file=ContentFile(b"%PDF-1.4", "a.pdf")))
-    return every_public_response(client, "group=venue&topic=t&project=p&q=errmessage")
+    change(paper, category=change(Category(slug="c", name=HOSTILE)))
+    pdf = ContentFile(paper_pdf(text="zebra <evil onclick=x> zebra"), "a.pdf")
+    change(Attachment(paper=paper, name="a", label=HOSTILE[:100], file=pdf))
+    responses = every_public_response(client, "group=venue&topic=t&project=p&q=errmessage")
+    for url in REPORTS_AND_PASSAGES:
+        responses[url] = response = client.get(url)
+        assert response.status_code == 200, url
+        response.data = response.getvalue()
+    assert b"&lt;evil onclick" in responses["/?q=zebra&match=best"].data
+    return responses
 
 
 class Page(HTMLParser):
@@ -166,6 +185,17 @@ def test_it_stays_text_everywhere(endpoints, subtests):
         read_back = read(endpoints[f"/export.{EXPORT_FORMATS[name].extension}"].data, name).readings
         assert sorted(str(each.record.title) for each in read_back) == [LINE, "Tame"], name
     assert len(rispy.loads(endpoints["/export.ris"].data.decode())) == 2
+
+
+def test_the_groups_translations_stay_text(endpoints, bilingual, client):
+    for model in (SiteSettings, Author, Project, Topic, Category):
+        for obj in model.objects.all():
+            change(obj, translations={"de": dict.fromkeys(model.TRANSLATED, f"Zebra {HOSTILE}")})
+    pages = [url for url, response in endpoints.items() if response["Content-Type"].startswith("text/html")]
+    texts = [client.get(f"/de{url}").text for url in pages if url.endswith("/") and not url.startswith("/api/")]
+    assert sum("Zebra" in text for text in texts) > 10
+    for text in texts:
+        Page().feed(text)
 
 
 @needs("bibtex", "pdflatex", "pdftotext")
