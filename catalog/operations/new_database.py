@@ -12,8 +12,10 @@ from django.core.management.sql import emit_post_migrate_signal
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
-# Editors may add, change and delete whatever the catalogue has, but for these.
-_NOT_FOR_EDITORS = ("user", "datestamp", "projectalias", "savedreport")
+# The models on which the migrations give the group "Editors" every permission.
+_FOR_EDITORS = """attachment author authoralias authorship catalogue category change changeset container dismissal
+    importfile importjob offer paper paperalias paperlink project received sitesettings source subscription tombstone
+    topic topicalias venue venuealias""".split()
 
 
 def set_up_database(migrations: Iterable[tuple[str, str]]) -> None:
@@ -33,4 +35,4 @@ def set_up_database(migrations: Iterable[tuple[str, str]]) -> None:
         emit_post_migrate_signal(0, False, connection.alias)  # It makes the content types and permissions.
         permissions = Permission.objects.filter(content_type__app_label="catalog")
         editors = Group.objects.create(name="Editors")
-        editors.permissions.set(permissions.exclude(content_type__model__in=_NOT_FOR_EDITORS))
+        editors.permissions.set(permissions.filter(content_type__model__in=_FOR_EDITORS))
