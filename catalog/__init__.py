@@ -1,3 +1,3 @@
 """Pubshelf: a web catalogue of a research group's publications."""
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
