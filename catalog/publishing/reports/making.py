@@ -8,6 +8,7 @@ from operator import attrgetter
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from catalog.bibliography.folding import tidy
 from catalog.models import Paper, SiteSettings
 from catalog.runtime.abandoning import stop_if_abandoned
 from catalog.store.reading.records import complete_papers, public_papers
@@ -60,8 +61,8 @@ class ReportMaker:
         if options.part and self.part_count > 1:
             details.append(_("Part %(part)d of %(parts)d") % {"part": options.part, "parts": self.part_count})
         return Report(
-            title=title,
-            details=details,
+            title=tidy(title),  # A line break in a name would end a heading.
+            details=[tidy(detail) for detail in details],
             counts=self.outline.counts() if "counts" in options.shown and (options.part or 1) == 1 else None,
             notes=list(self._notes()),
             sections=self._sections(lines),
@@ -80,7 +81,7 @@ class ReportMaker:
 
     def _sections(self, lines: Sequence[Line]) -> Iterator[Section]:
         for heading, group in groupby(lines, attrgetter("heading")):
-            yield Section(heading, self._entries(list(group)))
+            yield Section(tidy(heading), self._entries(list(group)))
 
     def _entries(self, lines: Sequence[Line]) -> Iterator[Entry]:
         labels = {line.id: line.label for line in lines}

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from urllib.parse import quote
 
+from catalog.bibliography.folding import tidy
+
 from ..citations.spans import Span, without_formulas
 from .document import Report, Table
 
@@ -35,7 +37,7 @@ def write(report: Report) -> bytes:
 
 
 def _table(table: Table) -> list[str]:
-    header, *rows = (f"| {' | '.join(map(_text, row))} |" for row in (table.header, *table.rows))
+    header, *rows = (f"| {' | '.join(_text(tidy(cell)) for cell in row)} |" for row in (table.header, *table.rows))
     return [header, "| --- |" + "".join(" ---: |" for _name in table.header[1:]), *rows]
 
 
