@@ -13,7 +13,8 @@ from catalog.bibliography.record import text_fields_except
 from catalog.bibliography.wording import field_label
 from catalog.curation.editing import edit_paper
 from catalog.curation.papers import delete_papers
-from catalog.models import Authorship, ChangeSet, Paper
+from catalog.importing.pdfs.attaching import keep_out_of_imports
+from catalog.models import Attachment, Authorship, ChangeSet, Paper
 from catalog.store.search import matching
 from catalog.store.updates import GUESSED, MANUAL
 from catalog.store.writing import writing
@@ -152,7 +153,10 @@ class PaperAdmin(CatalogueAdmin[Paper]):
             form.instance.refresh_from_db()
             form.instance._state.adding = False
             if attachments:
+                files = Attachment.objects.filter(paper=paper).values_list("file", flat=True)
+                earlier = set(files)
                 attachments.save()
+                keep_out_of_imports(writer, earlier.difference(files.all()))
         for doubt in (*form.fields["authors"].doubts, *form.fields["editors"].doubts):
             messages.warning(request, doubt)
         if writer.side_effect:

@@ -47,7 +47,14 @@ def left_out_to_remember(source: PlannedSource, rows: Iterable[PlanRow]) -> list
     """Return the source's `Rules.left_out` for its next import."""
     own = [row for row in rows if row.source is source and (row.left_out_as or row.is_left_out)]
     entries = set(source.rules.left_out) - {row.left_out_as for row in own if row.is_left_out or row.is_asked_for}
-    return sorted(entries.union(marks_of(row.record) for row in own if row.is_left_out and row.record))
+    return sorted(entries.union(_entry_of(row) for row in own if row.is_left_out) - {""})
+
+
+def _entry_of(row: PlanRow) -> str:
+    """Return what identifies a left-out row. A PDF goes by its digest, so its paper's other files still come in."""
+    if row.pdf:
+        return row.pdf.file.digest
+    return marks_of(row.record) if row.record else ""
 
 
 def verdicts_on(papers: Iterable[Sequence[PlanRow]]) -> dict[int, Verdict]:

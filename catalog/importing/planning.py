@@ -110,7 +110,7 @@ def _match_rows(
         if row.number % 500 == 0:
             progress("Matching", 0.4 + 0.3 * row.number / len(rows))
         planner.place(row, verdicts.get(row.number))
-    planner.place_pdfs(verdicts)
+    planner.place_pdfs()
     return planner
 
 
@@ -194,18 +194,18 @@ class _Planner:
         if (first := self.first_rows.setdefault(paper, row)) is not row:
             row.outcome, row.twin = Outcome.REPEATED, first
 
-    def place_pdfs(self, verdicts: dict[int, Verdict]) -> None:
+    def place_pdfs(self) -> None:
         """Place the rows of PDFs. They come last, so that each finds the papers that the import's records make."""
         if not (pdfs := [(row, row.pdf) for row in self.plan.rows if row.pdf]):
             return
-        steps = PlannerSteps(self._reason_to_skip, self._create, self._tag)
+        steps = PlannerSteps(self._reason_to_skip, self._create, self._tag, self._hide)
         planner = PdfPlanner(self.plan, self.choices, self.existing, steps)
         for row, pdf in pdfs:
-            verdict = verdicts.get(row.number)
-            _note_verdict(row, verdict)
-            self.rows_by_paper[row].append(row)  # To leave out a PDF does not leave out its paper.
-            planner.place(row, pdf, verdict.reason_to_leave_out if verdict else "")
-        self.plan.notes += planner.notes()
+            planner.place(row, pdf)
+
+    def _hide(self, paper: PlannedPaper) -> None:
+        paper.record = replace(paper.record, hidden=True)
+        self.changed[paper] = None
 
     def _tag(self, row: PlanRow, paper: PlannedPaper) -> None:
         if self.tagger.tag(row, paper):
@@ -221,8 +221,7 @@ class _Planner:
         self.plan.gone = gone_papers(self.plan, self.existing)
         for paper in self.plan.gone:
             if self.choices.hide_gone or paper.id in self.choices.gone_to_hide:
-                paper.record = replace(paper.record, hidden=True)
-                self.changed[paper] = None
+                self._hide(paper)
         self.plan.papers = list(self.changed)
         self.plan.notes += self.tagger.notes()
         self._note_changed_keys()
@@ -327,8 +326,7 @@ class _Planner:
     def _update(self, row: PlanRow, record: Record, paper: PlannedPaper) -> None:
         """Merge a record into its paper, unless the source gave this very record before and is not preferred now."""
         if row.action == Action.HIDE:
-            paper.record = replace(paper.record, hidden=True)
-            self.changed[paper] = None
+            self._hide(paper)
         # A service may give one record for two papers, which are then duplicates.
         seen = self.existing.seen.get(row.fingerprint, ())
         source_ids = {received.source_id for received in seen if row.reading.paper in (None, received.paper_id)}

@@ -32,6 +32,22 @@ class Visibility:
         return "As a preprint, it is listed under its published version." if self._gives_way(paper) else ""
 
     def effects(self) -> list[str]:
+        return [*self._effects_on_list(), *self._effects_of_pdfs()]
+
+    def _effects_of_pdfs(self) -> list[str]:
+        """Say who will see the attached PDFs, and what visitors see even of private ones."""
+        attached = [row for row in self._plan.rows if row.attaches]
+        if not attached:
+            return []
+        if self._plan.pdfs_are_public:
+            return [f"This import attaches {counted(attached, 'PDF')} as public."]
+        effects = [f"This import attaches {counted(attached, 'PDF')} as private."]
+        guessed = [row.paper for row in attached if row.outcome == Outcome.NEW and row.paper]
+        if listed := [paper for paper in guessed if not paper.record.hidden]:
+            effects.append(f"Visitors still see the title, authors and abstract of {counted(listed, 'new paper')}.")
+        return effects
+
+    def _effects_on_list(self) -> list[str]:
         """Say how the public list changes, if that is not simply by the new papers."""
         papers = self._plan.papers
         new = [paper for paper in papers if not paper.stored]

@@ -43,6 +43,11 @@ _TOGETHER = {
 }
 # Sets of rows, from which one change set's additions can be taken whatever came later.
 _SETS = {"topics", "projects", "received", "aliases", "attachments", "credits"}
+# In these sets a later change may alter a row, which the undo would then leave behind.
+_REFUSALS_FOR_A_CHANGED_ROW = {
+    "received": "“{}” has been imported again",
+    "attachments": "a PDF of “{}” has changed since",
+}
 
 
 class CannotUndoError(Exception):
@@ -267,11 +272,9 @@ class _Undoing:
             added = rows.filter(**after[key]).first()
             if added:
                 added.delete()
-            elif name == "received":
+            elif reason := _REFUSALS_FOR_A_CHANGED_ROW.get(name):
                 blocking = self._sets_of(other for other in later if name in other.before)
-                raise self.refusal(
-                    f"“{model._base_manager.get(pk=change.object_id)}” has been imported again", blocking
-                )
+                raise self.refusal(reason.format(model._base_manager.get(pk=change.object_id)), blocking)
         missing = [before[key] for key in before.keys() - after.keys() if not rows.filter(**before[key]).exists()]
         self._insert(part.model, [row | {part.owner: change.object_id} for row in missing])
 

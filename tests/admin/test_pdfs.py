@@ -87,6 +87,19 @@ def test_a_file_that_was_uploaded_on_a_papers_form_is_not_attached_again(editor_
     assert import_pdfs(paper_pdf()).counts["unchanged"] == 1 and Attachment.objects.count() == 1
 
 
+def test_a_file_that_was_removed_on_a_papers_form_does_not_come_back_unasked(editor_client, add_bibtex):
+    add_bibtex(ROPES)
+    import_pdfs(data := paper_pdf())
+    Tab(editor_client, change_page(Paper.objects.get(title=TITLE))).send({"attachments-0-DELETE": "on"})
+    removal = ChangeSet.objects.latest("id")
+    assert import_pdfs(data, pdfs_are_public=True).counts["skipped"] == 1 and not Attachment.objects.exists()
+    redo = undo(removal.pk)
+    assert import_pdfs(data).counts["unchanged"] == 1
+    undo(redo.pk)
+    import_pdfs(data, papers_of_pdfs={digest_of(data): "ropes"})
+    assert Attachment.objects.get().paper.key == "ropes"
+
+
 def test_the_list_finds_private_pdfs_and_makes_them_public(editor_client, add_bibtex):
     add_bibtex(ROPES)
     import_pdfs(paper_pdf())
@@ -106,6 +119,9 @@ def test_the_list_finds_private_pdfs_and_makes_them_public(editor_client, add_bi
     assert (listed("public"), listed("private")) == ([TITLE], [])
     undo(ChangeSet.objects.latest("id").pk)
     assert "Nothing was changed" in act_on(editor_client, Paper.objects.all(), "hide_pdfs")
+    assert listed("embargoed") == []
+    Attachment.objects.update(is_hidden=False, embargo_until="2999-01-01")
+    assert (listed("embargoed"), listed("public")) == ([TITLE], [])
 
 
 def test_a_papers_form_and_sources_mark_the_guesses(editor_client):

@@ -12,13 +12,14 @@ from msgspec.structs import replace
 from catalog.bibliography.richtext import RichText
 from catalog.curation.editing import current_edit, edit_paper, hand_back
 from catalog.curation.paper_merging import merge_papers
-from catalog.curation.papers import delete_papers, mark_manual
+from catalog.curation.papers import delete_papers, mark_manual, set_pdfs_hidden
 from catalog.curation.review import KINDS
+from catalog.formats.pdf.files import digest_of
 from catalog.importing import unpacking
 from catalog.importing.choices import Action
 from catalog.models import Attachment, ChangeSet, Paper, PdfContents
 from catalog.store.reading.records import stored_records
-from catalog.store.undoing import undo
+from catalog.store.undoing import CannotUndoError, undo
 from catalog.store.writing import writing
 from tests.catalogue_state import outcomes
 from tests.pdfs import TITLE, Text, first_page, import_pdfs, paper_pdf, pdf, scan
@@ -188,6 +189,57 @@ def test_in_a_merge_a_record_wins_over_a_guess(add_bibtex):
     add_bibtex(f"@misc{{kites, title = {{{TITLE}}}}}")
     merge_papers(*Paper.objects.order_by("id"), None)
     assert (Paper.objects.get().title, Paper.objects.get().attachments.count()) == (TITLE, 1)
+
+
+def test_an_import_is_not_undone_while_that_would_leave_its_pdf_behind(add_bibtex):
+    add_bibtex(entry())
+    report = import_pdfs(paper_pdf())
+    published = set_pdfs_hidden([Paper.objects.get().pk], False, None)
+    with pytest.raises(CannotUndoError, match=f"a PDF of .* has changed since. First undo: #{published.pk}"):
+        undo(report.id)
+    undo(published.pk)
+    undo(report.id)
+    assert attached() == []
+
+
+@pytest.mark.parametrize("earlier", [("papers.bib", entry()), paper_pdf()], ids=["record", "same file"])
+def test_the_row_of_a_pdf_can_hide_its_paper(earlier):
+    import_pdfs(earlier)
+    report = import_pdfs(paper_pdf(), actions={0: Action.HIDE}, pdfs_are_public=True)
+    assert outcomes(report) == ["updated"] and Paper.objects.get().is_hidden and not Attachment.objects.public()
+    undo(report.id)
+    assert not Paper.objects.get().is_hidden
+
+
+def test_a_paper_hidden_on_the_row_of_a_copy_stays_hidden_when_its_record_comes(add_bibtex):
+    import_pdfs(paper_pdf(), paper_pdf(), actions={1: Action.HIDE})
+    assert outcomes(add_bibtex(entry())) == ["updated"] and Paper.objects.get().is_hidden
+
+
+def test_a_pdf_that_may_be_of_a_hidden_paper_makes_no_public_one():
+    import_pdfs(("papers.bib", entry(title=f"{TITLE} and Ice")), actions={0: Action.HIDE})
+    report = import_pdfs(paper_pdf())
+    assert outcomes(report) == ["new"] and not Paper.objects.public() and "still see" not in str(report.effects)
+    undo(report.id)
+    assert "abstract of 1 new paper" in import_pdfs(paper_pdf(), actions={0: Action.DIFFERENT}).effects[-1]
+    assert Paper.objects.public().count() == 1
+
+
+@pytest.mark.parametrize("data", [paper_pdf(), LOCKED], ids=["readable", "encrypted"])
+def test_a_file_that_was_left_out_stays_out_but_another_of_its_paper_comes_in(add_bibtex, data):
+    add_bibtex(entry())
+    import_pdfs(("kites.pdf", data), actions={0: Action.LEAVE_OUT})
+    assert outcomes(import_pdfs(("kites.pdf", data), paper_pdf(text="Accepted"))) == ["skipped", "updated"]
+    assert outcomes(import_pdfs(("kites.pdf", data), actions={0: Action.INCLUDE})) == ["updated"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "outcome", "keys"), [("https://doi.org/10.5555/ROPES.1", "updated", ["ropes"]), ("rope", "failed", [])]
+)
+def test_a_pdf_goes_to_the_paper_that_an_editor_names_or_to_none(add_bibtex, typed, outcome, keys):
+    add_bibtex(entry("ropes", "Ropes That Hold", doi="10.5555/ropes.1"))
+    report = import_pdfs(paper_pdf(), papers_of_pdfs={digest_of(paper_pdf()): typed})
+    assert (outcomes(report), attached(), Paper.objects.count()) == ([outcome], keys, 1)
 
 
 def test_a_deleted_paper_does_not_come_back_with_its_pdf(add_bibtex):

@@ -11,7 +11,7 @@ from rapidfuzz import fuzz, process
 
 from catalog.bibliography import differences, sameness, titles
 from catalog.bibliography.folding import folded_letters
-from catalog.bibliography.identifiers import find_arxiv_id
+from catalog.bibliography.identifiers import find_arxiv_id, find_doi
 from catalog.bibliography.record import Record
 from catalog.bibliography.richtext import RichText, escape
 from catalog.bibliography.titles import Likeness
@@ -45,7 +45,7 @@ def candidate_ids(pdfs: Sequence[GivenPdf], chosen: Iterable[str]) -> set[int]:
     wanted, names = set[str](), {_file_name(pdf) for pdf in pdfs}
     for pdf in pdfs:
         wanted |= _title_keys(pdf) | _near_keys(pdf.guess, title_keys)
-    labels = {folded_letters(text) for text in (*chosen, *(name.removesuffix(".pdf") for name in names))} - {""}
+    labels = {*map(_label_of, chosen), *(folded_letters(name.removesuffix(".pdf")) for name in names)} - {""}
     return {
         paper.pk
         for paper in papers
@@ -90,7 +90,7 @@ class PaperFinder:
 
     def named(self, text: str) -> PlannedPaper | None:
         """Return the one paper with this citation key, DOI or title."""
-        return _only(self._by_label.get(folded_letters(text)) or self._by_title.get(_key_of(text), ()))
+        return _only(self._by_label.get(_label_of(text)) or self._by_title.get(_key_of(text), ()))
 
     def find(self, pdf: GivenPdf) -> Found | None:
         """Return the paper that the PDF's first pages or its name lead to, or else one that it may belong to."""
@@ -165,6 +165,11 @@ def lacks_subtitle(one: Record, other: Record) -> bool:
 
 def _main_key(record: Record) -> str:
     return _key_of(re.split(r"[:?] | [-–—] |—", record.title.as_plain())[0])
+
+
+def _label_of(typed: str) -> str:
+    """Return the folded form of what an editor has typed. A DOI is often pasted with its resolver."""
+    return folded_letters(find_doi(typed) or typed)
 
 
 def _key_of(text: str) -> str:
