@@ -1,4 +1,5 @@
 import pytest
+from django.utils import translation
 
 from catalog.models import Paper
 from catalog.publishing.citations.styles import COMMON_STYLES, Style
@@ -118,6 +119,24 @@ def test_a_paper_without_a_year_is_in_press(add_bibtex):
 
 def test_a_style_takes_its_terms_from_the_language(records):
     assert "(Hrsg.)" in Style("apa", "de").cite(records["volume"]).plain
+
+
+@pytest.mark.parametrize(
+    ("style", "type_", "fields", "printed"),
+    [
+        ("ieee", "misc", "year=2020", "I. Marsland, B. Okoro und A. Lee,"),
+        ("chicago", "misc", "year=2020", "Benedek Okoro und Ann Lee."),
+        ("apa", "book", "year=2020, edition={Second}", "(2. Aufl.)"),
+        ("apa", "article", "journal={J}, note={to appear}", "(im Druck)"),
+        ("apa", "phdthesis", "year=2020, school={Oslo}", "[Dissertation]"),
+        ("ieee", "mastersthesis", "year=2020, school={Oslo}", ", Masterarbeit, Oslo"),
+    ],
+)
+def test_a_german_citation_has_no_english_left(add_bibtex, style, type_, fields, printed):
+    add_bibtex(f"@{type_}{{a, author={{Ilka Marsland and Benedek Okoro and Ann Lee}}, title={{Frost}}, {fields}}}")
+    (record,) = public_records(Paper.objects.all())
+    with translation.override("de"):
+        assert printed in Style(style, "de").cite(record).plain
 
 
 def test_every_common_style_prints_each_title_once_and_ends_a_cut_byline_in_et_al(records):

@@ -24,6 +24,7 @@ MAX_NAMES_FOR_A_MEMBER = 30
 
 _GIVEN = re.compile(rf"({MARK}*)(.*?)({MARK}*)\Z", re.DOTALL)
 _KEEP_THEIR_CASE = ("container-title", "collection-title", "publisher", "number")
+_XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 _NUMBERS = re.compile(r"[1-9][0-9]*(?: ?[-–,&] ?[1-9][0-9]*)*")
 
 
@@ -36,8 +37,16 @@ class Progress:
     used_up: set[str] = field(default_factory=set)  # These were substituted for the authors, so are not repeated.
 
 
-def prepare(root: Any) -> None:
-    """Adjust a newly parsed style: index its macros, remove citation numbers and give each `names` a `name`."""
+def prepare(root: Any, *, is_translated: bool) -> None:
+    """Adjust a newly parsed style: index its macros, remove citation numbers and give each `names` a `name`.
+
+    A style `is_translated` if it is to be used in a language other than English.
+    """
+    root.is_translated = is_translated
+    # citeproc-py takes a style's terms for "de" and the locale "de-DE" for two languages, and so writes "2nd Aufl.".
+    dialect = next(locale.get(_XML_LANG) for locale in root.locales if locale.getparent() is None)
+    for locale in root.findall("cs:locale", root.nsmap):
+        locale.set(_XML_LANG, dialect)
     root.macros = {macro.get("name"): macro for macro in root.findall("cs:macro", root.nsmap)}
     # A report numbers its own entries, and a single citation needs no number.
     for number in root.xpath_search("(.//cs:text | .//cs:number)[@variable='citation-number']"):
@@ -74,6 +83,8 @@ class _Cased:
         keeps_case = self.get("variable") in _KEEP_THEIR_CASE and not isinstance(self, Label)
         if not text or not self.get("text-case") or keeps_case:
             return text
+        if self.get("variable") == "status" and self.get("text-case") == "lowercase":  # "im Druck" keeps its noun.
+            return String(str(text)[0].lower() + str(text)[1:])
         if self.get("text-case") == "title" and language == "en":
             return String(title_case(str(text)))
         return model.TextCased.case(self, String(text), language)
@@ -167,6 +178,9 @@ class Name(model.Name, Element):
     def get_option(self, name: str, *args: Any, **kwargs: Any) -> Any:
         if name == "and" and self._names[-1] == ET_AL:
             return None
+        if name == "delimiter-precedes-last" and self.get_root().is_translated:
+            spells_and = super().get_option("and", *args, **kwargs) == "text"  # A comma before it is an English habit.
+            return "never" if spells_and else super().get_option(name, *args, **kwargs)
         if name == "et-al-min" and len(self._names) <= MAX_NAMES_FOR_A_MEMBER:
             cut_off = self._names[super().get_option("et-al-use-first", *args, **kwargs) :]
             if any(re.match(MARK, part) for person in cut_off for part in person.values()):

@@ -18,6 +18,11 @@ STATUS_WORDS = {
     Status.UNPUBLISHED: _("Unpublished"),
     Status.RETRACTED: _("Retracted"),
 }
+_THESIS_LABELS = {
+    PaperType.PHDTHESIS: _("PhD thesis"),
+    PaperType.MASTERSTHESIS: _("Master's thesis"),
+    PaperType.THESIS: _("Thesis"),
+}
 _ORDINALS = {
     word: number
     for words in (
@@ -37,6 +42,7 @@ def cited_item(record: Record) -> dict[str, Any]:
     item["language"] = "en" if is_english(record.title.as_plain(), record.language) else record.language or "und"
     item["edition"] = _edition(record.edition)
     item["status"] = str(STATUS_WORDS.get(record.status, ""))
+    item["genre"] = record.genre or str(_THESIS_LABELS.get(record.type, ""))
     if _is_numbered_in_series(record):
         item |= {"collection-number": record.number, "issue": "", "number": ""}
     if record.type != PaperType.PREPRINT:

@@ -83,9 +83,10 @@ class Style:
             )
             raise BadOptionError(message % {"name": name[:60], "common": ", ".join(COMMON_STYLES)}) from None
         self.label: str = COMMON_STYLES.get(name) or get_style_name(file_name)
+        locale = _locale(language)
         with path.open("rb") as file:
-            self._style = citeproc.CitationStylesStyle(file, _locale(language), validate=False)
-        prepare(self._style.root)
+            self._style = citeproc.CitationStylesStyle(file, locale, validate=False)
+        prepare(self._style.root, is_translated=locale is not None)
         self._punctuates_in_quote = self._style.root.get_locale_option("punctuation-in-quote") == "true"
 
     def cite(self, record: Record, *, bold: Collection[str] = (), starred: Collection[str] = ()) -> Citation:
