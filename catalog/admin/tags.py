@@ -22,7 +22,8 @@ from .versioned import VersionedForm
 
 _RULE_HELP = (
     "A paper that was given no category comes here if it meets every part that you fill in. Of several rules that it "
-    "meets, one with words wins, then one with a kind of venue, then the first."
+    "meets, one with words wins, then one with a kind of venue, then the first. A word with a minus before it "
+    "keeps a paper out."
 )
 
 

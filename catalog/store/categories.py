@@ -30,7 +30,9 @@ USUAL_CATEGORIES: dict[str, dict[str, Any]] = {
     ),
     "Poster": {"position": POSTER_POSITION, "rule_words": "poster"},
     "Magazine article": _of_types(
-        PaperType.ARTICLE, position=POSTER_POSITION + 1, rule_words="magazine, magazin, newsletter"
+        PaperType.ARTICLE,
+        position=POSTER_POSITION + 1,
+        rule_words="magazine, magazin, newsletter, -philosophical magazine",
     ),
     "Preprint": _of_types(PaperType.PREPRINT),
     "Book chapter": _of_types(PaperType.INCOLLECTION, PaperType.INBOOK),

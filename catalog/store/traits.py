@@ -95,9 +95,12 @@ def _fits(category: Category, paper: _Described, poster: bool) -> bool:
     if not category.rule_words:
         return True
     text = _spaced(" ".join([*paper.descriptions, "poster" if poster else ""]))
-    phrases = (phrase.strip() for phrase in category.rule_words.split(",") if folded_words(phrase))
+    phrases = {phrase.strip() for phrase in category.rule_words.split(",") if folded_words(phrase)}
+    barred = {phrase for phrase in phrases if phrase.startswith("-")}
     # A star lets the last word go on, so that "bachelor*" finds "Bachelorarbeit".
-    return any((_spaced(each).rstrip() if each.endswith("*") else _spaced(each)) in text for each in phrases)
+    found = {each for each in phrases if (_spaced(each).rstrip() if each.endswith("*") else _spaced(each)) in text}
+    asks_for_none = bool(barred) and barred == phrases
+    return found.isdisjoint(barred) and (bool(found) or asks_for_none)
 
 
 def _spaced(text: str) -> str:

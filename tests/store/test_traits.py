@@ -135,6 +135,16 @@ def test_rules_fill_the_categories_and_a_papers_own_stands(add_bibtex, editor_cl
     assert "<h2>Magazine articles</h2>" in editor_client.get("/?group=category").text
 
 
+def test_a_word_with_a_minus_keeps_a_paper_out(add_bibtex):
+    add_bibtex("""@article{old, title={Ice}, journal={Philosophical Magazine Letters}, year=2020}
+        @article{glossy, title={Snow}, journal={Winter Magazine}, year=2020}""")
+    tags.add_usual_categories(None)
+    assert filed() == {"old": "Journal article", "glossy": "Magazine article"}
+    assert paper("old").is_refereed and not paper("glossy").is_refereed
+    tags.save_grouping(Category(name="Not seasonal", rule_words="-winter"), None)
+    assert filed() == {"old": "Not seasonal", "glossy": "Magazine article"}
+
+
 def test_an_editor_writes_a_rule(add_bibtex, editor_client):
     add_bibtex(KINDS)
     values = {"name": "Cold talk", "position": 1, "rule_types": ["inproceedings"], "rule_words": "hail, sleet"}
