@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from catalog import models
 from catalog.curation.editing import current_edit, edit_paper
-from catalog.store.reading.records import complete_records
+from catalog.store.reading.records import complete_papers
 from catalog.store.snapshots import snapshot
 from catalog.store.writing import writing
 
@@ -23,8 +23,8 @@ def everything():
     return state | {"listed": set(models.Paper.objects.listed().values_list("id", flat=True))}
 
 
-def records():
-    return list(complete_records(models.Paper.objects.order_by("id")))
+def records(order="id"):
+    return [each.record for each in complete_papers(models.Paper.objects.order_by(order).values_list("id", flat=True))]
 
 
 def entry(key="k", entry_type="article", **fields):

@@ -9,8 +9,8 @@ from catalog.importing.running import import_files
 from catalog.models import Alias, Paper
 from catalog.publishing.exports import EXPORT_FORMATS, Kind, export
 from catalog.publishing.linked_data import serialising
-from catalog.store.reading.records import complete_records
 from catalog.store.writing import writing
+from tests import catalogue_state
 from tests.processes import EXAMPLES, Installation
 from tests.publishing.aids import download
 from tests.shelf import change
@@ -60,11 +60,11 @@ def test_an_earlier_slug_redirects(samples, client):
 @pytest.mark.parametrize("format_name", DATA_FORMATS)
 def test_the_full_export_moves_a_catalogue(awkward, add_bibtex, format_name):
     add_bibtex("@misc{private, title = {Not yet}, hidden = {true}, annote = {Ask Hal}}", "more.bib")
-    before, file = list(complete_records(Paper.objects.order_by("key"))), exported(format_name, everything=True)
+    before, file = catalogue_state.records("key"), exported(format_name, everything=True)
     with writing("edit", "Start again") as writer:
         writer.delete(Paper, Paper.objects.values_list("id", flat=True))
     import_files([InputFile(f"all.{EXPORT_FORMATS[format_name].extension}", file)])
-    assert list(complete_records(Paper.objects.order_by("key"))) == before
+    assert catalogue_state.records("key") == before
 
 
 def test_only_everything_lets_a_hidden_paper_through(awkward):

@@ -114,12 +114,8 @@ def public_papers(
     return _in_order(ids, site.public_extras, shortening)
 
 
-def complete_records(papers: QuerySet[Paper]) -> Iterator[Record]:
-    """Yield Records in the query's order, with everything private, for the editors' full export."""
-    return (paper.record for paper in _in_order(papers.values_list("id", flat=True), None))
-
-
 def complete_papers(ids: Iterable[int]) -> Iterator[LoadedPaper]:
+    """Yield the papers with these ids in their order, with everything private, for the editors' full export."""
     return _in_order(ids, None)
 
 
