@@ -25,7 +25,11 @@ def test_from_the_report_page_to_each_presets_file(page, site, tmp_path):
 
     page.get_by_role("button", name="CV").click()
     page.get_by_label("Person").select_option("Ilka Marsland")
+    hint = page.get_by_text("A year or a month, such as")
+    page.get_by_label("From").fill("10/2021")
+    expect(hint).to_be_visible()
     page.get_by_label("From").fill("2021")
+    expect(hint).to_be_hidden()
     expect(status).to_have_text("3 papers")
     cv = lines_of(file_from(page, "Download for Word", tmp_path))
     assert [line[:4] for line in cv if line.startswith("[")] == ["[J1]", "[J2]", "[C1]"]
