@@ -116,11 +116,10 @@ def export(
         is_funders = options.preset == "funder" and format_name in _SHEETS
         if format_name in _SHEETS:
             loaded = with_standings(loaded, origin, everything=everything, translated=is_funders)
-        records = (paper.record for paper in loaded)
         if is_funders:
-            chunks = _in_chunks(funder_table.write(funder_table.funder_table(records, scope), format_name))
+            chunks = _in_chunks(funder_table.write(funder_table.funder_table(loaded, scope), format_name))
         else:
-            chunks = written(records, format_name, everything=everything, base=base)
+            chunks = written((paper.record for paper in loaded), format_name, everything=everything, base=base)
     name += f"-{options.preset}" if options.preset != "list" else ""
     name += f"-{options.part}" if options.part and format_.kind == Kind.REPORT else ""
     return Export(chunks, format_.content_type, f"{name}.{format_.extension}")

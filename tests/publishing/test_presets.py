@@ -82,6 +82,11 @@ def test_a_grant_report(client):
     assert flags.endswith(r"(2022). \[month unknown\]") and "counted in July" in text
 
 
+def test_a_projects_report_says_that_it_is_narrowed_to_a_person(client):
+    assert "Only papers of Benedek Okoro" in markdown(client, "preset=grant&project=aloft&author=benedek-okoro")
+    assert "Only papers" not in markdown(client, "preset=grant&author=benedek-okoro")
+
+
 def test_a_doi_is_added_only_where_the_style_omits_it(client):
     for style in ("apa", "nature"):
         assert markdown(client, f"year=2021&show=doi&style={style}").count("https://doi.org/10.5555/Kites.21") == 1
@@ -124,6 +129,7 @@ def test_a_funders_table(client):
         ["10.5555/reefs", "Conference paper", "yes", "yes", "https://repository.example.org/1", "Aloft", both],
         [None, "Conference paper", "no", "no", None, "Aloft", "Ilka Marsland"],
     ]  # fmt: skip
+    assert [row[header.index("Category")] for row in rows][1:] == ["Conference papers", "Workshop papers", "Posters"]
     assert all(cell.data_type != "f" for row in sheet.rows for cell in row)
 
 

@@ -22,11 +22,19 @@ _STUDENT = re.compile(
 )
 
 
-def student_slugs(options: ReportOptions, scope: Scope) -> Collection[str]:
-    """Return the students that the options name, or else the members whose role says so. A CV's owner is none."""
-    by_role = (member.slug for member in Author.objects.filter(is_member=True) if _STUDENT.search(member.role))
+def students_by_role() -> frozenset[str]:
+    """Return the slugs of the members whose role says that they are students."""
+    return frozenset(member.slug for member in Author.objects.filter(is_member=True) if _STUDENT.search(member.role))
+
+
+def student_slugs(options: ReportOptions) -> frozenset[str]:
+    return students_by_role() if options.students is None else options.students
+
+
+def _starred_slugs(options: ReportOptions, scope: Scope) -> Collection[str]:
+    """Return the students to mark. The owner of a CV is not one of them."""
     owners = {person.slug for person in scope.people} if options.preset == "cv" else set()
-    return set(by_role if options.students is None else options.students) - owners
+    return student_slugs(options) - owners if "students" in options.shown else ()
 
 
 def _bold_slugs(options: ReportOptions, scope: Scope) -> Collection[str]:
@@ -39,7 +47,7 @@ class Citer:
     def __init__(self, options: ReportOptions, scope: Scope) -> None:
         self._style, self._shown, self._scope = Style(options.style, get_language()), options.shown, scope
         self._bold = _bold_slugs(options, scope)
-        self.students = student_slugs(options, scope) if "students" in options.shown else ()
+        self.students = _starred_slugs(options, scope)
 
     def spans(self, record: Record) -> list[Span]:
         spans = self._style.cite(record, bold=self._bold, starred=self.students).spans

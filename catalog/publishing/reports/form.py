@@ -128,6 +128,6 @@ class ReportForm:
 
     @property
     def students(self) -> list[Option]:
-        chosen = student_slugs(self._page.options, self._page.scope)
+        chosen = student_slugs(self._page.options)
         people = Author.objects.members() | Author.objects.public().filter(slug__in=chosen)
         return [Option(person.slug, str(person), person.slug in chosen) for person in people]

@@ -5,9 +5,11 @@ from collections.abc import Iterable, Iterator
 from django.utils.translation import gettext as _
 
 from catalog.bibliography.record import Record
+from catalog.browsing.kinds import kinds_of
 from catalog.formats.sheets.csv_text import lines_of
 from catalog.formats.sheets.xlsx import workbook_of
 from catalog.models.papers import ACCESS_STATUSES, PAPER_TYPES, STATUSES
+from catalog.store.reading.records import LoadedPaper
 
 from .document import Table
 from .scope import Scope
@@ -15,17 +17,19 @@ from .scope import Scope
 _WIDE, _MEDIUM, _NARROW = 50, 28, 15  # In characters.
 
 
-def funder_table(records: Iterable[Record], scope: Scope) -> Table:
-    """Return the table of Records that have their standings."""
+def funder_table(loaded: Iterable[LoadedPaper], scope: Scope) -> Table:
+    """Return the table of papers that have their standings. A paper's category is its heading in a report."""
+    records = {paper.id: paper.record for paper in loaded}
+    categories = {id_: str(kind.heading) for id_, kind in kinds_of(records).items()}
     header = [
         *(_("DOI"), _("Title"), _("Authors"), _("Published in"), _("Year"), _("Date"), _("Type"), _("Category")),
         *(_("Status"), _("Refereed"), _("Open access"), _("Kind of access"), _("Repository link"), _("Licence")),
         *(_("Projects"), _("Own members"), _("Publisher"), _("ISSN or ISBN"), _("Remark")),
     ]
-    return Table(header, [_row(record, scope) for record in records])
+    return Table(header, [_row(record, categories.get(id_, ""), scope) for id_, record in records.items()])
 
 
-def _row(record: Record, scope: Scope) -> list[str]:
+def _row(record: Record, category: str, scope: Scope) -> list[str]:
     standing = record.standing
     answers = {True: _("yes"), False: _("no"), None: _("unknown")}
     return [
@@ -36,7 +40,7 @@ def _row(record: Record, scope: Scope) -> list[str]:
         str(record.year or ""),
         str(record.date or ""),
         str(PAPER_TYPES[record.type]),
-        standing.category,
+        category,
         str(STATUSES[record.status]),
         answers[standing.is_refereed],
         answers[standing.is_open],

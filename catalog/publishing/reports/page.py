@@ -20,6 +20,7 @@ from catalog.store.reading.standings import with_standings
 
 from ..errors import BadOptionError
 from .checklist import Gap, gaps
+from .citing import students_by_role
 from .document import Report, Table
 from .funder_table import funder_table
 from .making import ReportMaker
@@ -63,7 +64,9 @@ class ReportPage:
         names = [name for name in (*PARAMETERS, *OPTION_NAMES) if name in self.params and name != "part"]
         params = {name: tuple(dict.fromkeys(filter(None, self.params.getlist(name)))) for name in names}
         url = ListUrl(reverse("report"), params)
-        if "student" in params and not params["student"]:
+        if "student" in params and self.options.students == students_by_role():
+            url = url.without("student")  # A saved report is to go by the roles of the day on which it is opened.
+        elif "student" in params and not params["student"]:
             url = url.setting("student", "")  # This says that nobody is a student, whatever their roles.
         if len(params.get("show", ())) > 1:
             url = url.setting("show", *(name for name in params["show"] if name != "none"))
@@ -114,9 +117,7 @@ class ReportPage:
     @cached_property
     def table(self) -> Table:
         loaded = public_papers([line.id for line in self._maker.outline.lines[:PREVIEW_ENTRIES]], SiteSettings())
-        return funder_table(
-            (paper.record for paper in with_standings(loaded, self._origin, translated=True)), self.scope
-        )
+        return funder_table(with_standings(loaded, self._origin, translated=True), self.scope)
 
     @property
     def parts(self) -> range:

@@ -80,6 +80,8 @@ class Scope:
             if project.first_year and project.last_year:
                 years = {"first": project.first_year, "last": project.last_year}
                 lines.append(_("Duration: %(first)d to %(last)d") % years)
+        if preset not in ("list", "cv") and self.projects and self.people:  # The title names only the projects.
+            lines.append(_("Only papers of %(name)s") % {"name": ", ".join(map(str, self.people))})
         if period := self._period() or (preset != "list" and ", ".join(map(str, self.years))):
             lines.append(_("Period: %(period)s") % {"period": period})
         return [*map(tidy, lines)]

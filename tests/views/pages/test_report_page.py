@@ -7,7 +7,7 @@ import pytest
 from catalog.models import ChangeSet, SavedReport
 from catalog.publishing.reports.options import ReportOptions
 from catalog.store.undoing import undo
-from tests.shelf import body, words
+from tests.shelf import author, body, change, words
 
 pytestmark = pytest.mark.usefixtures("shelf")
 
@@ -68,6 +68,14 @@ def test_a_list_past_the_limit_is_offered_in_parts(client, monkeypatch):
 def test_another_preset_keeps_the_papers_and_sets_the_layout_anew(client):
     page = client.get("/report/?topic=wind&author=ilka-marsland&numbering=none&show=none&switch=cv", follow=True)
     assert "[C1]" in words(page) and "2 papers" in words(page) and "Topic: wind" in words(page)
+
+
+def test_students_follow_their_roles_until_one_is_ticked_or_unticked(client):
+    change(author("Okoro"), role="PhD student")
+    own_cv = client.get("/report/?preset=cv&author=benedek-okoro")
+    assert 'name="student" value="benedek-okoro" checked' in own_cv.text  # For when another person is picked.
+    assert "student" not in client.get("/report/?student=&student=benedek-okoro&download=md").url
+    assert "student=" in client.get("/report/?student=&download=md").url
 
 
 def test_the_preview_of_a_long_list_says_what_it_leaves_out(client, monkeypatch):
