@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import Case, IntegerField, Q, When
 from django.db.models.functions import Coalesce
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
@@ -85,4 +86,6 @@ def kinds_of(paper_ids: Iterable[int]) -> dict[int, Kind]:
 
 def _kind_of(category: Category) -> Kind:
     name = category.translated.name
-    return _BY_USUAL_NAME.get(name) or Kind(name, category.name[:1].upper())
+    if category.name in _BY_USUAL_NAME and name == gettext(category.name):  # The group has no word of its own for it.
+        return _BY_USUAL_NAME[category.name]
+    return Kind(name, category.name[:1].upper())

@@ -1,13 +1,32 @@
 """The ways to group papers across venues and people: by subject, by project, and by the group's own kinds of work."""
 
+from copy import copy
+from typing import Self
+
 from django.db import models
 from django.urls import reverse
+from django.utils.translation import gettext, gettext_noop
 
 from .pictures import WithPicture
 from .translations import WithTranslations
 from .venues import VENUE_KINDS
 
 MARKDOWN_HELP = "Markdown works here: *italics*, **bold**, [links](https://example.org) and lists."
+# The names of the usual categories, which a group need not translate itself.
+USUAL_CATEGORY_NAMES = (
+    gettext_noop("Journal article"),
+    gettext_noop("Conference paper"),
+    gettext_noop("Workshop paper"),
+    gettext_noop("Poster"),
+    gettext_noop("Magazine article"),
+    gettext_noop("Preprint"),
+    gettext_noop("Book chapter"),
+    gettext_noop("PhD thesis"),
+    gettext_noop("Master's thesis"),
+    gettext_noop("Bachelor's thesis"),
+    gettext_noop("Report"),
+    gettext_noop("Software"),
+)
 
 
 class Theme(WithTranslations):
@@ -128,6 +147,14 @@ class Category(WithTranslations):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def translated(self) -> Self:
+        """The category as a page shows it. A usual name that the group has not translated gets Pubshelf's word."""
+        shown = copy(super().translated)
+        if shown.name == self.name and self.name in USUAL_CATEGORY_NAMES:
+            shown.name = gettext(self.name)
+        return shown
 
     @property
     def has_rule(self) -> bool:

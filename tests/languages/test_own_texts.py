@@ -4,11 +4,13 @@ import tomllib
 
 import pytest
 
+from catalog.curation.tags import add_usual_categories
 from catalog.models import Category, ChangeSet, Project, SiteSettings, Topic
+from catalog.models.tags import USUAL_CATEGORY_NAMES
 from catalog.publishing.group_file import group_file
 from catalog.store.undoing import undo
 from tests.admin.aids import Form, change_page
-from tests.shelf import author, body, fill, words
+from tests.shelf import author, body, change, fill, words
 
 GROUP = """
 [group]
@@ -90,6 +92,15 @@ def test_a_later_file_changes_only_what_it_names(shelf, add_bibtex):
     }
     undo(ChangeSet.objects.latest("id").pk)
     assert SiteSettings.current().translations["de"]["name"] == "Drachenlabor"
+
+
+def test_the_usual_categories_need_no_translation_but_take_one(shelf, client):
+    add_usual_categories(None)
+    assert {category.name for category in Category.objects.all()} == {"Flight reports", *USUAL_CATEGORY_NAMES}
+    change(Category.objects.get(name="Journal article"), translations={"de": {"name": "Aufsatz"}})
+    assert "Kategorie: Workshopbeitrag" in words(client.get("/de/report/?category=workshop-paper"))
+    assert "<h2>Aufsatz</h2>" in client.get("/de/?group=category").text
+    assert "<h2>Journal articles</h2>" in client.get("/?group=category").text
 
 
 def test_the_exported_group_file_has_them(shelf):
