@@ -1,5 +1,6 @@
 """The page on which editors invite members, and switch their accounts off."""
 
+import re
 from typing import NamedTuple
 
 from django import forms
@@ -16,6 +17,9 @@ from catalog.publishing.site_url import absolute_url
 
 from .site import admin_site
 
+_UNUSED_ADDRESSES = "unused_addresses"  # The session's key for what was typed in rows that were not invited.
+_NAME_AND_ADDRESS = re.compile(r"[^<>]*<([^<>]+)>\s*")  # As mail programs copy it.
+
 
 class Row(NamedTuple):
     """A member with one of their accounts. Either may be missing."""
@@ -27,6 +31,10 @@ class Row(NamedTuple):
     def name(self) -> str:
         """What the row's field and buttons are called."""
         return f"account-{self.account.pk}" if self.account else f"member-{self.member and self.member.pk}"
+
+    @property
+    def address(self) -> str:
+        return self.account.email if self.account else ""
 
     @property
     def is_locked(self) -> bool:
@@ -52,24 +60,29 @@ def _rows() -> list[Row]:
 def member_accounts(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         _act(request, _rows())
-        # Addresses that were typed and not used stay in their fields.
-        stored = {row.name: row.account.email if row.account else "" for row in _rows()}
-        if all(request.POST.get(name, address).strip() == address for name, address in stored.items()):
-            return redirect("admin:member-accounts")
-    rows = _rows()
+        request.session[_UNUSED_ADDRESSES] = {
+            row.name: request.POST[row.name]
+            for row in _rows()
+            if row.name in request.POST and _bare_address(request.POST[row.name]) != row.address
+        }
+        # Without a redirect, reloading the page would replace the link that has just been passed on.
+        return redirect("admin:member-accounts")
+    rows, unused = _rows(), request.session.pop(_UNUSED_ADDRESSES, {})
     return admin_site.render(
         request,
         "member_accounts.html",
         "Members' accounts",
-        rows=[
-            (row, request.POST.get(row.name, row.account.email if row.account else ""), _link(request, row.account))
-            for row in rows
-        ],
+        rows=[(row, unused.get(row.name, row.address), _link(request, row.account)) for row in rows],
         uninvited=sum(row.is_uninvited for row in rows),
         days=accounts.INVITATION_LASTS.days,
         sends_mail=bool(settings.EMAIL_HOST),
         changes_wait=SiteSettings.current().members_changes_wait,
     )
+
+
+def _bare_address(typed: str) -> str:
+    named = _NAME_AND_ADDRESS.fullmatch(typed)
+    return (named[1] if named else typed).strip()
 
 
 def _link(request: HttpRequest, account: User | None) -> str:
@@ -99,7 +112,7 @@ def _invite(request: HttpRequest, row: Row) -> bool:
     if row.member is None:
         raise RefusedError("This account belongs to no member.")
     try:
-        address = forms.EmailField(required=False, max_length=254).clean(request.POST.get(row.name, ""))
+        address = forms.EmailField(required=False, max_length=254).clean(_bare_address(request.POST.get(row.name, "")))
     except forms.ValidationError:
         raise RefusedError("That is not an e-mail address.") from None
     account = accounts.invite(row.member, address, row.account)

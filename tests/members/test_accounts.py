@@ -49,6 +49,18 @@ def test_a_bad_or_taken_address_is_refused_and_stays_in_its_field(ilka, desk):
         assert complaint in page.text and page.value(field) == address and User.objects.count() == 2
 
 
+def test_an_address_may_come_with_its_name(shelf, desk):
+    field = f"member-{author('Okoro').pk}"
+    desk.open(ACCOUNTS).send(invite=field, **{field: "Okoro, Benedek <benedek@example.edu> "})
+    assert User.objects.get(author_id=author("Okoro").pk).email == "benedek@example.edu"
+
+
+def test_a_new_link_is_shown_on_a_page_that_can_be_reloaded_though_another_address_was_typed(ilka, desk):
+    field = f"member-{author('Okoro').pk}"
+    page = desk.open(ACCOUNTS).send(invite=f"account-{ilka.account.pk}", **{field: "benedek@example.edu"})
+    assert page.response.wsgi_request.method == "GET" and page.value(field) == "benedek@example.edu"
+
+
 def test_a_link_works_once_and_not_when_replaced_lapsed_or_switched_off(ilka, desk):
     account, name = ilka.account, f"account-{ilka.account.pk}"
     first = invitation_path(account)
