@@ -124,5 +124,5 @@ def test_passwords_work_while_the_provider_is_down(page, served, provider):
     choose(page, "Log in")
     expect(page.get_by_text("Logged in as benedek")).to_be_visible()
     page.goto(callback)  # A link that is not from this browser's own attempt changes nothing.
-    page.goto(f"{served.url}/me/")
+    expect(page).to_have_url(f"{served.url}/me/")
     expect(page.get_by_text("Logged in as benedek")).to_be_visible()

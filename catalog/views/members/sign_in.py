@@ -11,6 +11,7 @@ from django.conf import settings
 from django.contrib.auth import login
 from django.core.exceptions import SuspiciousOperation
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.decorators import method_decorator
 from django.utils.translation import gettext as _
@@ -24,7 +25,7 @@ from catalog.models import User
 from catalog.publishing.site_url import absolute_url
 from catalog.views.accounts import PASSWORD_BACKEND
 
-from .access import home_of, refusal
+from .access import account_of, home_of, refusal
 
 logger = logging.getLogger(__name__)
 
@@ -128,7 +129,8 @@ class CallbackView(OIDCAuthenticationCallbackView):  # type: ignore[misc]
     def get(self, request: HttpRequest) -> HttpResponse:
         # The library would log a person out for a stray link with an error in it.
         if request.GET.get("state") not in request.session.get("oidc_states", ()):
-            return self.login_failure()
+            # Back leads someone who has signed in to the provider's page, and from there to here once more.
+            return redirect(home_of(account_of(request))) if request.user.is_authenticated else self.login_failure()
         if (error := request.GET.get("error", "access_denied")) != "access_denied":
             return _unavailable(request, RefusedError(repr(error[:100])))
         try:
