@@ -6,28 +6,35 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
+from catalog.bibliography.folding import tidy, without_controls
+from catalog.bibliography.identifiers import find_doi, parse_arxiv_id
 from catalog.bibliography.record import Record
+from catalog.bibliography.richtext import RichText, escape
 from catalog.bibliography.titles import title_key, titles_plainly_differ
 from catalog.curation.errors import RefusedError
 from catalog.formats.contract import Reading
 from catalog.formats.pdf.files import PdfFile
-from catalog.formats.reading import InputFile
+from catalog.formats.reading import InputFile, read_files
 from catalog.importing.inputs import PASTED_TEXT, Inputs
 from catalog.importing.lookups import looked_up
 from catalog.importing.pasting import split_pasted
 from catalog.importing.planning import plan_import
-from catalog.models import Paper
+from catalog.models import Author, Paper
 
 from .changes import NO_PAPER, values_of, without_identifiers
+from .matching import papers_identified_by
+from .ownership import owns
+from .papers import as_member_sees
 
 
 class Found(NamedTuple):
     record: Record
     is_guess: bool = False  # It was read off a PDF's first page.
-    paper: Paper | None = None  # The paper that a PDF was found to belong to. It may be hidden from the member.
+    paper: Paper | None = None  # The paper that it was found to be. It may be hidden from the member.
+    warning: str = ""
 
 
-def read_text(text: str) -> Found:
+def read_text(text: str, member: Author) -> Found:
     """Return the one paper that pasted text describes, or raise RefusedError."""
     entries, identifiers = split_pasted(text)
     batches = Inputs([InputFile(PASTED_TEXT, entries.encode())]).read() if entries.strip() else []
@@ -35,9 +42,39 @@ def read_text(text: str) -> Found:
     if len(readings) + len(identifiers) > 1:
         raise RefusedError(_("Add one paper at a time. An editor can import a whole list."))
     if identifiers:
-        return look_up(*identifiers)
-    record = _record_in(readings, _("This is no DOI, arXiv id or BibTeX entry that can be read."))
-    return Found(without_identifiers(record))
+        return _look_up_or_find_listed(identifiers[0], member)
+    complaint = _("This is no DOI, arXiv id or BibTeX entry that can be read.")
+    if not _is_bibliography(text):  # The reader's own advice is for editors.
+        raise RefusedError(" ".join([complaint, _("If it is a title, press “Type it in instead”.")]))
+    return Found(without_identifiers(_record_in(readings, complaint)))
+
+
+def start_by_hand(text: str, blank: Record) -> Record:
+    """Return a blank record with the identifier or the title that stands in the box. Nothing is looked up."""
+    record = replace(blank, **_identifiers_in(text))
+    if record.doi or record.arxiv or "://" in text or _is_bibliography(text):
+        return record
+    return replace(record, title=RichText(escape(tidy(without_controls(" ".join(text.split()))))))
+
+
+def _is_bibliography(text: str) -> bool:
+    return any(file.format for file in read_files([InputFile(PASTED_TEXT, text.encode())]))
+
+
+def _identifiers_in(text: str) -> dict[str, str]:
+    return {"doi": find_doi(text), "arxiv": parse_arxiv_id(text)}
+
+
+def _look_up_or_find_listed(identifier: str, member: Author) -> Found:
+    """Return the services' record or, if they have none, a paper with this identifier that the member may see."""
+    try:
+        return look_up(identifier)
+    except RefusedError:
+        papers = papers_identified_by(_identifiers_in(identifier)).order_by("id")
+        own = next((paper for paper in papers if owns(member, paper.pk)), None)
+        if (paper := own or papers.public().first()) is None:
+            raise
+        return Found(as_member_sees(paper), paper=paper, warning=_("The look-up found nothing."))
 
 
 def look_up(identifier: str) -> Found:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
-from django.db.models import Q
 
 from catalog.curation.errors import RefusedError
 from catalog.importing.choices import Action
@@ -13,9 +12,9 @@ from catalog.store.successors import object_or_successor
 from catalog.store.writing import Writer, as_one_change, writing
 
 from .changes import FieldChanges, PaperChange
-from .matching import find_match
+from .matching import find_match, papers_identified_by
 from .ownership import member_of, own_papers, owns, position_in
-from .papers import add_paper, change_paper, join_paper, link_member
+from .papers import add_paper, change_paper, join_paper, link_member, members_left_out
 from .pdfs import attach
 from .profiles import IDENTIFIERS, change_profile
 
@@ -58,11 +57,8 @@ def concerns_others(contribution: Contribution, member: Author) -> bool:
         return is_unnamed or match.was_deleted or bool(match.same) or not all(owns(member, p.pk) for p in touched)
     if contribution.kind == Kind.EDIT:
         # With another paper's identifier, a paper would draw that one's records and links to itself.
-        has_identifier = Q(pk__in=())
-        for name in ("doi", "arxiv"):
-            if value := change.fields.wanted.get(name):
-                has_identifier |= Q(**{f"{name}__iexact": value})
-        return Paper.objects.filter(has_identifier).exclude(pk__in=own_papers(member)).exists()
+        others = papers_identified_by(change.fields.wanted).exclude(pk__in=own_papers(member))
+        return others.exists() or bool(members_left_out(Paper.objects.get(pk=contribution.paper_id), change))
     return True
 
 

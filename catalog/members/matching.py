@@ -1,21 +1,26 @@
 """Finding what the catalogue already has of a paper that a member brings."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Q
 
 from catalog.bibliography.differences import is_preprint
 from catalog.bibliography.record import PaperType, Record
 from catalog.bibliography.record_json import fingerprint, record_to_json
-from catalog.bibliography.titles import title_key
+from catalog.bibliography.titles import is_stock_title, title_key
 from catalog.formats.contract import Reading
 from catalog.importing.choices import Action, Choices
 from catalog.importing.matching import PlannedPaper
 from catalog.importing.plan import Batch, Outcome, Plan
 from catalog.importing.planning import plan_import
-from catalog.models import Author, Paper
+from catalog.models import Author, Paper, PaperQuerySet
 
 from .ownership import own_papers
 
 SOURCE_NAME = "Added by a member"
+PAPER_IDENTIFIERS = ("doi", "arxiv")
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +50,7 @@ def find_match(record: Record, member: Author) -> Match:
     same = _stored(row.paper)
     return Match(
         same,
-        None if same else _stored(row.candidate) or _own_with_title(record, member),
+        None if same else _stored(row.candidate) or _with_title(record, member),
         list(filter(None, map(_stored, linked))),
         was_deleted=row.outcome == Outcome.SKIPPED,
     )
@@ -55,7 +60,22 @@ def _stored(paper: PlannedPaper | None) -> Paper | None:
     return Paper.objects.get(pk=paper.id) if paper and paper.id else None
 
 
-def _own_with_title(record: Record, member: Author) -> Paper | None:
-    """Return a member's paper of the same title. Between acceptance and print, its year and venue may both change."""
-    titled = own_papers(member).filter(title_key=title_key(record)).order_by("-id")
-    return (titled.filter if is_preprint(record) else titled.exclude)(type=PaperType.PREPRINT).first()
+def _with_title(record: Record, member: Author) -> Paper | None:
+    """Return a paper of the same title, and the member's own if there is one.
+
+    An import would ask for more. But year and venue change between acceptance and print, and a member may type
+    no name but their own.
+    """
+    titled = Paper.objects.filter(title_key=title_key(record)).order_by("-id")
+    titled = (titled.filter if is_preprint(record) else titled.exclude)(type=PaperType.PREPRINT)
+    own = titled.filter(pk__in=own_papers(member)).first()
+    return own or (None if is_stock_title(record.title) else titled.first())
+
+
+def papers_identified_by(values: Mapping[str, Any]) -> PaperQuerySet:
+    """Return the papers, hidden ones included, that have the DOI or the arXiv id among these fields' values."""
+    has_identifier = Q(pk__in=())
+    for name in PAPER_IDENTIFIERS:
+        if value := values.get(name):
+            has_identifier |= Q(**{f"{name}__iexact": value})
+    return Paper.objects.filter(has_identifier)

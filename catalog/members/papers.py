@@ -94,6 +94,14 @@ def change_paper(writer: Writer, paper: Paper, change: PaperChange) -> None:
             paper.attachments.filter(pk=pdf.pk).update(is_hidden=not is_public)
 
 
+def members_left_out(paper: Paper, change: PaperChange) -> list[Author]:
+    """Return the members who would lose a paper because a change takes their name out of its byline."""
+    named = paper.authorships.exclude(role=Authorship.Role.CREDITED)
+    members = Author.objects.filter(is_member=True, pk__in=named.values("author"))
+    before, after = ((*record.authors, *record.editors) for record in (change.before, change.after))
+    return [each for each in members if position_in(before, each) is not None and position_in(after, each) is None]
+
+
 def name_to_link(member: Author, paper: Paper) -> Authorship | None:
     """Return the name in a paper's byline that a claim would give to a member, or None if it would credit them."""
     rows = list(paper.authorships.exclude(author=None).exclude(role=Authorship.Role.CREDITED).order_by("position"))

@@ -10,9 +10,9 @@ from catalog.models import Author, Contribution, Paper
 from catalog.store.successors import object_or_successor
 
 from .changes import NO_PAPER, FieldChanges, PaperChange, values_of
-from .matching import find_match
+from .matching import PAPER_IDENTIFIERS, find_match, papers_identified_by
 from .ownership import member_of, owns, position_in
-from .papers import as_member_sees, name_to_link, pdf_key
+from .papers import as_member_sees, members_left_out, name_to_link, pdf_key
 from .profiles import profile_of
 
 Kind = Contribution.Kind
@@ -100,9 +100,11 @@ def _review_edit(review: Review, member: Author, paper: Paper, change: PaperChan
             review.differences.append((str(pdf), *(("private", "public") if pdf.is_hidden else ("public", "private"))))
     if not owns(member, paper.pk):
         review.remarks.append(f"The paper is no longer linked to {member}.")
-    for name in ("doi", "arxiv"):
-        others = Paper.objects.exclude(pk=paper.pk)
-        if (value := change.fields.wanted.get(name)) and (other := others.filter(**{f"{name}__iexact": value}).first()):
+    review.remarks += [
+        f"The byline would no longer name the member {each}." for each in members_left_out(paper, change)
+    ]
+    for name in PAPER_IDENTIFIERS:
+        if other := papers_identified_by({name: change.fields.wanted.get(name)}).exclude(pk=paper.pk).first():
             review.remarks.append(f"“{other}” has this {field_label(name)} too.")
 
 

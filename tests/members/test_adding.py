@@ -9,7 +9,7 @@ from catalog.store.undoing import undo
 from tests.catalogue_state import entry, everything
 from tests.members.aids import TITLE, manuscript, waiting
 from tests.services.mock_server import arxiv_entry, crossref_item
-from tests.shelf import author, paper
+from tests.shelf import author, change, paper
 
 DOI = "10.4242/gliders.25"
 IN_PRINT = {"page": "31-44", "volume": "7", "container-title": ["Journal of Tethered Flight"]}
@@ -161,3 +161,56 @@ def test_a_form_that_is_sent_twice_adds_one_paper(ilka, live):
 
 def test_a_large_pdf_is_taken_from_a_member(ilka):
     assert ilka.box(pdf=manuscript() + b"\n" * 2**21).status == 200
+
+
+def test_a_title_gets_advice_that_a_member_can_follow_and_goes_on_by_hand(ilka):
+    refused = ilka.box("Gliders & <b>Kites</b>\nat 50%")
+    assert "If it is a title" in refused.text and "pubshelf add" not in refused.text
+    refused.send("by-hand").send()
+    assert ilka.account.contributions.get().title == "Gliders & <b>Kites</b> at 50%"
+
+
+@pytest.mark.parametrize(
+    ("text", "arxiv"), [("2203.00007", "2203.00007"), ("https://example.org/a", ""), (entry(), ""), ("", "")]
+)
+def test_what_is_no_title_does_not_become_one(ilka, text, arxiv):
+    form = ilka.box(text, button="by-hand")
+    assert (form.value("title"), form.value("arxiv")) == ("", arxiv)
+
+
+def test_a_listed_doi_that_no_service_knows_leads_to_its_paper_unless_that_is_hidden(ilka, benedek, live, server):
+    ilka.box(entry(title=TITLE, doi=DOI)).send()
+    own = ilka.box(DOI.upper())
+    assert own.value("title") == TITLE and "found nothing" in own.text and "You have this paper already" in own.text
+    assert "Is this your paper?" in benedek.box(DOI).text
+    change(added(), is_hidden=True)
+    assert ilka.box(DOI).value("title") == TITLE
+    refused = benedek.box(DOI)
+    assert "No record was found" in refused.text and TITLE not in refused.html
+
+
+@pytest.mark.parametrize("is_hidden", [False, True])
+def test_the_bare_title_of_anothers_paper_waits_as_a_possible_duplicate(ilka, benedek, live, desk, is_hidden):
+    ilka.box(entry(title=TITLE)).send()
+    change(added(), is_hidden=is_hidden)
+    form = benedek.box(TITLE, button="by-hand")
+    assert added().slug not in form.html
+    form.send()
+    assert waiting() == ["new"]
+    desk.answer("same")
+    assert added().authorships.filter(author=author("Okoro")).exists()
+
+
+def test_two_members_may_each_have_an_editorial(ilka, benedek, live):
+    for member in (ilka, benedek):
+        member.box("Editorial", button="by-hand").send()
+    assert Paper.objects.filter(title_text="Editorial").count() == 2
+
+
+@pytest.mark.parametrize(("kept", "lost"), [("Ilka Marsland", "Benedek Okoro"), ("Benedek Okoro", "Ilka Marsland")])
+def test_taking_a_member_out_of_a_byline_waits(ilka, live, desk, kept, lost):
+    ilka.box(entry(title=TITLE, author="Ilka Marsland and Benedek Okoro and Una Guest")).send()
+    assert "That is saved" in ilka.edit(added()).send(authors="Benedek Okoro\nI. Marsland").text
+    ilka.edit(added()).send(authors=kept)
+    assert waiting() == ["edit"] and added().authorships.count() == 2
+    assert f"would no longer name the member {lost}" in desk.open("/admin/inbox/").text

@@ -51,7 +51,8 @@ def test_a_member_changes_only_their_own_papers_and_sees_no_secret(addresses, be
     own = {each.slug for each in Paper.objects.filter(authorships__author=author("Okoro"))}
     others = {pk: state for pk, state in everything()["Paper"].items() if state["slug"] not in own}
     proposals = list(Contribution.objects.values())
-    sent = {"title": "Taken Over", "type": "article", "status": "published", "authors": "Okoro, Benedek"}
+    both = "Okoro, Benedek\nMarsland, Ilka"  # Leaving a member out would make the change wait.
+    sent = {"title": "Taken Over", "type": "article", "status": "published", "authors": both}
     for address in (address for address in addresses if address != "/me/new/"):
         shown, answer = benedek.client.get(address), benedek.client.post(address, sent)
         assert not [word for word in SECRETS if word in shown.text + answer.text], address

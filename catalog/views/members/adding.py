@@ -3,13 +3,13 @@
 import dataclasses
 
 from django import forms
+from django.contrib import messages
 from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from msgspec.structs import replace
 
-from catalog.bibliography.identifiers import find_doi
 from catalog.bibliography.record import PaperType, Status
 from catalog.curation.errors import RefusedError
 from catalog.members import box
@@ -44,18 +44,18 @@ def add(request: HttpRequest, member: Author) -> HttpResponse:
     if form.is_valid():
         text, pdf = form.cleaned_data["text"], form.cleaned_data["pdf"]
         if "by-hand" in request.POST:
-            record = replace(blank_paper(member), doi=find_doi(text))
+            record = box.start_by_hand(text, blank_paper(member))
             return show_paper_form(request, member, None, Opening(PaperChange(after=record), pdf))
         try:
-            return _form_for(request, member, _read(text, pdf), pdf)
+            return _form_for(request, member, _read(member, text, pdf), pdf)
         except RefusedError as error:
             form.add_error("text", str(error))
     return render_member_page(request, "add", box=form)
 
 
-def _read(text: str, pdf: "UploadedFile[bytes] | None") -> box.Found:
+def _read(member: Author, text: str, pdf: "UploadedFile[bytes] | None") -> box.Found:
     if text:
-        return box.read_text(text)
+        return box.read_text(text, member)
     if pdf:
         return box.read_pdf(pdf_of(pdf))
     raise RefusedError(_("Paste something, or choose a PDF."))
@@ -65,6 +65,8 @@ def _form_for(
     request: HttpRequest, member: Author, found: box.Found, pdf: "UploadedFile[bytes] | None"
 ) -> HttpResponse:
     """Show the form of the member's own paper, or of a claim to another's, or of a new paper."""
+    if found.warning:
+        messages.warning(request, found.warning)
     record = found.record
     paper = found.paper or (find_match(record, member).same if record.title else None)
     own = paper if paper and owns(member, paper.pk) else None

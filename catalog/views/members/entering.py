@@ -52,7 +52,7 @@ def invitation(request: HttpRequest) -> HttpResponse:
         account = invited_by(request.GET.get("token", ""))
         member = account and member_of(account)
         if not (account and member):
-            reason = _("This link has been used, or is too old. Log in, or ask an editor for a new one.")
+            reason = _("This link has been used, is too old, or is cut short. Log in, or ask an editor for a new one.")
             return log_in_again(request, named_in_form(request), "new_password1") or refusal(request, reason)
         form = SetPasswordForm(account, request.POST or None)
         if form.is_valid():
