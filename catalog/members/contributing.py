@@ -58,7 +58,8 @@ def concerns_others(contribution: Contribution, member: Author) -> bool:
     if contribution.kind == Kind.EDIT:
         # With another paper's identifier, a paper would draw that one's records and links to itself.
         others = papers_identified_by(change.fields.wanted).exclude(pk__in=own_papers(member))
-        return others.exists() or bool(members_left_out(Paper.objects.get(pk=contribution.paper_id), change))
+        paper = object_or_successor(Paper, contribution.paper_id)
+        return others.exists() or bool(paper and members_left_out(paper, change))
     return True
 
 
