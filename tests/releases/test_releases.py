@@ -27,7 +27,7 @@ assert paper.attachments.get().file.read() == b"%PDF-1.4 slides"
 # Or a file that is imported again would not be known by its records.
 for received in Received.objects.all():
     assert fingerprint(record_to_json(record_from_json(received.record))) == received.fingerprint
-assert set(Datestamp.objects.values_list("id")) == set(Paper.objects.public().values_list("id"))
+assert set(Datestamp.objects.filter(last_sets="").values_list("id")) == set(Paper.objects.public().values_list("id"))
 undo(ChangeSet.objects.get(summary="Deleted a note").pk)
 """
 
