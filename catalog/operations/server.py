@@ -3,9 +3,12 @@
 import gc
 import socket
 import sys
+from collections.abc import Iterable
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from django.conf import settings
 from django.core.files.storage import storages
+from django.core.handlers.wsgi import WSGIHandler
 from django.core.management import CommandError
 from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
@@ -33,10 +36,23 @@ def _scheme() -> str:
     return "https" if settings.SECURE_SSL_REDIRECT else "http"
 
 
+def _without_body_on_head(application: WSGIHandler) -> WSGIApplication:
+    """Return the application with no body in its answers to HEAD, which neither Django nor waitress takes out."""
+
+    def answer(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        response = application(environ, start_response)
+        if environ["REQUEST_METHOD"] != "HEAD":
+            return response
+        response.close()
+        return []
+
+    return answer
+
+
 def web_server(listener: socket.socket) -> BaseWSGIServer | MultiSocketServer:
     get_resolver().check()  # Imports the views now, so that the first visitor does not wait for it.
     storages["default"]  # A storage that cannot be set up fails now, and not at the first upload.
-    application = with_room_for_frames(get_wsgi_application())
+    application = with_room_for_frames(_without_body_on_head(get_wsgi_application()))
     gc.freeze()  # Objects from start-up live for good, so the garbage collector need not scan them during requests.
     # A page gives up the interpreter's lock for each row that it reads. Beside a heavy request, it would wait the
     # default 5 ms to get it back every time.

@@ -1,5 +1,6 @@
 import os
 import signal
+import socket
 import sqlite3
 import subprocess
 from contextlib import closing
@@ -38,6 +39,14 @@ def test_a_first_start_has_examples_and_a_link_and_stops_cleanly(tmp_path):
         assert server.process.wait(20) == 0
     assert not is_working(shelf)
     assert "Traceback" not in server.log
+
+
+def test_the_answer_to_head_has_a_length_but_no_body(shelf):
+    with shelf.serving() as server, socket.create_connection(("127.0.0.1", server.port)) as line:
+        line.sendall(b"HEAD /robots.txt HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n")
+        headers, _, body = line.makefile("rb").read().partition(b"\r\n\r\n")
+        length = len(server.get("/robots.txt", headers={"Host": "localhost"}).content)
+    assert f"Content-Length: {length}".encode() in headers.splitlines() and body == b""
 
 
 def test_a_broken_template_of_the_group_is_named_and_the_admin_works(shelf):
