@@ -159,14 +159,17 @@ DATABASES = {"default": environment.database("DATABASE_URL", DATA_DIR / "catalog
 CACHES = {
     "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
     # Visitors' responses: see catalog.operations.response_cache.
-    **{
-        name: {
-            "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
-            "LOCATION": DATA_DIR / "cache" / name,
-            "TIMEOUT": 24 * 60 * 60,
-            "OPTIONS": {"MAX_ENTRIES": entries},
-        }
-        for name, entries in {"pages": 500, "lists": 24}.items()
+    "pages": {
+        "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
+        "LOCATION": DATA_DIR / "cache" / "pages",
+        "TIMEOUT": 24 * 60 * 60,
+        "OPTIONS": {"MAX_ENTRIES": 500},
+    },
+    "lists": {
+        "BACKEND": "catalog.operations.response_files.ResponseFileCache",
+        "LOCATION": DATA_DIR / "cache" / "lists",
+        "TIMEOUT": 24 * 60 * 60,
+        "OPTIONS": {"MAX_ENTRIES": 16},
     },
 }
 

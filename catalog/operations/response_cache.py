@@ -4,11 +4,11 @@ import hashlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from http import HTTPStatus
-from typing import NamedTuple
 
 from django.conf import settings
 from django.core.cache import caches
 from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.http.response import ResponseHeaders
 from django.utils.translation import get_language
 
 # The request headers that can change the response at one URL.
@@ -17,11 +17,6 @@ _KEYED_BY = {name.lower() for name in (*NEGOTIATED, "Accept-Encoding")}
 # The largest body that each of the caches takes. With their numbers of entries, this bounds their size. They are
 # two, so that a crawl through all papers' pages does not push out the whole list, which takes seconds to make.
 MAX_BYTES = {"pages": 2**19, "lists": 2**25}
-
-
-class _Stored(NamedTuple):
-    headers: dict[str, str]
-    body: bytes
 
 
 def is_visitors(request: HttpRequest) -> bool:
@@ -40,12 +35,14 @@ def key_of(request: HttpRequest, state: str) -> str:
     return hashlib.sha256(repr((*facts, takes_gzip)).encode()).hexdigest()
 
 
-def stored_response(key: str) -> HttpResponse | None:
+def stored_response(key: str) -> HttpResponseBase | None:
     for name in MAX_BYTES:
         with suppress(OSError):
             if stored := caches[name].get(key):
-                response = HttpResponse(stored.body, headers={**stored.headers, "Content-Length": len(stored.body)})
-                response.is_from_cache = True  # type: ignore[attr-defined]
+                headers, body = stored
+                response = HttpResponse(body) if isinstance(body, bytes) else FileResponse(body)
+                response.headers = ResponseHeaders(headers)
+                response.is_from_cache = True  # type: ignore[union-attr]
                 return response
     return None
 
@@ -69,7 +66,7 @@ class ResponseCacheMiddleware:
         response = self.get_response(request)
         if request.method == "GET" and _is_for_everyone(response) and not hasattr(response, "is_from_cache"):
             if isinstance(response, HttpResponse):
-                _store(key, _Stored(dict(response.headers), response.content))
+                _store(key, dict(response.headers), response.content)
             elif isinstance(response, StreamingHttpResponse) and not isinstance(response, FileResponse):
                 response.streaming_content = _storing(key, dict(response.headers), iter(response))
         return response
@@ -91,10 +88,10 @@ def _storing(key: str, headers: dict[str, str], chunks: Iterable[bytes]) -> Iter
         if size > max(MAX_BYTES.values()):
             kept.clear()
     if kept:
-        _store(key, _Stored(headers, b"".join(kept)))
+        _store(key, headers, b"".join(kept))
 
 
-def _store(key: str, stored: _Stored) -> None:
-    if name := next((name for name, most in MAX_BYTES.items() if len(stored.body) <= most), None):
+def _store(key: str, headers: dict[str, str], body: bytes) -> None:
+    if name := next((name for name, most in MAX_BYTES.items() if len(body) <= most), None):
         with suppress(OSError):  # With a full disk, the site goes on without its cache.
-            caches[name].set(key, stored)
+            caches[name].set(key, (headers | {"Content-Length": str(len(body))}, body))

@@ -43,10 +43,13 @@ class HeavyRequestMiddleware:
         if isinstance(response, StreamingHttpResponse) and not isinstance(response, FileResponse):
             response.streaming_content = _until_abandoned(iter(response))
         if key := getattr(request, "turn", None):
-            response._resource_closers.append(lambda: ALLOWANCE.end_turn(key))  # type: ignore[attr-defined]
+            if isinstance(response, FileResponse):  # It is made already, and a slow reader closes it late.
+                ALLOWANCE.end_turn(key)
+            else:
+                response._resource_closers.append(lambda: ALLOWANCE.end_turn(key))  # type: ignore[attr-defined]
         return response
 
-    def process_view(self, request: HttpRequest, view: Any, args: Any, kwargs: Any) -> HttpResponse | None:
+    def process_view(self, request: HttpRequest, view: Any, args: Any, kwargs: Any) -> HttpResponseBase | None:
         assert request.resolver_match is not None
         if request.method not in ("GET", "HEAD") or not _is_heavy(request.resolver_match, request.GET):
             return None

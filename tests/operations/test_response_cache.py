@@ -7,8 +7,10 @@ import httpx
 import pytest
 from django.core.cache.backends.filebased import FileBasedCache
 from django.db import connection
+from django.http import FileResponse
 from django.test import Client
 
+from catalog.models import Paper
 from catalog.operations import response_cache
 from catalog.operations.allowance import ALLOWANCE
 from catalog.store.reading import records
@@ -34,6 +36,21 @@ def test_a_repeat_costs_one_query_and_a_hidden_paper_is_gone_at_once(cached, cli
     assert (again.text, dict(first.headers).items() - dict(again.headers).items()) == (text, set())
     change(paper("ropes"), is_hidden=True)
     assert "Ropes" in text and "Ropes" not in body(client.get(path))
+
+
+@pytest.mark.parametrize("path", ["/export.bib", "/feed.atom"])
+def test_a_large_repeat_is_sent_from_its_file_with_the_same_headers(cached, client, settings, monkeypatch, path):
+    monkeypatch.setitem(response_cache.MAX_BYTES, "pages", 10)
+    first = client.get(path)
+    text = body(first)
+    again = client.get(path)
+    assert isinstance(again, FileResponse) and body(again) == text
+    assert dict(again.headers) == dict(first.headers) | {"Content-Length": str(len(text.encode()))}
+
+    Paper.objects.update(title="Behind the store's back")
+    assert body(client.get(path)) == text
+    shutil.rmtree(settings.DATA_DIR / "cache")
+    assert body(client.get(path)) != text
 
 
 def test_each_form_of_an_address_is_kept_apart(cached, client):
