@@ -25,6 +25,7 @@ def tab(page, live_server, editor):
 
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).first.click()
+    page.wait_for_load_state()  # The next page's fields can be filled before its scripts listen to them.
 
 
 def test_from_the_first_administrator_to_a_filtered_bibtex_file(page, tmp_path):

@@ -99,7 +99,7 @@ def word_file():
 @pytest.mark.parametrize(
     ("data", "said"),
     [
-        (b"%PDF-1.7\n" + entry().encode(), "This PDF is damaged"),
+        (b"%PDF-1.7\n" + entry().encode(), "a PDF and not a bibliography"),
         (picture("PNG"), "binary file"),
         (picture("JPEG"), "binary file"),
         (gzip.compress(entry().encode(), mtime=0), "binary file"),
