@@ -63,5 +63,14 @@ class Counts:
 
     @cached_property
     def _groups(self) -> list[dict[str, Any]]:
-        columns = [facet.column for facet in _PLAIN.values()]
-        return list(with_facet_columns(self._filter.without(*_PLAIN)).values(*columns).annotate(papers=Count("*")))
+        """Return each combination of the plain facets' values that papers have, with their number."""
+        # Access is counted within a group. To group by it as well, the database would have to sort all the papers.
+        is_open = FACETS["open_access"].column
+        columns = [facet.column for facet in _PLAIN.values() if facet.column != is_open]
+        groups = with_facet_columns(self._filter.without(*_PLAIN)).values(*columns)
+        return [
+            group | {is_open: value, "papers": papers}
+            for group in groups.annotate(total=Count("*"), open=Count("id", filter=Q(**{is_open: True})))
+            for value, papers in ((True, group["open"]), (False, group["total"] - group["open"]))
+            if papers
+        ]
