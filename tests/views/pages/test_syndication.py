@@ -48,7 +48,8 @@ def test_the_feed(client):
     assert (first.title, second.title) == ("Stable Kites in Gusty Wind", "Sails of Area O(n2)")
     assert first.link == first.id == f"http://testserver{paper('kites').get_absolute_url()}"
     assert [one.name for one in first.authors] == ["Ilka Marsland", "Tobit Grünewald"]
-    assert "A bridle of three lines" in first.summary
+    assert first.summary.startswith("<p>Ilka Marsland, Tobit Grünewald<br") and "A bridle of three" in first.summary
+    assert f'href="{first.link}#bibtex"' in first.summary and not re.search("/authors/|/venues/", first.summary)
     assert feedparser.parse(client.get("/feed.atom?year=1900").content).entries == []
 
 
