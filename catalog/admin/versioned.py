@@ -1,13 +1,13 @@
 """Forms that never save over a change that was made while they were open."""
 
 import json
-from functools import cached_property
 from typing import Any, TypeVar
 
 import msgspec
 from django import forms
 from django.db.models import Model, QuerySet
 from django.utils import timezone
+from django.utils.functional import cached_property
 
 from catalog.bibliography.record_json import fingerprint
 from catalog.bibliography.wording import value_text

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
 from typing import NamedTuple
+
+from django.utils.functional import cached_property
 
 from catalog.bibliography.name_variants import VARIATIONS, Key, Variation, index_words
 from catalog.bibliography.names import Name

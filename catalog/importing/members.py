@@ -2,7 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from functools import cached_property
+
+from django.utils.functional import cached_property
 
 from catalog.bibliography.folding import folded_words
 from catalog.bibliography.name_parsing import parse_name

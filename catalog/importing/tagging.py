@@ -1,8 +1,8 @@
 """Giving papers the topics, projects, members and links that an editor's Rules call for."""
 
 from collections import Counter, defaultdict
-from functools import cached_property
 
+from django.utils.functional import cached_property
 from msgspec.structs import replace
 
 from catalog.bibliography.keywords import keyword_key

@@ -1,7 +1,12 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from threading import Event
 from xml.etree import ElementTree
 
 import pytest
+from django.db import connection
+from django.test import Client
 
 from catalog.operations.allowance import Allowance
 from catalog.publishing.citations.styles import Style
@@ -89,3 +94,25 @@ def test_pages_link_to_a_feed_with_a_limit(client, allowance):
     for path in ("/", "/?year=1950", "/authors/ilka-marsland/"):
         links = [part.partition('"')[0] for part in client.get(path).text.split("feed.atom")[1:]]
         assert links and all("limit=50" in link for link in links)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_slow_list_does_not_hold_up_another(allowance, monkeypatch):
+    has_begun, may_end, load = Event(), Event(), records._load
+
+    def slow_at_first(*args):
+        if not has_begun.is_set():
+            has_begun.set()
+            assert may_end.wait(30), "the second list waited for the first"
+        return load(*args)
+
+    def fetch():
+        with closing(connection):
+            return Client().get("/").status_code
+
+    monkeypatch.setattr(records, "_load", slow_at_first)
+    with ThreadPoolExecutor(1) as pool:
+        slow = pool.submit(fetch)
+        assert has_begun.wait(30) and Client().get("/?year=1950").status_code == 200
+        may_end.set()
+        assert slow.result() == 200

@@ -1,7 +1,6 @@
 """The one FilterSet, behind every list, facet, export, feed, embed, chart and API call."""
 
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
 
 import django_filters
@@ -10,6 +9,7 @@ from django.db.models import Case, F, OuterRef, Q, QuerySet, Subquery, TextField
 from django.db.models.functions import Coalesce, Lower, NullIf
 from django.forms import Form
 from django.http import QueryDict
+from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 
 from catalog.browsing.kinds import KIND_ORDER

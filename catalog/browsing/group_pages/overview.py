@@ -1,10 +1,10 @@
 """What /overview/ shows. Where the group has chosen nothing, each part falls back on what the papers say."""
 
 from collections.abc import Iterable
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from django.db.models import Count, Max, Min, Q, QuerySet
+from django.utils.functional import cached_property
 
 from catalog.bibliography.record import PaperType, Status
 from catalog.browsing.list_page.items import ItemMaker, ListItem

@@ -1,10 +1,10 @@
 """How many of a list's papers have each value of each facet."""
 
 from collections import Counter
-from functools import cached_property
 from typing import Any
 
 from django.db.models import Count, Q
+from django.utils.functional import cached_property
 
 from catalog.browsing.filters import conditions
 from catalog.browsing.filters.filterset import PaperFilter

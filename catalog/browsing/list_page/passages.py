@@ -1,9 +1,9 @@
 """Why a paper was found, where its title, names and venue do not show it."""
 
 from collections.abc import Collection, Iterator
-from functools import cached_property
 from typing import NamedTuple
 
+from django.utils.functional import cached_property
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 

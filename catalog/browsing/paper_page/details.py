@@ -1,10 +1,10 @@
 """What a paper's own page shows."""
 
 from datetime import date
-from functools import cached_property
 from typing import NamedTuple
 
 from django.utils.formats import date_format, number_format
+from django.utils.functional import cached_property
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext

@@ -1,10 +1,10 @@
 """The controls of the report page, as its address fills them."""
 
 from collections.abc import Mapping
-from functools import cached_property
 from typing import NamedTuple
 
 from django.utils import timezone
+from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 
 from catalog.browsing.filters.table import FLAGS, GROUPS, PARAMETERS, SORTS, YEAR_ONLY_RULES

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
+
+from django.utils.functional import cached_property
 
 from catalog.bibliography.identifiers import doi_in_text, doi_in_url, find_pmid, parse_arxiv_id
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from functools import cached_property
 from itertools import islice
 
 from django.db.models import Expression, Q, QuerySet
+from django.utils.functional import cached_property
 
 from catalog.models import Paper
 from catalog.store.bulk import chunks
