@@ -62,7 +62,9 @@ def web_server(listener: socket.socket) -> BaseWSGIServer | MultiSocketServer:
         sockets=[listener],
         threads=ALLOWANCE.max_running + ALLOWANCE.max_waiting + _THREADS_FOR_PAGES,
         channel_request_lookahead=1,  # Without it, waitress does not notice that a visitor has gone.
-        outbuf_high_watermark=2**30,  # A long response waits in a temporary file, so a slow reader holds no turn.
+        # So much of a response waits in a temporary file for a slow reader, who therefore holds no turn. For a quick
+        # reader, waitress keeps as much of what it has sent in memory.
+        outbuf_high_watermark=64 * 2**20,
         connection_limit=500,
         asyncore_use_poll=True,  # select() fails past 1,024 open files.
         ident="Pubshelf",
