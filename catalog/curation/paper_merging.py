@@ -5,8 +5,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from catalog.bibliography.formality import FIELDS_OF_A_FORM, INFORMAL_TYPES, formality
 from catalog.bibliography.names import Byline
-from catalog.bibliography.record import PaperType, Record, Status, text_fields_except
+from catalog.bibliography.record import Record, Status, text_fields_except
 from catalog.importing.merging import FIELDS, merge
 from catalog.models import Alias, Authorship, ChangeSet, Paper, User
 from catalog.store.dismissals import inherit_dismissals
@@ -23,17 +24,12 @@ _IN_ANY_CITATION = """container venue_abbreviation series volume number pages ch
     institution organization address genre language doi arxiv pmid dblp_key isbn issn""".split()
 # A public paper takes these from a hidden one only if an editor says so.
 _PRIVATE = ("abstract", *text_fields_except(*_IN_ANY_CITATION), *_ADDITIVE)
-# These describe one form of a work, so a conference paper does not take them from its extended abstract or report.
-_OF_THE_TYPE = ("genre", "howpublished", "institution", "number", "note", "container", "series", "volume", "pages")
-# From the least to the most formal. Every other type stands above these.
-_INFORMAL_TYPES = (PaperType.UNPUBLISHED, PaperType.MISC, PaperType.PREPRINT, PaperType.TECHREPORT)
 
 
 def merit(record: Record) -> tuple[int, bool, bool, int]:
     """Return what to compare two records of one work by: formal publication first, and then how much each says."""
-    formality = (*_INFORMAL_TYPES, record.type).index(record.type)
     is_out = record.status not in (Status.SUBMITTED, Status.ACCEPTED)
-    return formality, is_out, bool(record.doi), sum(bool(getattr(record, name)) for name in FIELDS)
+    return formality(record), is_out, bool(record.doi), sum(bool(getattr(record, name)) for name in FIELDS)
 
 
 def best_first(papers: Collection[Paper]) -> list[Paper]:
@@ -67,8 +63,8 @@ class PaperMerge:
             by_hand = [paper for paper in (better, worse) if paper.origins.get(name) == MANUAL]
             is_outranked = getattr(self._combined, name) == getattr(rival, name)
             self._offer(name, by_hand[0] if by_hand else worse if is_outranked else better)
-        if best.type != rival.type and rival.type in _INFORMAL_TYPES:
-            for name in (name for name in _OF_THE_TYPE if getattr(rival, name) and not getattr(best, name)):
+        if best.type != rival.type and rival.type in INFORMAL_TYPES:
+            for name in (name for name in FIELDS_OF_A_FORM if getattr(rival, name) and not getattr(best, name)):
                 self._offer(name, better)
         if one.is_hidden != other.is_hidden:
             self._withhold(*sorted((one, other), key=lambda paper: paper.is_hidden))

@@ -9,12 +9,13 @@ from collections import defaultdict
 from msgspec.structs import replace
 
 from catalog.bibliography import differences, titles
+from catalog.bibliography.formality import formality, without_its_form
 from catalog.bibliography.record import FORTHCOMING, Record, Status
 from catalog.bibliography.record_json import record_from_json
 from catalog.models import Received, Source
 from catalog.store.naming import free_keys
 from catalog.store.topics import current_names, known_topics
-from catalog.store.updates import GUESSED
+from catalog.store.updates import GUESSED, MANUAL
 
 from . import containers
 from .choices import Action, Choices
@@ -241,7 +242,14 @@ class Planner:
         # Only a paper's first row is preferred, since otherwise the last row would overwrite the others.
         prefer = (self.choices.prefer or _announces_publication(row, record, paper)) and paper not in self.first_rows
         offered = self.existing.without_echoes(paper, self._with_topic_names(record))
-        merged = merge(paper.record, paper.origins, offered, previous, row.source.id, prefer=prefer)
+        current = paper.record
+        # As in a merge on the review page, the more formal of two forms that an editor calls one paper stands.
+        if row.action == Action.SAME and formality(offered) > formality(current):
+            by_hand = [name for name, origin in paper.origins.items() if origin == MANUAL]
+            current, prefer = without_its_form(current, keeping=by_hand), True
+        elif row.action == Action.SAME and formality(offered) < formality(current) and not prefer:
+            offered = without_its_form(offered)
+        merged = merge(current, paper.origins, offered, previous, row.source.id, prefer=prefer)
         row.held = merged.held
         if merged.disputed:
             row.messages.append(f"It differs from an earlier record in {', '.join(merged.disputed)}; that one stands.")

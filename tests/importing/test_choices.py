@@ -80,6 +80,26 @@ def test_an_answer_to_a_doubt_lasts(add_bibtex, action, papers):
     assert (Paper.objects.filter(possible_duplicate=None).count(), Dismissal.objects.count()) == (papers, papers - 1)
 
 
+@pytest.mark.parametrize("step", [1, -1], ids=["report first", "report last"])
+@pytest.mark.parametrize("is_one_file", [True, False])
+def test_of_two_forms_that_are_called_one_paper_the_formal_one_stands(add_bibtex, step, is_one_file):
+    byline = "author = {Ilka Marsland}, year = 2020"
+    first, second = [
+        f"@techreport{{r, title = {{Kites}}, {byline}, month = 2, type = {{Research Report}},"
+        " institution = {Polar U}, pages = 27, abstract = {They fly.}}",
+        f"@inproceedings{{c, title = {{Kites}}, {byline}, booktitle = {{Wind Days}}}}",
+    ][::step]
+    if not is_one_file:
+        add_bibtex(first, "first.bib")
+    text = first + "\n" + second if is_one_file else second
+    add(text, actions={int(is_one_file): Action.SAME})
+    for _ in range(2):
+        paper = Paper.objects.get()
+        assert (paper.type, paper.container, paper.abstract) == ("inproceedings", "Wind Days", "They fly.")
+        assert (paper.genre, paper.institution, paper.pages) == ("", "", "")
+        add(text)
+
+
 def test_a_file_can_be_preferred_to_another_source(add_bibtex):
     add_bibtex(entry(publisher="First"), "first.bib")
     assert "publisher" in add(entry(publisher="Second")).records[0]["messages"][0]
