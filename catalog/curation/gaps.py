@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from catalog.bibliography.identifiers import find_arxiv_id, find_doi
+from catalog.bibliography.identifiers import doi_in_url, find_arxiv_id, find_doi
 from catalog.bibliography.links import LinkKind
 from catalog.bibliography.record import PART_TYPES, PaperType, Status
 from catalog.models import ChangeSet, Paper, PaperLink, User, Venue
@@ -27,6 +27,7 @@ FIRST_YEAR = 1900
 _FULL_YEAR = re.compile(r"(?<!\d)((?:19|20)\d\d)(?!\d)")
 _SHORT_YEAR_AT_END = re.compile(r"(?<=[A-Za-z:_-])(\d\d)(?:[a-z]|[-:][A-Za-z]+)?$")  # CICM16, MKM07-wip, Lee:tes15b
 _SHORT_YEAR_IN_FILE_NAME = re.compile(r"/[A-Za-z]{2,}-?(\d\d)(?:[-_][^/]*)?\.\w+$")  # …/cicm25-flams.pdf
+_NO_DOI_IN_PATH = re.compile(r"//delivery\.acm\.org\b")  # Its paths only start as ACM's DOIs do.
 # The publishers whose page for a paper gives away its DOI.
 _DOI_OF_PAGE = (
     (re.compile(r"nature\.com/articles/([\w.-]+?)(?:\.pdf)?$"), "10.1038/"),
@@ -132,9 +133,11 @@ def missing_dois() -> Iterator[Gap]:
 
 
 def _suggested_doi(paper: Paper, urls: list[str]) -> Suggestion | None:
-    for url in urls:
+    for url in (url for url in urls if not _NO_DOI_IN_PATH.search(url)):
         if doi := find_doi(re.sub(r"(\.pdf|/(full|abstract|meta|pdf))?([?#].*)?$", "", unquote(url), count=1)):
-            return None if find_arxiv_id(doi) else Suggestion(doi, "From a link.", True)
+            # A publisher's path may go on after the DOI, with a slash that could as well be part of it.
+            is_sure = doi.count("/") == 1 or bool(doi_in_url(url))
+            return None if find_arxiv_id(doi) else Suggestion(doi, "From a link.", is_sure)
         for pattern, prefix in _DOI_OF_PAGE:
             if found := pattern.search(url):
                 return Suggestion(prefix + found[1], "From the address of the publisher's page.", False)

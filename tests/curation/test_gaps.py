@@ -36,6 +36,8 @@ def test_the_suggested_year(add_bibtex, key, fields, expected):
     ("fields", "expected"),
     [
         ("url = {https://example.org/content/pdf/10.5555%2Fkite.1.pdf?x=1}", ("10.5555/kite.1", True)),
+        ("url = {https://example.org/article/10.5555/kite/2841}", ("10.5555/kite/2841", False)),
+        ("url = {http://delivery.acm.org/10.1145/1230000/1234567/p1-kites.pdf}", None),
         ("url = {https://www.nature.com/articles/s1-2}", ("10.1038/s1-2", False)),
         ("remark = {see 10.5555/kite}", ("10.5555/kite", False)),
         ("code = {https://example.org/10.5555/kit}", None),
