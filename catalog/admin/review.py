@@ -13,6 +13,7 @@ from catalog.curation.findings import Finding
 from catalog.curation.review import KINDS, Answered, FindingKind, link_as_versions
 from catalog.models import Change, ChangeSet, Paper
 from catalog.store.bulk import where_in
+from catalog.store.tables import one_moment
 from catalog.store.undoing import CannotUndoError, undo
 
 from .base import admin_url, announce, editor_of, ids_in, last_change_set_id
@@ -35,17 +36,20 @@ class Section(NamedTuple):
 def review(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         return _answer(request)
-    as_of, chosen = last_change_set_id(), KINDS.get(request.GET.get("kind", ""))
+    chosen = KINDS.get(request.GET.get("kind", ""))
     # After an answer the page's script asks for its own tab alone, which spares the search for all other findings.
     counted = [chosen] if chosen and "alone" in request.GET else KINDS.values()
-    found = {kind: kind.first(None) for kind in counted}
-    shown = [chosen] if chosen else [kind for kind in found if found[kind]]
+    with one_moment():  # The editor's next answer may merge away a paper between its finding and its card.
+        as_of = last_change_set_id()
+        found = {kind: kind.first(None) for kind in counted}
+        shown = [kind for kind in ([chosen] if chosen else found) if found[kind]]
+        sections = [_section(kind, found[kind], ON_OWN_PAGE if chosen else IN_OVERVIEW) for kind in shown]
     return admin_site.render(
         request,
         "review.html",
         "Review",
         tabs=[(kind, len(findings)) for kind, findings in found.items()],
-        sections=[_section(kind, found[kind], ON_OWN_PAGE if chosen else IN_OVERVIEW) for kind in shown if found[kind]],
+        sections=sections,
         next_kind=next((kind for kind in found if found[kind]), None),
         chosen=chosen,
         as_of=as_of,

@@ -30,7 +30,9 @@ class Table:
 def one_moment() -> Iterator[None]:
     """Run the block in a read transaction, in which every query sees the same state and no writer has to wait."""
     with connection.cursor() as cursor:
-        if connection.vendor == "sqlite":
+        if connection.in_atomic_block:  # Its transaction has begun already.
+            yield
+        elif connection.vendor == "sqlite":
             cursor.execute("BEGIN DEFERRED")  # Django's own transactions take the write lock.
             try:
                 yield

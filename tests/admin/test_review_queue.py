@@ -2,9 +2,13 @@
 
 import html
 import re
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
+from django.db import connection
 
+from catalog.admin.review_cards import cards_of
 from catalog.curation.papers import delete_papers
 from catalog.models import ChangeSet, Paper
 from catalog.store.undoing import undo
@@ -87,6 +91,22 @@ def test_a_single_answer_is_described_in_the_history(editor_client, add_bibtex, 
     done = answer(editor_client, card, **{button: ""})
     assert done["summary"].startswith(summary)
     assert ChangeSet.objects.get(pk=done["id"]).summary == done["summary"]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_paper_may_go_while_the_page_is_made(editor_client, monkeypatch):
+    def delete():
+        with closing(connection):
+            delete_papers([paper("alone").pk], None)
+
+    def delete_first(*args):
+        with ThreadPoolExecutor(1) as pool:
+            pool.submit(delete).result()
+        return cards_of(*args)
+
+    monkeypatch.setattr("catalog.admin.review.cards_of", delete_first)
+    assert "Calm" in editor_client.get(PAGE).text
+    assert not Paper.objects.filter(key="alone").exists()
 
 
 def test_several_merges_are_one_change(editor_client, add_bibtex):
