@@ -73,7 +73,7 @@ def _missing_files(rows: Sequence[PlanRow]) -> Iterator[Advice]:
 def _strays(plan: Plan) -> Iterator[Advice]:
     """Yield advice on entries that are no publications of the group, or say that they are left out."""
     has_containers = {row.source for row in plan.rows if row.outcome == Outcome.CONTAINER}
-    few = MAX_SHARE_WITHOUT_MEMBER * sum(row.outcome == Outcome.NEW for row in plan.rows)
+    few = MAX_SHARE_WITHOUT_MEMBER * sum(row.outcome in (Outcome.NEW, Outcome.SKIPPED) for row in plan.rows)
     for condition, one, several in (
         (NO_AUTHOR, "has no author and looks like a web link", "have no author and look like web links"),
         (OTHERS_VOLUME, "is a volume that no member edited", "are volumes that no member edited"),
@@ -121,7 +121,7 @@ def _tags(plan: Plan, rows: Sequence[PlanRow]) -> Iterator[Advice]:
             text = f"The field “{name}” of {count:,} entries looks like your own tags: {examples} and so on."
             yield Advice(text, "Sort its values", "sort", name)
     if KEYWORDS not in used and (others := _keywords_but_no_topics(plan, records)):
-        text = f"Some keywords are no topics, such as {', '.join(others[:4])}."
+        text = f"Some keywords do not look like topics, such as {', '.join(others[:4])}."
         yield Advice(text, "Sort the keywords", "sort", KEYWORDS)
 
 

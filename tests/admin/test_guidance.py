@@ -74,7 +74,7 @@ def test_ticked_authors_are_members_before_their_initials_are_linked(preview):
 
 def test_sorted_values_become_members_projects_topics_and_categories(preview):
     assert "The field “pubs” of 13 entries looks like your own tags" in preview.text
-    assert "Some keywords are no topics, such as" in preview.text
+    assert "Some keywords do not look like topics, such as" in preview.text
     preview.send(sort="pubs").send(sort="keywords")
     preview.apply({value("pubs", "gusts"): "topic"})
     assert members() == ["Benedek Okoro", "Ilka Marsland"]
@@ -162,6 +162,14 @@ def test_a_few_papers_without_a_member_can_be_left_out(editor_client):
     assert "1 entry has no member among its authors." in preview.text
     preview.send(leave_out="no-member").apply()
     assert set(Paper.objects.values_list("type", flat=True)) == {"inproceedings"}
+
+
+def test_that_advice_outlasts_leaving_out_other_entries(editor_client):
+    papers = GROUP[: GROUP.index("@inproceedings{p8")] + "@book{cited, title = {Logic}, author = {Al Nightley}}"
+    preview = preview_of(editor_client, papers + GROUP[GROUP.index("@misc{site") :])
+    preview.send(new_members=[f"new:{Name('Marsland', 'Ilka').key}"])
+    preview.send(leave_out="no-author")
+    assert "1 entry has no member among its authors." in preview.text
 
 
 def test_links_by_path_ask_for_the_old_sites_address(editor_client):
