@@ -2,9 +2,12 @@
 
 import threading
 import time
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
+from typing import TypeVar
 
 from catalog.runtime.abandoning import stop_if_abandoned
+
+Answer = TypeVar("Answer")
 
 _LOOK_EVERY_SECONDS = 0.25  # How often a waiting request checks that its visitor is still there.
 
@@ -22,20 +25,24 @@ class Allowance:
         self._waiting: dict[object, Hashable] = {}  # Each waiting request's key, in the order of their coming.
         self._changed = threading.Condition()
 
-    def take_turn(self, key: Hashable) -> None:
-        """Wait until the request with this key may run, or raise NoTurnError. Call `end_turn` afterwards."""
+    def take_turn(self, key: Hashable, ready_answer: Callable[[], Answer | None] = lambda: None) -> Answer | None:
+        """Wait until the request with this key may run, or raise NoTurnError. Call `end_turn` afterwards.
+
+        If `ready_answer` finds an answer meanwhile, as when an equal request has ended, return that and take no turn.
+        """
         ticket, deadline = object(), time.monotonic() + self.wait_seconds
         with self._changed:
             self._waiting[ticket] = key
             try:
-                if ticket not in self._next_up() and len(self._waiting) > self.max_waiting:
-                    raise NoTurnError
-                while ticket not in self._next_up():
-                    if time.monotonic() >= deadline:
+                while (answer := ready_answer()) is None:
+                    if ticket in self._next_up():
+                        self._running.add(key)
+                        break
+                    if list(self._waiting).index(ticket) >= self.max_waiting or time.monotonic() >= deadline:
                         raise NoTurnError
                     self._changed.wait(min(_LOOK_EVERY_SECONDS, self.wait_seconds))
                     stop_if_abandoned()
-                self._running.add(key)
+                return answer
             finally:
                 del self._waiting[ticket]
                 self._changed.notify_all()

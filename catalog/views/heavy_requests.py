@@ -43,10 +43,7 @@ class HeavyRequestMiddleware:
         if isinstance(response, StreamingHttpResponse) and not isinstance(response, FileResponse):
             response.streaming_content = _until_abandoned(iter(response))
         if key := getattr(request, "turn", None):
-            if isinstance(response, FileResponse):  # It is made already, and a slow reader closes it late.
-                ALLOWANCE.end_turn(key)
-            else:
-                response._resource_closers.append(lambda: ALLOWANCE.end_turn(key))  # type: ignore[attr-defined]
+            response._resource_closers.append(lambda: ALLOWANCE.end_turn(key))  # type: ignore[attr-defined]
         return response
 
     def process_view(self, request: HttpRequest, view: Any, args: Any, kwargs: Any) -> HttpResponseBase | None:
@@ -55,16 +52,14 @@ class HeavyRequestMiddleware:
             return None
         key = response_cache.key_of(request, state="")
         try:
-            ALLOWANCE.take_turn(key)
+            if stored := ALLOWANCE.take_turn(key, lambda: _stored_by_now(request)):
+                return stored
         except NoTurnError:
             return _too_many()
         except AbandonedError as error:
             return self.process_exception(request, error)
         request.turn = key  # type: ignore[attr-defined]
-        if not response_cache.is_visitors(request):
-            return None
-        # An equal request may have been answered while this one waited.
-        return response_cache.stored_response(response_cache.key_of(request, Catalogue.current().state))
+        return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         return HttpResponse(status=_CLIENT_CLOSED_REQUEST) if isinstance(error, AbandonedError) else None
@@ -75,6 +70,13 @@ def in_pieces(request: HttpRequest, pieces: Iterable[str | bytes], content_type:
     if not hasattr(request, "turn"):
         return HttpResponse(pieces, content_type=content_type)
     return StreamingHttpResponse(() if request.method == "HEAD" else pieces, content_type=content_type)
+
+
+def _stored_by_now(request: HttpRequest) -> HttpResponseBase | None:
+    """Return the response that an equal request has left in the cache while this one waited, if there is one."""
+    if not response_cache.is_visitors(request):
+        return None
+    return response_cache.stored_response(response_cache.key_of(request, Catalogue.current().state))
 
 
 def _until_abandoned(chunks: Iterable[bytes]) -> Iterator[bytes]:

@@ -11,10 +11,10 @@ from tests.processes import wait_until
 def waiting():
     """Starts a request in a thread, and returns its future once it stands in the queue."""
 
-    def start(allowance, key, has_gone=lambda: False):
+    def start(allowance, key, has_gone=lambda: False, **options):
         def take():
             is_abandoned.set(has_gone)
-            allowance.take_turn(key)
+            return allowance.take_turn(key, **options)
 
         before = len(allowance._waiting)
         future = pool.submit(take)
@@ -47,6 +47,15 @@ def test_a_request_waits_for_its_equal_without_holding_up_others(waiting):
     assert not equal.done()
     allowance.end_turn("a")
     equal.result()
+
+
+def test_a_waiting_request_takes_the_answer_of_its_equal_and_no_turn(waiting):
+    allowance, answers = Allowance(running=1), {}
+    allowance.take_turn("a")
+    other, equal = waiting(allowance, "b"), waiting(allowance, "a", ready_answer=lambda: answers.get("a"))
+    answers["a"] = "the list"
+    allowance.end_turn("a")
+    assert (other.result(), equal.result(), allowance._running) == (None, "the list", {"b"})
 
 
 def test_waiting_ends_in_time():
