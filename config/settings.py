@@ -160,13 +160,13 @@ CACHES = {
     "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
     # Visitors' responses: see catalog.operations.response_cache.
     "pages": {
-        "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
+        "BACKEND": "catalog.operations.response_files.PageCache",
         "LOCATION": DATA_DIR / "cache" / "pages",
         "TIMEOUT": 24 * 60 * 60,
         "OPTIONS": {"MAX_ENTRIES": 500},
     },
     "lists": {
-        "BACKEND": "catalog.operations.response_files.ResponseFileCache",
+        "BACKEND": "catalog.operations.response_files.ListCache",
         "LOCATION": DATA_DIR / "cache" / "lists",
         "TIMEOUT": 24 * 60 * 60,
         "OPTIONS": {"MAX_ENTRIES": 16},

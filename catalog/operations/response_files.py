@@ -1,14 +1,23 @@
-"""A backend for Django's cache framework that keeps large responses, each in a file that can be sent as it is."""
+"""The backends of Django's cache framework that keep visitors' responses in the data folder."""
 
 import pickle
 from contextlib import ExitStack
 from pathlib import Path
 from typing import IO, Any
 
+from django.core.cache.backends.base import BaseCache
 from django.core.cache.backends.filebased import FileBasedCache
 
 
-class ResponseFileCache(FileBasedCache):
+class PageCache(FileBasedCache):
+    """Django's file cache, which here makes its folder only to store something, so that `check` leaves none behind."""
+
+    def __init__(self, folder: Path, params: dict[str, Any]) -> None:
+        BaseCache.__init__(self, params)
+        self._dir = str(Path(folder).absolute())
+
+
+class ListCache(PageCache):
     """Takes pairs of headers and a body, and gives each body back as an open file that the caller must close.
 
     Django's file cache would unpack a whole body in memory for every reader, which takes longer than sending it.

@@ -25,6 +25,11 @@ def test_without_a_catalogue_a_command_refuses_and_leaves_nothing(tmp_path, comm
     assert not list(tmp_path.iterdir())
 
 
+def test_checking_the_settings_leaves_nothing(tmp_path):
+    Installation(tmp_path).run("check", "--deploy")
+    assert not list(tmp_path.iterdir())
+
+
 def test_help_and_version_need_no_catalogue(tmp_path):
     shelf = Installation(tmp_path)
     assert "login-link" in shelf.run("--help").stdout

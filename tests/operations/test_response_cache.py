@@ -88,7 +88,7 @@ def test_the_cache_is_bounded(cached, client, settings, monkeypatch):
     for number in range(6):
         client.get(f"/robots.txt?{number}")
         body(client.get(f"/export.bib?{number}"))
-    kept = {name: len([*Path(settings.CACHES[name]["LOCATION"]).iterdir()]) for name in ("pages", "lists")}
+    kept = {name: len([*Path(settings.CACHES[name]["LOCATION"]).glob("*")]) for name in ("pages", "lists")}
     assert kept == {"pages": 3, "lists": 0}
 
 
