@@ -26,8 +26,9 @@ def listen(host: str, port: int) -> socket.socket:
     try:
         return socket.create_server((host, port), family=family)
     except (OSError, OverflowError) as error:
+        cause = str(error).rstrip(".")
         raise CommandError(
-            f"Cannot listen on {host}, port {port}: {error}. Choose another --host or --port."
+            f"Cannot listen on {host}, port {port}: {cause}. Choose another --host or --port."
         ) from error
 
 
