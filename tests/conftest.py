@@ -10,9 +10,19 @@ from django.utils import translation
 import catalog
 from catalog.formats.reading import InputFile
 from catalog.importing.running import import_files
+from catalog.store import search
 from tests import postgres
 
 EXAMPLES = sorted((Path(catalog.__file__).parent / "examples").glob("*.txt"))
+DATABASE_FIXTURES = {"db", "transactional_db", "live_server"}
+
+
+@pytest.fixture(autouse=True)
+def empty_search_index(request):
+    """A test with real transactions leaves its papers in the index, since Django flushes only the tables of models."""
+    if request.node.get_closest_marker("django_db") or DATABASE_FIXTURES & set(request.fixturenames):
+        request.getfixturevalue("db")
+        search.empty_index()
 
 
 @pytest.fixture

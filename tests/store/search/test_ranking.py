@@ -25,7 +25,6 @@ TIDES = """
 
 @pytest.fixture(autouse=True)
 def _shelf(add_bibtex):
-    search.empty_index()  # A test with real transactions leaves its papers in the tables that have no model.
     fill(add_bibtex)
     add_bibtex(TIDES, "tides.bib")
 
