@@ -5,6 +5,8 @@ from datetime import timedelta
 from itertools import count
 
 from django.conf import settings
+from django.contrib.auth import SESSION_KEY
+from django.contrib.sessions.models import Session
 from django.core import signing
 from django.core.mail import send_mail
 from django.db import transaction
@@ -78,9 +80,17 @@ def _refuse_if_it_has_rights(account: User) -> None:
 
 
 def set_active(account: User, is_active: bool) -> None:
-    """Switch an account on or off. Switching it off also ends its sessions' access and spends its link."""
+    """Switch an account on or off. Switching it off also logs it out everywhere and spends its link."""
     _refuse_if_it_has_rights(account)
     User.objects.filter(pk=account.pk).update(is_active=is_active, invited_at=None)
+    if not is_active:
+        _log_out_everywhere(account)
+
+
+def _log_out_everywhere(account: User) -> None:
+    """Delete an account's sessions, or a lost laptop would be let in again once the account is switched on."""
+    keys = [each.pk for each in Session.objects.all() if each.get_decoded().get(SESSION_KEY) == str(account.pk)]
+    Session.objects.filter(pk__in=keys).delete()
 
 
 def invitation_path(account: User) -> str:
