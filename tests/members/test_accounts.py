@@ -83,6 +83,17 @@ def test_a_link_works_once_and_not_when_replaced_lapsed_or_switched_off(ilka, de
     assert Visitor().open(third).status == 403
 
 
+def test_switching_off_logs_that_account_out_for_good(ilka, benedek, desk):
+    name = f"account-{ilka.account.pk}"
+    desk.open(ACCOUNTS).send(**{"switch-off": name}).send(**{"switch-on": name})
+    assert [each.client.get("/me/").status_code for each in (ilka, benedek)] == [302, 200]
+
+
+def test_opening_the_address_for_logging_out_leads_to_the_button(ilka):
+    assert "Log out" in ilka.client.get("/me/logout/", follow=True).text
+    assert Visitor().client.get("/me/logout/", follow=True).request["PATH_INFO"] == "/me/login/"
+
+
 def test_an_editor_gets_no_way_into_an_account_with_rights(ilka, desk):
     link, name = invitation_path(ilka.account), f"account-{ilka.account.pk}"
     User.objects.filter(pk=ilka.account.pk).update(is_staff=True, is_superuser=True)

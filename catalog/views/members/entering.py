@@ -6,7 +6,7 @@ from django import forms
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, SetPasswordForm
-from django.contrib.auth.views import LoginView
+from django.contrib.auth.views import LoginView, LogoutView
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
@@ -43,6 +43,15 @@ class MemberLoginView(LoginView):
 
     def render_to_response(self, context: dict[str, Any], **options: Any) -> HttpResponse:
         return render_member_page(self.request, "login", form=context["form"], next=context["next"])
+
+
+class MemberLogoutView(LogoutView):
+    next_page = "papers"
+    http_method_names = ["get", "post", "options"]
+
+    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        """Lead to the page with the button, since a mere link must not log anyone out."""
+        return redirect("member-home")
 
 
 @never_cache

@@ -1,5 +1,4 @@
 from django.conf import settings
-from django.contrib.auth.views import LogoutView
 from django.urls import path
 
 from . import adding, claims, entering, home, papers, profile
@@ -18,7 +17,7 @@ urlpatterns = [
     path("logged-in/", entering.logged_in, name="member-logged-in"),
     path("invitation/", entering.invitation, name="invitation"),
     path("login/", entering.MemberLoginView.as_view(), name="member-login"),
-    path("logout/", LogoutView.as_view(next_page="papers"), name="member-logout"),
+    path("logout/", entering.MemberLogoutView.as_view(), name="member-logout"),
 ]
 untranslated_patterns = []
 if settings.SIGN_IN_ISSUER:
