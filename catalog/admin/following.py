@@ -64,7 +64,7 @@ class SubscriptionForm(VersionedForm[Subscription]):
             raise forms.ValidationError(
                 {"is_trusted": "OpenAlex mixes namesakes, so its papers always wait in the inbox."}
             )
-        if Subscription.objects.filter(name=typed.name).exclude(pk=self.instance.pk).exists():
+        if sources.is_followed(typed, self.instance):
             raise forms.ValidationError({"address": "This source is followed already."})
         # If it is now another source, the earlier one's state is dropped.
         if (typed.kind, typed.name) != (self.instance.kind, self.instance.name):

@@ -73,6 +73,17 @@ def _personal(kind: Subscription.Kind, identifier: str) -> Subscription:
     return Subscription(kind=kind, address=identifier, name=f"{kind.label} {identifier}")
 
 
+def is_followed(subscription: Subscription, earlier: Subscription) -> bool:
+    """Tell whether this source is followed already. `earlier` is the source that it corrects, or an unsaved one."""
+    if subscription.name == earlier.name:
+        return False
+    others = Subscription.objects.exclude(pk=earlier.pk)
+    if others.filter(name=subscription.name).exists():
+        return True
+    libraries = others.filter(kind=Kind.ZOTERO).values_list("address", flat=True)
+    return subscription.kind == Kind.ZOTERO and any(zotero.is_same_list(subscription.address, at) for at in libraries)
+
+
 def check_member(subscription: Subscription, member: Author | None, earlier: Subscription | None = None) -> None:
     """Raise RefusedError unless it is clear whose source this is. `earlier` is the source that it corrects."""
     if not (column := subscription.author_column):

@@ -92,6 +92,14 @@ def library_at(url: httpx.URL) -> Library:
     return Library(f"{start[0]}{part}/items/top", filters, key)
 
 
+def is_same_list(address: str, other: str) -> bool:
+    """Tell whether two addresses mean the same items, as a group's page and its address in the API do."""
+    try:
+        return _description(library_at(web_url(address))) == _description(library_at(web_url(other)))
+    except ServiceError:  # Release 1.0.0 stored such addresses unchecked.
+        return False
+
+
 def fetch(client: Client, address: str, state: State) -> Harvest:
     library = library_at(web_url(address))
     known = state if state.get("list") == _description(library) else {}

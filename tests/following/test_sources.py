@@ -47,6 +47,22 @@ def test_refusals(editor_client, address, names_member, message):
     assert Subscription.objects.count() == 1
 
 
+@pytest.mark.parametrize(
+    ("address", "is_refused"),
+    [
+        ("https://www.zotero.org/groups/123/kites/library", True),
+        ("https://api.zotero.org/groups/123/items/top?key=abc", True),
+        ("https://www.zotero.org/groups/123/kites/collections/ABCD2345", False),
+        ("https://www.zotero.org/groups/123/kites/tags/ours", False),
+        ("https://www.zotero.org/groups/1234/kites", False),
+    ],
+)
+def test_a_zotero_list_is_followed_once_under_whichever_address(editor_client, address, is_refused):
+    follow("https://www.zotero.org/groups/123/kites")
+    answer = editor_client.post(reverse("admin:catalog_subscription_add"), {"address": address})
+    assert ("followed already" in answer.text, Subscription.objects.count()) == (is_refused, 1 if is_refused else 2)
+
+
 def test_members_identifiers_are_suggested(editor_client):
     add_member(orcid=ORCID_ID, dblp_pid="12/345")
     editor_client.post(reverse("admin:follow-members"), {"name": "dblp 12/345"})
