@@ -43,6 +43,7 @@ ACCESS_FIELDS: dict[str, tuple[str, Callable[[str], str]]] = {
     for label in labels.split()
 }
 _MAX_MESSAGES = 100
+_LIKELY_YEARS = range(1200, 2100)  # Others have most likely lost a digit, or have two swapped.
 _LINK_ORDER = list(LinkKind)
 _IDENTIFIER_NAME = re.compile("doi|arxiv|pmid|pubmed")
 _NO_DATE = re.compile(r"n\.? ?d\.?|s\.? ?d\.?|undated|unknown|n/?a|0+|[-?/]+", re.IGNORECASE)
@@ -190,6 +191,8 @@ class Draft(Struct):
         self.links = [link.as_shown_by_url() for link in self.links]
         if run_backwards(pages := self.values.get("pages", "")):
             self.note(f"Its pages, {pages}, run backwards. They were kept as they are.")
+        if self.date and self.date.year not in _LIKELY_YEARS:
+            self.note(f"Its year, {self.date.year}, looks like a typing error. It was kept as it is.")
 
     def record(self) -> Record:
         self.settle()

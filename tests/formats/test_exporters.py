@@ -118,6 +118,14 @@ def test_pages_that_run_backwards_are_reported(pages, is_reported):
     assert any("run backwards" in message for message in reading.messages) == is_reported
 
 
+@pytest.mark.parametrize(
+    ("year", "is_reported"), [(199, True), (1099, True), (2204, True), (1687, False), (2024, False)]
+)
+def test_an_unlikely_year_is_kept_and_reported(year, is_reported):
+    (reading,) = read(entry(f"year = {year}")).readings
+    assert (reading.record.year, any("typing error" in message for message in reading.messages)) == (year, is_reported)
+
+
 def exported(record, format_name):
     return "".join(WRITABLE[format_name].write([record]))
 
