@@ -71,3 +71,14 @@ def test_a_report_without_javascript(new_page, site, tmp_path):
     page.get_by_label("From").press("Enter")
     expect(page.locator("#report-status")).to_have_text("1 paper")
     assert "Knots for Kites" in file_from(page, "Markdown", tmp_path).read_text()
+
+
+def test_the_preview_catches_up_with_what_was_typed_before_the_scripts_came(page, site):
+    held = []
+    page.route("**/htmx*", lambda route: held.append(route))
+    with page.expect_request("**/htmx*"):
+        page.goto(f"{site}/report/", wait_until="commit")
+    page.get_by_label("From").fill("2023")
+    page.get_by_label("To", exact=True).fill("2023")
+    held.pop().continue_()
+    expect(page.locator("#report-status")).to_have_text("1 paper")
