@@ -9,6 +9,13 @@ from playwright.sync_api import sync_playwright
 from tests.shelf import fill, numbered_papers
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+# Playwright clicks as soon as a button is there, which after a link can be before the page's scripts are.
+NO_CLICKS_UNTIL_LOADED = """{
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync("* { pointer-events: none !important }");
+  document.adoptedStyleSheets = [sheet];
+  addEventListener("load", () => sheet.replaceSync(""));
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -43,13 +50,18 @@ def new_page(browser, browser_faults):
     def note_error(message):
         # htmx logs it as an error when a request gives way to a newer one.
         is_cancellation = message.text.startswith(("htmx:sendAbort", "htmx:afterRequest"))
-        if message.type == "error" and not is_cancellation and not message.location["url"].endswith("/favicon.ico"):
-            browser_faults.append(f"{message.text} ({message.location['url']})")
+        url = message.location["url"]
+        # The browser asks for a tab's icon last, and that request can be cut off by the next page.
+        is_icon = url.endswith("/favicon.ico") or ("/icon.svg" in url and "net::ERR_" in message.text)
+        if message.type == "error" and not is_cancellation and not is_icon:
+            browser_faults.append(f"{message.text} ({url})")
 
     def open_tab(**options):
         context = browser.new_context(**options)
         contexts.append(context)
         context.set_default_timeout(20_000)
+        if options.get("java_script_enabled", True):
+            context.add_init_script(NO_CLICKS_UNTIL_LOADED)
         context.route(is_outside, refuse)
         context.on("console", note_error)
         context.on("weberror", lambda error: browser_faults.append(str(error.error)))
