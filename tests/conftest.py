@@ -19,7 +19,7 @@ DATABASE_FIXTURES = {"db", "transactional_db", "live_server"}
 
 @pytest.fixture(autouse=True)
 def empty_search_index(request):
-    """A test with real transactions leaves its papers in the index, since Django flushes only the tables of models."""
+    """Empties the search index before a test, since Django's flush leaves an earlier test's papers in it."""
     if request.node.get_closest_marker("django_db") or DATABASE_FIXTURES & set(request.fixturenames):
         request.getfixturevalue("db")
         search.empty_index()

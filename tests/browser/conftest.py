@@ -51,7 +51,7 @@ def new_page(browser, browser_faults):
         # htmx logs it as an error when a request gives way to a newer one.
         is_cancellation = message.text.startswith(("htmx:sendAbort", "htmx:afterRequest"))
         url = message.location["url"]
-        # The browser asks for a tab's icon last, and that request can be cut off by the next page.
+        # Chromium's own request for a tab's icon can lose its connection, probably as the next page loads.
         is_icon = url.endswith("/favicon.ico") or ("/icon.svg" in url and "net::ERR_" in message.text)
         if message.type == "error" and not is_cancellation and not is_icon:
             browser_faults.append(f"{message.text} ({url})")

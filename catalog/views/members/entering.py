@@ -46,11 +46,13 @@ class MemberLoginView(LoginView):
 
 
 class MemberLogoutView(LogoutView):
+    """Logs a member out on POST."""
+
     next_page = "papers"
     http_method_names = ["get", "post", "options"]
 
     def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        """Lead to the page with the button, since a mere link must not log anyone out."""
+        """Redirect to the member's page, which has the log-out button, since a mere link must not log anyone out."""
         return redirect("member-home")
 
 
