@@ -9,6 +9,7 @@ from django.contrib.auth.forms import UserChangeForm
 from django.contrib.auth.models import Group
 from django.http import HttpRequest
 
+from catalog.members.accounts import end_access
 from catalog.members.ownership import member_of
 from catalog.models import Author, User
 
@@ -64,6 +65,11 @@ class AccountAdmin(UserAdmin[User]):
         if _includes_every_administrator([user.pk for user in objs]):
             protected.append(_LAST_ADMINISTRATOR)
         return names, counts, permissions, protected
+
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        if not obj.is_active:
+            end_access(obj)
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         super().save_related(request, form, formsets, change)

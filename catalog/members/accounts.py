@@ -82,13 +82,14 @@ def _refuse_if_it_has_rights(account: User) -> None:
 def set_active(account: User, is_active: bool) -> None:
     """Switch an account on or off. Switching it off also logs it out everywhere and spends its link."""
     _refuse_if_it_has_rights(account)
-    User.objects.filter(pk=account.pk).update(is_active=is_active, invited_at=None)
+    User.objects.filter(pk=account.pk).update(is_active=is_active)
     if not is_active:
-        _log_out_everywhere(account)
+        end_access(account)
 
 
-def _log_out_everywhere(account: User) -> None:
-    """Delete an account's sessions, or a lost laptop would be let in again once the account is switched on."""
+def end_access(account: User) -> None:
+    """Delete an account's sessions and spend its invitation, or they would work again once it is switched on."""
+    User.objects.filter(pk=account.pk).update(invited_at=None)
     keys = [each.pk for each in Session.objects.all() if each.get_decoded().get(SESSION_KEY) == str(account.pk)]
     Session.objects.filter(pk__in=keys).delete()
 

@@ -14,7 +14,7 @@ from catalog.members.ownership import member_of
 from catalog.models import Author, ChangeSet, User
 from catalog.operations.links import new_password_link
 from catalog.store.undoing import undo
-from tests.admin.aids import Tab
+from tests.admin.aids import Tab, change_page
 from tests.following.aids import add_member
 from tests.members.aids import Visitor
 from tests.processes import PASSWORD
@@ -86,6 +86,14 @@ def test_a_link_works_once_and_not_when_replaced_lapsed_or_switched_off(ilka, de
 def test_switching_off_logs_that_account_out_for_good(ilka, benedek, desk):
     name = f"account-{ilka.account.pk}"
     desk.open(ACCOUNTS).send(**{"switch-off": name}).send(**{"switch-on": name})
+    assert [each.client.get("/me/").status_code for each in (ilka, benedek)] == [302, 200]
+
+
+def test_unticking_active_under_users_switches_an_account_off_in_the_same_way(ilka, benedek, admin_client):
+    link = invitation_path(invite(member_of(ilka.account), "", ilka.account))
+    Tab(admin_client, change_page(ilka.account)).send(is_active=None)
+    Tab(admin_client, change_page(ilka.account)).send(is_active="on")
+    assert User.objects.get(pk=ilka.account.pk).is_active and Visitor().open(link).status == 403
     assert [each.client.get("/me/").status_code for each in (ilka, benedek)] == [302, 200]
 
 
