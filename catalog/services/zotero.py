@@ -120,7 +120,7 @@ def fetch(client: Client, address: str, state: State) -> Harvest:
 
 
 def _description(library: Library) -> str:
-    return str(httpx.URL(library.path, params=tuple(library.filters)))
+    return str(httpx.URL(library.path, params=tuple(sorted(library.filters))))
 
 
 def _changes(client: Client, library: Library, known: State) -> Harvest:

@@ -63,6 +63,14 @@ def test_a_zotero_list_is_followed_once_under_whichever_address(editor_client, a
     assert ("followed already" in answer.text, Subscription.objects.count()) == (is_refused, 1 if is_refused else 2)
 
 
+def test_the_order_of_zotero_tags_makes_no_other_list(editor_client):
+    follow("https://www.zotero.org/groups/123/kites/tags/ours,wind")
+    address = "https://api.zotero.org/groups/123/items?tag=wind&tag=ours"
+    assert (
+        "followed already" in editor_client.post(reverse("admin:catalog_subscription_add"), {"address": address}).text
+    )
+
+
 def test_members_identifiers_are_suggested(editor_client):
     add_member(orcid=ORCID_ID, dblp_pid="12/345")
     editor_client.post(reverse("admin:follow-members"), {"name": "dblp 12/345"})
