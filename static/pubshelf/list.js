@@ -104,4 +104,9 @@
   const retry = () => unreachable.hidden || htmx.trigger(searchBox.form, "submit");
   unreachable.querySelector("button").addEventListener("click", retry);
   window.addEventListener("online", retry);
+
+  // On a slow line, a visitor can type before htmx is there to notice.
+  document.addEventListener("DOMContentLoaded", () => {
+    if (searchBox.value !== searchBox.defaultValue) htmx.trigger(searchBox.form, "submit");
+  });
 })();

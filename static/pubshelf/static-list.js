@@ -216,4 +216,6 @@ addEventListener("popstate", () => {
   searchBox.value = new URLSearchParams(location.search).get("q") ?? "";
   show();
 });
-show();
+// On a slow line, a visitor can type before this script is there.
+if (searchBox.value) searchBox.form.requestSubmit();
+else show();

@@ -44,6 +44,16 @@ def test_search_and_facets_combine_and_live_in_the_address(page, site):
     expect(page.locator("#found")).to_contain_text("No papers match")
 
 
+def test_what_was_typed_before_the_script_came_is_searched(page, site):
+    held = []
+    page.route("**/static-list*", lambda route: held.append(route))
+    with page.expect_request("**/static-list*"):
+        page.goto(site, wait_until="commit")
+    page.locator("#q").fill("tethered")
+    held.pop().continue_()
+    titles(page).to_have_text(["Tethered Kites"])
+
+
 def test_the_search_takes_words_as_people_type_them(page, site):
     for text, expected in {
         "zzzz": [],

@@ -60,6 +60,16 @@ def test_ticks_show_at_once_and_the_last_state_wins(page, site):
     line.deliver(type=["article"], sort=["title"])
 
 
+def test_what_was_typed_before_the_scripts_came_is_searched(page, site):
+    held = []
+    page.route("**/htmx*", lambda route: held.append(route))
+    with page.expect_request("**/htmx*"):
+        page.goto(site, wait_until="commit")
+    page.locator("#q").fill("atlas")
+    held.pop().continue_()
+    expect(titles(page)).to_have_text(["An Atlas of Breezes"])
+
+
 def test_typing_and_ticking_keep_each_other(page, site):
     page.goto(site)
     line, box = SlowLine(page), page.locator("#q")
