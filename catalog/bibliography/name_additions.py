@@ -20,7 +20,7 @@ _DEGREE = (
     r"|[FM]RCP\w{0,5}|FRCS\w{0,3}|FAC[CPS]|FAAN|Esq)\.?"
 )
 _ANY_DEGREE = "|".join([_DEGREE, *(r"\.?".join(letters) + r"\.?" for letters in sorted(DOUBTFUL_DEGREES))])
-_TITLE = (
+PERSONAL_TITLE = (
     r"(?:(?:Univ\.-|Assoc\. |Asst\. )?Prof(?:essor)?\b\.?|Dr\b\.?(?:-Ing\.| (?:rer\. ?nat|med|phil|habil|h\. ?c)\.)*"
     r"|Dipl\.-\w+\.|Mrs?\b\.?|Ms\b\.?|Sir(?= \w+\.? \w))"
 )
@@ -49,7 +49,7 @@ _ADDITIONS = [
         ),
         True,
     ),
-    (re.compile(rf"(?:^|(?<=[,;] )|(?<= and ))(?:{_TITLE} ?)+(?=[^\W\d_a-z])(?<=[ .])"), True),
+    (re.compile(rf"(?:^|(?<=[,;] )|(?<= and ))(?:{PERSONAL_TITLE} ?)+(?=[^\W\d_a-z])(?<=[ .])"), True),
 ]
 _HINT = re.compile(r"[^A-Za-zÀ-ž ,.;'’{}-]|\b(?:Dr|Prof|Dipl|Mr|Ms|Sir|[Ee]d|[Aa]uthor|Hrsg|[Tt]ransl|[Cc]ompil|Esq)")
 _HAS_DEGREE = re.compile(rf"\b{_DEGREE}")

@@ -115,7 +115,7 @@ def test_suggestions_offer_what_is_public(client):
         assert options(client, text) == [], text
 
 
-@pytest.mark.parametrize("name", ["T. Grünewald", "Grunewald, T.", "Gruenewald"])
+@pytest.mark.parametrize("name", ["T. Grünewald", "Grunewald, T.", "Gruenewald", "Prof. Dr. Grünewald", "dr tobit"])
 def test_every_name_box_finds_a_person(client, name):
     assert links(client.get("/authors/", {"q": name}), "/authors/t") == ["/authors/tobit-grunewald/"]
     assert re.findall(r'id="author-([\w-]+)"', client.get("/", {"find_author": name}).text) == ["tobit-grunewald"]
