@@ -5,14 +5,13 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from django.core.files.storage import default_storage
 from django.db import OperationalError, transaction
 from django.db.models import QuerySet
 
 from catalog.formats.reading import ImportTooLargeError
-from catalog.models import Attachment, Contribution, ImportFile, ImportJob, Source
-from catalog.store.bulk import where_in
+from catalog.models import ImportFile, ImportJob, Source
 from catalog.store.locks import TakenError
+from catalog.store.unneeded_files import delete_if_unneeded
 
 from .choices import Action, Choices
 from .guidance import guidance_for
@@ -183,8 +182,4 @@ def discard(job_id: int) -> bool:
 def _delete(files: QuerySet[ImportFile]) -> None:
     names = set(files.values_list("file", flat=True))
     files.delete()
-    # A PDF is stored once, for all the imports and papers that have it.
-    for model, column in ((ImportFile, "file"), (Attachment, "file"), (Contribution, "pdf")):
-        names.difference_update(where_in(model.objects.values_list(column, flat=True), column, list(names)))
-    for name in names:
-        transaction.on_commit(partial(default_storage.delete, name))
+    delete_if_unneeded(names)

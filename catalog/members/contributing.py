@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from catalog.curation.errors import RefusedError
 from catalog.importing.choices import Action
 from catalog.models import Author, Catalogue, ChangeSet, Contribution, Paper, SiteSettings, User
 from catalog.store.successors import object_or_successor
+from catalog.store.unneeded_files import delete_if_unneeded
 from catalog.store.writing import Writer, as_one_change, writing
 
 from .changes import FieldChanges, PaperChange
@@ -43,6 +45,14 @@ def submit(contribution: Contribution, member: Author) -> bool:
         with as_one_change(ChangeSet.Kind.EDIT, contribution.user) as writer:
             _apply(writer, contribution, member, contribution.user, Action.DIFFERENT)
     return True
+
+
+def take_back(contributions: QuerySet[Contribution]) -> bool:
+    """Delete proposals, and their PDFs unless something else has them. Tell whether there were any."""
+    pdfs = list(contributions.values_list("pdf", flat=True))
+    deleted, _by_model = contributions.delete()
+    delete_if_unneeded(pdfs)
+    return bool(deleted)
 
 
 def concerns_others(contribution: Contribution, member: Author) -> bool:

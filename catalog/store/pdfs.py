@@ -20,11 +20,13 @@ from .bulk import chunks, where_in
 from .pictures import for_visitors, store_picture
 from .search import index_pdf_texts
 
+FOLDER = "pdfs"
+
 _READ_AT_A_TIME = 50
 
 
 def stored_name(digest: str) -> str:
-    return f"pdfs/{digest}.pdf"
+    return f"{FOLDER}/{digest}.pdf"
 
 
 def store_pdf(pdf: PdfFile) -> str:

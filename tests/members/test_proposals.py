@@ -1,18 +1,22 @@
 """Changes that wait for an editor, while the catalogue moves on."""
 
 from django.core import mail
+from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from catalog.curation.paper_merging import merge_papers
 from catalog.curation.papers import delete_papers
 from catalog.following.digest import send_digest
+from catalog.formats.pdf.files import digest_of
 from catalog.formats.reading import InputFile
 from catalog.importing.inputs import store_inputs
 from catalog.importing.jobs import discard
 from catalog.models import ChangeSet, Contribution, ImportJob, Paper
+from catalog.store.pdfs import stored_name
 from catalog.store.undoing import undo
 from tests.catalogue_state import edit, entry, everything
 from tests.members.aids import TITLE, manuscript, waiting
+from tests.pdfs import paper_pdf
 from tests.pictures import picture
 from tests.shelf import author, change, paper
 
@@ -121,6 +125,33 @@ def test_discarding_an_import_keeps_the_pdf_of_a_proposal(ilka, django_capture_o
     with django_capture_on_commit_callbacks(execute=True):
         assert discard(job.pk)
     assert Contribution.objects.get().pdf.read() == manuscript()
+
+
+def test_discarding_an_import_keeps_a_pdf_that_an_undo_needs(ilka, live, django_capture_on_commit_callbacks):
+    ilka.box(pdf=manuscript()).send()
+    delete_papers([Paper.objects.get(title_text=TITLE).pk], None)
+    store_inputs(job := ImportJob.objects.create(state="preview"), [InputFile("same.pdf", manuscript())])
+    with django_capture_on_commit_callbacks(execute=True):
+        assert discard(job.pk)
+    undo(ChangeSet.objects.latest("id").pk)
+    assert Paper.objects.get(title_text=TITLE).attachments.get().file.read() == manuscript()
+
+
+def test_a_pdf_goes_with_its_proposal_unless_the_next_one_has_it(ilka, django_capture_on_commit_callbacks):
+    def are_stored():
+        return [default_storage.exists(stored_name(digest_of(data))) for data in (first, second)]
+
+    first, second = manuscript(), paper_pdf("Ropes That Hold in Any Weather")
+    ilka.edit(paper("sails")).send(pdf=SimpleUploadedFile("wrong.pdf", first))
+    with django_capture_on_commit_callbacks(execute=True):
+        ilka.edit(paper("sails")).send(volume="2")
+    assert are_stored() == [True, False]
+    with django_capture_on_commit_callbacks(execute=True):
+        home = ilka.edit(paper("sails")).send(pdf=SimpleUploadedFile("right.pdf", second))
+    assert are_stored() == [False, True]
+    with django_capture_on_commit_callbacks(execute=True):
+        home.send(within="/withdraw/")
+    assert are_stored() == [False, False]
 
 
 def test_a_profile_waits_with_its_photo(ilka, desk):

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from catalog.members.changes import PaperChange
-from catalog.members.contributing import submit
+from catalog.members.contributing import submit, take_back
 from catalog.members.ownership import owns
 from catalog.members.papers import as_member_sees
 from catalog.members.pdfs import as_upload, store_upload
@@ -43,7 +43,7 @@ def claim(request: HttpRequest, member: Author, slug: str) -> HttpResponse:
     if not form.is_valid():
         return _render(request, paper, form)
     data = form.cleaned_data
-    account.contributions.waiting().filter(kind=Contribution.Kind.CLAIM, paper_id=paper.pk).delete()
+    take_back(account.contributions.waiting().filter(kind=Contribution.Kind.CLAIM, paper_id=paper.pk))
     contribution = Contribution(
         kind=Contribution.Kind.CLAIM,
         user=account,

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from catalog.following.inbox import refill_if_stale
+from catalog.members.contributing import take_back
 from catalog.members.gaps import papers_with_gaps
 from catalog.members.offers import answer_offer, own_offers, own_sources
 from catalog.models import Author, Contribution, Paper, User
@@ -76,6 +77,6 @@ def answer(request: HttpRequest, member: Author, token: str) -> HttpResponse:
 def withdraw(request: HttpRequest, member: Author, pk: int) -> HttpResponse:
     contributions = account_of(request).contributions
     get_object_or_404(contributions, pk=pk)
-    is_withdrawn, _by_model = contributions.waiting().filter(pk=pk).delete()
+    is_withdrawn = take_back(contributions.waiting().filter(pk=pk))
     messages.info(request, _("That is withdrawn.") if is_withdrawn else _("An editor has answered that already."))
     return redirect("member-home")

@@ -19,7 +19,7 @@ from catalog.browsing.lookups import by_slug
 from catalog.curation.errors import RefusedError
 from catalog.members import box
 from catalog.members.changes import NO_PAPER, PaperChange
-from catalog.members.contributing import changes_wait, no_other_writer, submit
+from catalog.members.contributing import changes_wait, no_other_writer, submit, take_back
 from catalog.members.ownership import own_papers, owns
 from catalog.members.papers import as_member_sees, completed
 from catalog.members.pdfs import as_upload, store_upload
@@ -162,9 +162,8 @@ def _save(request: HttpRequest, form: PaperForm) -> None:
         draft = completed(paper, earlier.draft, change.after)
         change = dataclasses.replace(draft, is_pdf_public=change.is_pdf_public) if pdf else draft
         pdf, replaced = pdf or earlier.pdf, [*replaced, earlier.replaces]
-    account.contributions.filter(pk__in=filter(None, replaced)).exclude(
-        is_accepted=True, answer__undone_by=None
-    ).delete()
+    continued = account.contributions.filter(pk__in=filter(None, replaced))
+    take_back(continued.exclude(is_accepted=True, answer__undone_by=None))
     if not (change.fields.wanted or change.public_pdfs or pdf or note):
         messages.info(request, _("Nothing was changed."))
         return
