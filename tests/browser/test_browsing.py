@@ -3,13 +3,12 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.browser.aids import WCAG_AA, accessibility_faults, fits_the_window
 from tests.shelf import paper
 
 PHONE = {"width": 360, "height": 740}
-WCAG_AA = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"], "resultTypes": ["violations"]}
 
 expect.set_options(timeout=20_000)
 
@@ -156,9 +155,8 @@ def test_every_page_is_accessible_and_fits(new_page, site, options):
         for selector in clicks:
             page.locator(selector).first.click()
             page.wait_for_function("() => !document.querySelector('[aria-busy]')")
-        found = Axe().run(page, options=WCAG_AA).response["violations"]
-        faults[path] = [(fault["id"], fault["nodes"][0]["html"]) for fault in found]
-        if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
+        faults[path] = accessibility_faults(page, **WCAG_AA)
+        if not fits_the_window(page):
             faults[path].append("too wide")
     assert {path: found for path, found in faults.items() if found} == {}
 

@@ -3,9 +3,9 @@
 from urllib.parse import urlencode
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.browser.aids import WCAG_AA, accessibility_faults, fits_the_window
 from tests.building.aids import serving_folder, write_files
 from tests.processes import Installation
 
@@ -88,7 +88,5 @@ def test_the_group_s_pages_are_accessible_on_a_phone(new_page, site, scheme):
     page = new_page(color_scheme=scheme, viewport={"width": 360, "height": 700})
     for path in ("overview/", "projects/", "projects/aloft/", "topics/", "authors/ilka-marsland/", "?q=kites"):
         page.goto(site + path, wait_until="networkidle")
-        assert [
-            fault["id"] for fault in Axe().run(page, options={"runOnly": ["wcag2a", "wcag2aa"]}).response["violations"]
-        ] == [], path
-        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), path
+        assert accessibility_faults(page, **WCAG_AA) == [], path
+        assert fits_the_window(page), path

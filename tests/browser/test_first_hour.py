@@ -1,10 +1,10 @@
 """An editor's way from a group's files to a finished site."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from catalog.models import Paper
+from tests.browser.aids import WCAG_AA, accessibility_faults, fits_the_window
 from tests.browser.test_admin import log_in, press
 from tests.group_files import GROUP, PARENTS
 
@@ -102,6 +102,5 @@ def test_the_admin_is_readable_and_fits_the_screen(new_page, live_server, editor
     paths = ("", "review/", "catalog/paper/", f"catalog/paper/{Paper.objects.first().pk}/change/", "settings/")
     for url in (page.url, *(f"{live_server.url}/admin/{path}" for path in paths)):
         page.goto(url)
-        faults = Axe().run(page, options={"runOnly": ["wcag2a", "wcag2aa"], "preload": False})
-        assert faults.violations_count == 0, f"{url}: {faults.generate_report()}"
-        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), url
+        assert accessibility_faults(page, **WCAG_AA, preload=False) == [], url
+        assert fits_the_window(page), url

@@ -1,9 +1,9 @@
 """The switch, and the texts that scripts write, on a server and in a built site."""
 
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from catalog.models import SiteSettings
+from tests.browser.aids import accessibility_faults, fits_the_window
 from tests.building.aids import serving_folder, write_files
 from tests.processes import Installation
 from tests.shelf import change
@@ -18,7 +18,7 @@ def test_the_switch_keeps_the_filters_that_were_set_in_place(new_page, site, bil
     expect(page).to_have_url(f"{site}/de/?type=book")
     page.locator("#type-article").click()
     expect(page.locator("#total")).to_have_text("9 Publikationen")
-    assert Axe().run(page).response["violations"] == []
+    assert accessibility_faults(page) == []
 
 
 def test_long_german_words_fit_a_phone(new_page, site, bilingual):
@@ -26,7 +26,7 @@ def test_long_german_words_fit_a_phone(new_page, site, bilingual):
     page = new_page(viewport={"width": 320, "height": 640})
     for path in ("", "overview/", "stats/", "report/", "venues/", "papers/stable-kites-in-gusty-wind-2021/"):
         page.goto(f"{site}/de/{path}")
-        assert page.evaluate("document.documentElement.scrollWidth") <= 320, path
+        assert fits_the_window(page), path
 
 
 def test_a_built_site_is_searched_in_german(page, tmp_path):

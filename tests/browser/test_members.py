@@ -2,9 +2,9 @@
 
 import re
 
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.browser.aids import accessibility_faults, fits_the_window
 from tests.members.aids import TITLE, manuscript
 from tests.processes import PASSWORD
 
@@ -20,8 +20,8 @@ def join(page, link):
 
 
 def check_fits_and_is_accessible(page):
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-    assert not Axe().run(page).response["violations"]
+    assert fits_the_window(page)
+    assert accessibility_faults(page) == []
 
 
 def test_from_the_invitation_to_a_public_paper_that_a_second_member_cannot_change(

@@ -1,6 +1,5 @@
-from axe_playwright_python.sync_playwright import Axe
-
 from catalog.models import Paper
+from tests.browser.aids import accessibility_faults, fits_the_window
 
 
 def test_the_pages_for_citing_and_for_programmers(samples, live_server, page):
@@ -11,8 +10,8 @@ def test_the_pages_for_citing_and_for_programmers(samples, live_server, page):
         if path == "/sparql":
             page.get_by_role("button", name="Run the query").click()
             page.get_by_role("heading", name="5 results").wait_for()
-        assert [fault["id"] for fault in Axe().run(page).response["violations"]] == [], path
-        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), path
+        assert accessibility_faults(page) == [], path
+        assert fits_the_window(page), path
 
     page.get_by_role("link", name="/resource/papers/high-level").click()
     page.get_by_role("link", name="Ordinary page").click()
