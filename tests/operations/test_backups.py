@@ -236,9 +236,11 @@ def test_a_killed_restore_leaves_rows_and_files_of_one_catalogue(archive, add_bi
         "import os, pathlib; from catalog.operations.backups import restoring;"
         f"restoring.{step} = lambda *args: os._exit(9); restoring.restore(pathlib.Path({str(archive)!r}), force=True)"
     )
+    (stray := copy.data / "files/stray.txt").touch()
     copy.run("shell", "--command", code, status=9)
     assert len(json.loads(copy.run("export", "--format=csl-json").stdout)) == papers
     assert [path.read_bytes() for path in (copy.data / "files").rglob("*.pdf")] == [pdf]
+    assert stray.exists() == (step == "_replace_rows")
 
 
 @pytest.mark.parametrize(
@@ -261,6 +263,27 @@ def test_a_backup_names_a_lost_file(archive, capsys):
     default_storage.delete("papers/Größe.pdf")
     call_command("backup", archive)
     assert "papers/Größe.pdf" in capsys.readouterr().err
+
+
+def test_a_daily_backup_that_has_a_lost_file_is_kept(archive, settings, caplog):
+    settings.DAILY_BACKUPS = 1
+    settings.BACKUP_DIR.mkdir()
+    shutil.copy(archive, with_it := settings.BACKUP_DIR / "daily-2001-01-01.zip")
+    default_storage.delete("papers/Größe.pdf")
+    call_command("backup", without_it := settings.BACKUP_DIR / "daily-2001-01-02.zip")
+    make_daily_backup()
+    assert with_it.exists() and not without_it.exists() and "papers/Größe.pdf is lost" in caplog.text
+
+
+def test_a_restore_does_not_cost_the_day_s_backup(archive, settings, add_bibtex):
+    settings.DAILY_BACKUPS = 1
+    add_bibtex(NOTE)
+    make_daily_backup()
+    (today,) = settings.BACKUP_DIR.iterdir()
+    before = today.read_bytes()
+    call_command("restore", archive, "--force")
+    make_daily_backup()
+    assert today.read_bytes() == before
 
 
 @pytest.mark.parametrize(("content", "message"), [(b"%P", "has 2 bytes, and should have 4"), (b"%PDX", "have changed")])

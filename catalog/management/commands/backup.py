@@ -10,7 +10,7 @@ from django.template.defaultfilters import filesizeformat, pluralize
 
 from catalog.operations.backups.archive import is_archive
 from catalog.operations.backups.folders import names_in
-from catalog.operations.backups.making import back_up, damaged_files, files_in_use
+from catalog.operations.backups.making import back_up, damaged_files, lost_files
 from catalog.operations.catalogue import open_to_read
 
 
@@ -24,9 +24,8 @@ class Command(BaseCommand):
     def handle(self, *, file: Path, **options: Any) -> None:
         open_to_read()
         _check_target(file)
-        stored = set(names_in(default_storage))
-        lost = sorted(files_in_use() - stored)
-        if lost and not stored and connection.vendor != "sqlite":  # The data folder is probably the wrong one.
+        lost, has_no_file = lost_files(), not any(names_in(default_storage))
+        if lost and has_no_file and connection.vendor != "sqlite":  # The data folder is probably the wrong one.
             raise CommandError(
                 f"None of the catalogue's files is there, such as {lost[0]}. "
                 "Set PUBSHELF_DATA_DIR or PUBSHELF_STORAGE as for the server."

@@ -1,5 +1,6 @@
 """The files that a backup holds beside the rows, and how a restore swaps them in."""
 
+import json
 import os
 import shutil
 from collections.abc import Iterator
@@ -36,7 +37,7 @@ def names_in(storage: Storage, folder: str = "") -> Iterator[str]:
 
 
 def _note() -> Path:
-    """Return the file that, while files are staged, names the catalogue's instance which they belong to."""
+    """Return the file that, while files are staged, holds what `begin_staging` was told."""
     return Path(settings.DATA_DIR) / "restoring"
 
 
@@ -44,9 +45,10 @@ def has_staged_files() -> bool:
     return _note().exists()
 
 
-def begin_staging(instance: str) -> None:
+def begin_staging(instance: str, outdated: dict[str, list[str]]) -> None:
+    """Note the catalogue's instance that the staged files belong to, and by folder the files that it does without."""
     with whole_or_not_at_all(_note()) as draft:
-        draft.write_text(instance)
+        draft.write_text(json.dumps({"instance": instance, "outdated": outdated}))
 
 
 def stage(storage: Storage, name: str, content: IO[bytes]) -> None:
@@ -61,12 +63,15 @@ def settle_staged_files() -> None:
     """Swap the staged files in if their rows were committed, and else delete them. It can be stopped and run again."""
     if not has_staged_files():
         return
-    is_committed = _note().read_text() == str(Catalogue.objects.values_list("instance", flat=True).first())
-    for storage in folders().values():
+    note = json.loads(_note().read_text())
+    is_committed = note["instance"] == str(Catalogue.objects.values_list("instance", flat=True).first())
+    for folder, storage in folders().items():
         for staged in list(names_in(storage, _STAGED)):
             if is_committed:
                 _move(storage, staged, staged.removeprefix(_STAGED))
             storage.delete(staged)
+        for name in note["outdated"].get(folder, ()) if is_committed else ():
+            storage.delete(name)
         if isinstance(storage, FileSystemStorage):
             with suppress(FileNotFoundError):
                 shutil.rmtree(storage.path(_STAGED))

@@ -7,7 +7,7 @@ import shutil
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from django.apps import apps
 from django.conf import settings
@@ -37,7 +37,8 @@ def back_up(target: Path) -> Manifest:
             now = timezone.now().isoformat(timespec="seconds")
             manifest = Manifest(FORMAT_VERSION, __version__, now, sorted(applied_migrations()), dumped)
         archive.writestr(MANIFEST, json.dumps(asdict(manifest), indent=1))
-        # Files are copied after the rows. A file is saved before the row that names it, so none is missed.
+        # Files are copied after the rows. A file is saved before the row that names it, so only one that
+        # has been deleted with its row meanwhile is missed.
         for folder, storage in folders().items():
             for name in names_in(storage):
                 with (
@@ -49,15 +50,16 @@ def back_up(target: Path) -> Manifest:
     return manifest
 
 
-def files_in_use() -> set[str]:
-    """Return the file names that the catalogue's rows refer to, whether or not the storage has them."""
-    return {
+def lost_files() -> list[str]:
+    """Return the names of the files that the catalogue's rows refer to, and that the storage does not have."""
+    in_use = {
         name
         for model in tables.lasting_models(apps).values()
         for field in model._meta.concrete_fields
         if isinstance(field, FileField)
         for name in model._base_manager.exclude(**{field.name: ""}).values_list(field.name, flat=True)
     }
+    return sorted(in_use.difference(names_in(default_storage)))
 
 
 def damaged_files() -> list[str]:
@@ -81,10 +83,23 @@ def back_up_in_data_folder(name: str) -> Path:
 
 def make_daily_backup() -> None:
     """Make today's backup, if daily backups are on, and only then delete the oldest ones."""
-    if settings.DAILY_BACKUPS:
-        back_up_in_data_folder(f"daily-{timezone.localdate()}")
-        if faults := damaged_files():
-            logger.warning("%s Older backups may have it whole, so none was deleted.", " ".join(faults))
-            return
-        for old in sorted(settings.BACKUP_DIR.glob("daily-????-??-??.zip"))[: -settings.DAILY_BACKUPS]:
+    name = f"daily-{timezone.localdate()}"
+    # After a restore this runs a second time, and must not replace the backup that has the later work.
+    if not settings.DAILY_BACKUPS or (settings.BACKUP_DIR / f"{name}.zip").exists():
+        return
+    back_up_in_data_folder(name)
+    if faults := damaged_files():
+        logger.warning("%s Older backups may have it whole, so none was deleted.", " ".join(faults))
+        return
+    lost = lost_files()
+    for file in lost:
+        logger.warning("The file %s is lost. A backup that has it is not deleted.", file)
+    for old in sorted(settings.BACKUP_DIR.glob("daily-????-??-??.zip"))[: -settings.DAILY_BACKUPS]:
+        if not (lost and _has_one_of(old, lost)):
             old.unlink()
+
+
+def _has_one_of(backup: Path, files: list[str]) -> bool:
+    with suppress(BadZipFile), ZipFile(backup) as archive:
+        return not {f"files/{name}" for name in files}.isdisjoint(archive.namelist())
+    return False

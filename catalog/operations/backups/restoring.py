@@ -38,22 +38,20 @@ def restore(path: Path, *, force: bool) -> Path | None:
             replaced = back_up_in_data_folder(f"before-restore-{timezone.localtime():%Y%m%d-%H%M%S}")
         try:
             with exclusively("migration"):
-                _replace(archive, manifest)
+                _replace(archive, manifest, _other_files(archive) if replaced else {})
         except (ValueError, TypeError, ValidationError, IntegrityError, DataError) as error:
             raise CommandError(f"{path} cannot be restored, and nothing was changed: {error}") from error
-        if replaced:
-            _drop_other_files(archive)
     clean_stored_pictures()
     read_new_attachments()
     take_keys_out_of_file_names()
     return replaced
 
 
-def _replace(archive: ZipFile, manifest: Manifest) -> None:
+def _replace(archive: ZipFile, manifest: Manifest, outdated: dict[str, list[str]]) -> None:
     """Stage the files, commit the rows, and swap the files in. After a kill, the next command settles the files."""
     instance = uuid.uuid4()
     try:
-        begin_staging(str(instance))
+        begin_staging(str(instance), outdated)
         for folder, storage in folders().items():
             for name in _names(archive, folder):
                 with archive.open(f"{folder}/{name}") as member:
@@ -101,10 +99,12 @@ def _migrate_back(manifest: Manifest) -> Apps:
     return executor.loader.project_state(newest).apps
 
 
-def _drop_other_files(archive: ZipFile) -> None:
-    for folder, storage in folders().items():
-        for name in set(names_in(storage)).difference(_names(archive, folder)):
-            storage.delete(name)
+def _other_files(archive: ZipFile) -> dict[str, list[str]]:
+    """Return the stored files that the archive does not have, by folder."""
+    return {
+        folder: sorted(set(names_in(storage)).difference(_names(archive, folder)))
+        for folder, storage in folders().items()
+    }
 
 
 def _names(archive: ZipFile, folder: str) -> list[str]:
