@@ -22,7 +22,7 @@ def new_files_for(target: Path) -> Iterator[Path]:
         raise BuildError(f"{target} is a file, and not a folder.")
     target = target.resolve()
     target.mkdir(parents=True, exist_ok=True)
-    clear_unfinished(target)
+    clear_unfinished(target, 0)  # Builds take turns, and what a killed one left may show a paper that is now hidden.
     with TemporaryDirectory(dir=target, prefix=UNFINISHED) as draft:  # On one file system, moving cannot fail half-way.
         yield Path(draft)
         _move_in(Path(draft), target)

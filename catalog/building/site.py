@@ -20,6 +20,7 @@ from pagefind_bin import get_executable
 from catalog.browsing.languages import prefix_of, site_languages, warn_of_missing_translations
 from catalog.models import Alias, Author, Catalogue, Paper, Project, Topic, Venue
 from catalog.store.bulk import chunks
+from catalog.store.locks import exclusively
 from catalog.store.search.stems import STOP_WORDS
 
 from .folder import BuildError, new_files_for
@@ -34,7 +35,7 @@ _SEEDS = ("", "sitemap.xml", "robots.txt", "export.bib", "export.ris", "export.j
 def build_site(target: Path) -> int:
     """Write the public site into a folder, and return the number of files. Raise BuildError if that cannot be done."""
     warn_of_missing_translations()
-    with new_files_for(target) as folder, TemporaryDirectory() as texts:
+    with exclusively("build"), new_files_for(target) as folder, TemporaryDirectory() as texts:
         state = Catalogue.current().state
         _render_everything(folder, Path(texts))
         for language in site_languages():

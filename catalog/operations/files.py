@@ -37,8 +37,8 @@ def write_safely(target: Path, chunks: Iterable[bytes]) -> None:
         output.writelines(chunks)
 
 
-def clear_unfinished(folder: Path) -> None:
-    """Delete the temporary files that killed processes left in a folder an hour ago or more."""
+def clear_unfinished(folder: Path, older_than_seconds: float = 3600) -> None:
+    """Delete the temporary files that killed processes left in a folder. A younger one may still be in use."""
     for leftover in folder.glob(f"{UNFINISHED}*"):
-        if leftover.stat().st_mtime < time.time() - 3600:
+        if leftover.stat().st_mtime <= time.time() - older_than_seconds:
             shutil.rmtree(leftover)

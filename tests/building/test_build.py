@@ -114,6 +114,13 @@ def test_a_build_touches_only_its_own_files(tmp_path):
     assert contents(site) == before
 
 
+def test_what_a_killed_build_left_goes_with_the_next(tmp_path):
+    (leftover := tmp_path / ".unfinished-1/papers/now-hidden").mkdir(parents=True)
+    (leftover / "index.html").write_text("Now Hidden")
+    build(tmp_path, a="1")
+    assert contents(tmp_path).keys() == {MANIFEST, "a/index.html"}
+
+
 def test_the_workflow_builds_a_site_from_files_and_leaves_no_catalogue(tmp_path):
     write_files(tmp_path)
     (tmp_path / "more.bib").write_text("@misc{broken}")
