@@ -1,8 +1,10 @@
 """The PDF that comes with a member's change."""
 
 from django.core.files import File
+from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from catalog.curation.errors import RefusedError
 from catalog.formats.pdf.files import PdfFile
 from catalog.models import Attachment, Contribution, Paper, PdfContents
 from catalog.store.pdfs import free_names, store_pdf, stored_name
@@ -21,7 +23,7 @@ def store_upload(upload: "File[bytes] | None") -> str:
 
 def as_upload(contribution: Contribution) -> SimpleUploadedFile | None:
     """Return a contribution's PDF as if it had just been chosen, for a form that continues the contribution."""
-    if not contribution.pdf:
+    if not (contribution.pdf.name and default_storage.exists(contribution.pdf.name)):
         return None
     with contribution.pdf.open("rb") as file:
         return SimpleUploadedFile("paper.pdf", file.read())
@@ -29,6 +31,8 @@ def as_upload(contribution: Contribution) -> SimpleUploadedFile | None:
 
 def attach(writer: Writer, paper: Paper, name: str, *, is_public: bool) -> None:
     """Attach a stored PDF to a paper. If the paper has this file already, at most make it public."""
+    if not default_storage.exists(name):
+        raise RefusedError("The PDF is lost. Decline the proposal, and ask its member to send the file again.")
     writer.watch(Paper, [paper.pk])
     attached = list(paper.attachments.all())
     # A file that was uploaded on the admin's form has another name than the same file has here.

@@ -223,3 +223,26 @@ def test_a_second_tab_or_a_later_entry_loses_nothing_that_waits(ilka, desk):
     new = Paper.objects.get(title_text=TITLE)
     assert (paper("sails").pages, paper("sails").volume) == ("5–9", "2")
     assert (new.synopsis, new.pages, new.attachments.count()) == ("It flies.", "1–2", 1)
+
+
+def test_a_second_form_for_a_paper_keeps_the_note_that_makes_the_first_wait(ilka, live, add_bibtex):
+    add_bibtex(entry("solo", title=TITLE), "solo.bib")
+    pdf = SimpleUploadedFile("mine.pdf", manuscript())
+    ilka.edit(paper("solo")).send(pdf=pdf, is_pdf_public="on", note_to_editors="May this be public?")
+    ilka.box(button="by-hand").send(title=TITLE, date="2020", pages="1-5").send(same_as=paper("solo").slug)
+    assert Contribution.objects.get().note == "May this be public?" and not paper("solo").attachments.exists()
+
+
+def test_a_proposal_whose_pdf_is_lost_can_be_opened_and_is_not_accepted(ilka, desk):
+    ilka.edit(paper("sails")).send(pdf=SimpleUploadedFile("mine.pdf", paper_pdf("Soon to Be Lost")))
+    default_storage.delete(Contribution.objects.get().pdf.name)
+    assert ilka.edit(paper("sails")).status == 200
+    assert "PDF is lost" in desk.answer("accept").text and not paper("sails").attachments.exists()
+
+
+def test_a_file_that_a_merged_paper_has_twice_can_be_made_private(ilka, live):
+    ilka.edit(paper("sails")).send(pdf=SimpleUploadedFile("mine.pdf", manuscript()), is_pdf_public="on")
+    ilka.edit(paper("secret")).send(pdf=SimpleUploadedFile("mine.pdf", manuscript()))
+    merge_papers(paper("sails"), paper("secret"), None)
+    ilka.edit(paper("sails")).send(public_pdfs=None)
+    assert list(paper("sails").attachments.values_list("is_hidden", flat=True)) == [True, True]

@@ -71,8 +71,10 @@ class PaperForm(PdfForm):
         super().__init__(*sent)
         self.member, self.paper, self.draft = member, paper, draft
         self.twin: Paper | None = None  # A paper of the member's that a new one may be.
-        self.pdfs = {pdf_key(pdf): pdf for pdf in paper.attachments.order_by("name")} if paper else {}
-        self.public_before = {key: not pdf.is_hidden for key, pdf in self.pdfs.items()}
+        attached = list(paper.attachments.order_by("name")) if paper else []
+        self.pdfs = {pdf_key(pdf): pdf for pdf in attached}
+        public = {pdf_key(pdf) for pdf in attached if not pdf.is_hidden}  # A merged paper may have one file twice.
+        self.public_before = {key: key in public for key in self.pdfs}
         self.replaces: int | None = None  # The id of the contribution that this one takes the place of.
         if shown := self.remembered():
             self.draft, self.replaces = PaperChange.from_json(shown["draft"]), shown["replaces"]

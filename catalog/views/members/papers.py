@@ -162,6 +162,7 @@ def _save(request: HttpRequest, form: PaperForm) -> None:
         draft = completed(paper, earlier.draft, change.after)
         change = dataclasses.replace(draft, is_pdf_public=change.is_pdf_public) if pdf else draft
         pdf, replaced = pdf or earlier.pdf, [*replaced, earlier.replaces]
+        note = note if earlier.note in note else f"{earlier.note}\n\n{note}".strip()
     continued = account.contributions.filter(pk__in=filter(None, replaced))
     take_back(continued.exclude(is_accepted=True, answer__undone_by=None))
     if not (change.fields.wanted or change.public_pdfs or pdf or note):
