@@ -128,8 +128,8 @@ class AttachmentFormSet(forms.BaseInlineFormSet[Attachment, Paper, Any]):
 
     def _merge_concurrent_edits(self) -> None:
         """Make the rows those of the PDFs that the paper has now, followed by the editor's new ones."""
-        ids = [self.data.get(f"{self.prefix}-{number}-id") for number in range(_rows_sent(self))]
         stored = list(self.get_queryset())
+        ids = [self._id_now(number, stored) for number in range(_rows_sent(self))]
         old_numbers = [ids.index(str(pdf.pk)) if str(pdf.pk) in ids else None for pdf in stored]
         old_numbers += [number for number, id_ in enumerate(ids) if not id_]
         self.data = data = _renumbered(self.data, self.prefix, old_numbers)
@@ -138,7 +138,15 @@ class AttachmentFormSet(forms.BaseInlineFormSet[Attachment, Paper, Any]):
             if old_numbers[number] is None:
                 values = forms.model_to_dict(pdf, exclude=["file"])
                 data.update({f"{self.prefix}-{number}-{name}": str(value or "") for name, value in values.items()})
+            data[f"{self.prefix}-{number}-id"] = pdf.pk
         data[self.add_prefix("INITIAL_FORMS")], data[self.add_prefix("TOTAL_FORMS")] = len(stored), len(old_numbers)
+
+    def _id_now(self, number: int, stored: list[Attachment]) -> str:
+        """Return the id of a sent row's PDF. One that an undo has put back has a new id, and is known by its name."""
+        id_, name = (str(self.data.get(f"{self.prefix}-{number}-{field}", "")) for field in ("id", "name"))
+        if not id_ or any(str(pdf.pk) == id_ for pdf in stored):
+            return id_
+        return next((str(pdf.pk) for pdf in stored if pdf.name == name), id_)
 
     def clean(self) -> None:
         """Give each PDF without a name the first free one of paper, paper-2 and so on."""

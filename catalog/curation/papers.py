@@ -133,7 +133,7 @@ def example_papers() -> list[int]:
     job = ImportJob.objects.filter(is_examples=True, change_set__isnull=False).defer("report").first()
     if job is None or job.change_set is None:
         return []
-    papers = Paper.objects.filter(pk__in=job.change_set.created.get("paper", ()))
+    papers = Paper.objects.filter(pk__in=job.change_set.created.get("paper", ()), attachments=None)
     ids = {paper.pk for paper in papers.exclude(aliases__kind=Alias.Kind.SLUG) if MANUAL not in paper.origins.values()}
     for later in imports_since(job.change_set) if ids else ():
         ids -= later.paper_ids()

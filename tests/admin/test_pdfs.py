@@ -8,11 +8,13 @@ from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import TestCase
 
+from catalog.curation.papers import remove_examples, set_pdfs_hidden
 from catalog.formats.pdf.files import digest_of
 from catalog.importing import jobs
 from catalog.models import Attachment, ChangeSet, ImportJob, Paper
 from catalog.store.undoing import undo
 from tests.admin.aids import Tab, act_on, change_page
+from tests.catalogue_state import entry
 from tests.following.aids import server
 from tests.pdfs import TITLE, import_pdfs, paper_pdf, scan
 from tests.services.mock_server import crossref_item
@@ -133,3 +135,20 @@ def test_a_papers_form_and_sources_mark_the_guesses(editor_client):
     tab.send(typed_title="Steady Kites")
     paper.refresh_from_db()
     assert (paper.origins["title"], paper.origins["authors"]) == ("manual", "guessed")
+
+
+def test_a_tick_on_a_pdf_outlasts_an_undo_that_came_while_the_form_was_open(editor_client):
+    import_pdfs(paper_pdf(), pdfs_are_public=True)
+    tab = Tab(editor_client, change_page(paper := Paper.objects.get()))
+    undo(set_pdfs_hidden([paper.pk], True, None).pk)
+    tab.send({"attachments-0-is_hidden": "on"}).send()
+    assert paper.attachments.get().is_hidden
+
+
+def test_an_example_with_a_pdf_is_not_removed(editor_client):
+    import_pdfs(("examples.bib", ROPES + entry("other", title="Knots in Cold Water")))
+    ImportJob.objects.update(is_examples=True)
+    upload = {"attachments-TOTAL_FORMS": 1, "attachments-0-file": SimpleUploadedFile("a.pdf", paper_pdf())}
+    Tab(editor_client, change_page(Paper.objects.get(key="other"))).send(upload)
+    remove_examples(None)
+    assert Paper.objects.get().key == "other"
