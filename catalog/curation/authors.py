@@ -11,14 +11,15 @@ from catalog.bibliography.folding import slug_of
 from catalog.bibliography.names import Name
 from catalog.bibliography.wording import counted
 from catalog.models import Alias, Author, Authorship, ChangeSet, Paper, User
-from catalog.store.author_index import author_columns, name_columns, numbered_key
+from catalog.store.author_index import author_columns, numbered_key
 from catalog.store.bulk import chunks
 from catalog.store.derived import papers_of
 from catalog.store.dismissals import DUPLICATE_AUTHORS, dismiss, inherit_dismissals, subject_of
 from catalog.store.naming import free_keys, free_slug
-from catalog.store.other_names import ReplacedNames, namesakes_of, other_names, with_new_family
+from catalog.store.other_names import namesakes_of, other_names, with_new_family
 from catalog.store.projects_and_credits import add_credits
 from catalog.store.reading.records import stored_records
+from catalog.store.volume_editors import replace_among_volume_editors
 from catalog.store.writing import Writer, writing
 
 from .aliases import add_alias, fill_gaps, inherit_aliases
@@ -68,7 +69,7 @@ def save_author(
         if before and before.slug != author.slug:
             add_alias(author, Alias.Kind.SLUG, before.slug)
         if author.replaces_printed_name:
-            _replace_as_volume_editor(writer)
+            replace_among_volume_editors(writer, Authorship.objects.all())
             if rekey:
                 _rekey(writer, author)
 
@@ -85,14 +86,6 @@ def _remember_name(author: Author, other: Author) -> None:
         add_alias(author, Alias.Kind.NAME, other.name_key, other.name.inverted)
     if other.homonym:
         add_alias(author, Alias.Kind.NAME, numbered_key(replace(other.name, homonym=other.homonym)))
-
-
-def _replace_as_volume_editor(writer: Writer) -> None:
-    replaced = ReplacedNames()
-    for row in Authorship.objects.filter(author=None):
-        if (shown := replaced.shown(row.name)) != row.name:
-            writer.watch(Paper, [row.paper_id])
-            Authorship.objects.filter(pk=row.pk).update(**name_columns(shown))
 
 
 def _rekey(writer: Writer, author: Author) -> None:
@@ -142,11 +135,14 @@ def merge_authors(keep: Author, others: Sequence[Author], user: User | None) -> 
             for column, kind in (("orcid", Alias.Kind.ORCID), ("dblp_pid", Alias.Kind.DBLP)):
                 add_alias(keep, kind, getattr(other, column) if getattr(keep, column) else "")
             complete_profile(keep, other)
+            keep.replaces_printed_name |= other.replaces_printed_name
             writer.delete(Author, [other.pk])
         keep.is_curated = True
+        if keep.replaces_printed_name:
+            keep.former_name = ""
         keep.save()
         if keep.replaces_printed_name:
-            _replace_as_volume_editor(writer)
+            replace_among_volume_editors(writer, Authorship.objects.all())
     return writer.change_set
 
 

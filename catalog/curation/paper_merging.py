@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from catalog.bibliography.formality import FIELDS_OF_A_FORM, INFORMAL_TYPES, formality
 from catalog.bibliography.names import Byline
-from catalog.bibliography.record import Record, Status, text_fields_except
-from catalog.importing.merging import FIELDS, merge
+from catalog.bibliography.record import Record, Status
+from catalog.importing.merging import ADDITIVE_FIELDS, FIELDS, PRIVATE_FIELDS, merge
 from catalog.models import Alias, Authorship, ChangeSet, Paper, User
 from catalog.store.dismissals import inherit_dismissals
 from catalog.store.projects_and_credits import add_credits, add_projects
@@ -19,11 +19,13 @@ from catalog.store.writing import Writer, writing
 
 from .aliases import add_alias, fill_gaps, inherit_aliases
 
-_ADDITIVE = ("links", "keywords", "extras", "selected")
-_IN_ANY_CITATION = """container venue_abbreviation series volume number pages chapter edition version publisher
-    institution organization address genre language doi arxiv pmid dblp_key isbn issn""".split()
-# A public paper takes these from a hidden one only if an editor says so.
-_PRIVATE = ("abstract", *text_fields_except(*_IN_ANY_CITATION), *_ADDITIVE)
+# The columns beside the Record's that imports leave alone once they are set by hand, by their names in `Paper.origins`.
+_COLUMNS = {
+    "venue": "venue_id",
+    "category": "category_id",
+    "published_version": "published_version_id",
+    "picture": "picture",
+}
 
 
 def merit(record: Record) -> tuple[int, bool, bool, int]:
@@ -40,7 +42,7 @@ def best_first(papers: Collection[Paper]) -> list[Paper]:
 
 def differing_fields(one: Record, other: Record) -> list[str]:
     """Return the fields that both records fill with different values, except additive ones such as keywords."""
-    values = {name: (getattr(one, name), getattr(other, name)) for name in FIELDS if name not in _ADDITIVE}
+    values = {name: (getattr(one, name), getattr(other, name)) for name in FIELDS if name not in ADDITIVE_FIELDS}
     return [name for name, (first, second) in values.items() if first and second and first != second]
 
 
@@ -74,11 +76,11 @@ class PaperMerge:
         self.proposed[name] = proposed.pk
 
     def _withhold(self, public: Paper, hidden: Paper) -> None:
-        for name in _PRIVATE:
+        for name in PRIVATE_FIELDS:
             shown, secret = (getattr(self.records[paper.pk], name) for paper in (public, hidden))
             if secret and secret != shown:
                 self._offer(name, public)
-                if name in _ADDITIVE:
+                if name in ADDITIVE_FIELDS:
                     self.options[name][hidden.pk] = getattr(self._combined, name)
 
     def result(self, picks: dict[str, int] | None = None) -> Record:
@@ -107,7 +109,7 @@ def merge_papers(keep: Paper, other: Paper, user: User | None, *, picks: dict[st
         taken = [name for name in FIELDS if getattr(record, name) != getattr(kept, name)]
         origins = keep.origins | {name: other.origins.get(name, MANUAL) for name in taken}
         # Imports would fill in again what was left empty, and are to leave alone what an editor has picked.
-        settled = [name for name in merging.options if name in _PRIVATE or not getattr(record, name)]
+        settled = [name for name in merging.options if name in PRIVATE_FIELDS or not getattr(record, name)]
         origins |= dict.fromkeys([*settled, *(picks or ())], MANUAL)
         update = PaperUpdate(record, origins, keep.pk, kept)
         if record.creators != kept.creators and record.creators == dropped.creators:
@@ -151,4 +153,7 @@ def _hand_over(writer: Writer, other: Paper, keep: Paper, *, has_its_container: 
         keep.picture, keep.picture_text = other.picture, other.picture_text
     if keep.refereed is None:
         keep.refereed = other.refereed
+    for name, column in _COLUMNS.items():
+        if other.origins.get(name) == MANUAL and getattr(keep, column) == getattr(other, column):
+            keep.origins[name] = MANUAL
     keep.save()

@@ -56,16 +56,22 @@ def merge_tags(keep: Tag, others: Sequence[Tag], user: User | None) -> ChangeSet
         insert(keep.papers.through, ({"paper_id": paper, column: keep.pk} for paper in new))
         for other in others:
             inherit_aliases(keep, other)
-            fill_gaps(keep, other, *(() if other.is_hidden else ("description", "is_featured", "translations")))
+            if keep.is_hidden or not other.is_hidden:
+                _fill_details(keep, other)
             if isinstance(other, Project):
-                fill_gaps(keep, other, "funder", "grant_number", "homepage", "picture", "picture_text")
-                fill_gaps(keep, other, *(() if keep.first_year or keep.last_year else ("first_year", "last_year")))
                 for label in (other.name, other.slug, other.grant_number):
                     add_alias(keep, Alias.Kind.NAME, keyword_key(label), label)
         _mark_curated(keep)
         keep.save()
         writer.delete(model, ids)
     return writer.change_set
+
+
+def _fill_details(keep: Tag, other: Tag) -> None:
+    fill_gaps(keep, other, "description", "is_featured", "translations")
+    if isinstance(other, Project):
+        fill_gaps(keep, other, "funder", "grant_number", "homepage", "picture", "picture_text")
+        fill_gaps(keep, other, *(() if keep.first_year or keep.last_year else ("first_year", "last_year")))
 
 
 def _mark_curated(tag: Topic | Project) -> None:

@@ -18,7 +18,7 @@ from catalog.bibliography.folding import folded_words
 from catalog.bibliography.identifiers import doi_in_url
 from catalog.bibliography.keywords import keyword_key
 from catalog.bibliography.links import MACHINE_KINDS, Link
-from catalog.bibliography.record import TEXT_FIELDS, THESIS_TYPES, PaperType, Record, Status
+from catalog.bibliography.record import TEXT_FIELDS, THESIS_TYPES, PaperType, Record, Status, text_fields_except
 from catalog.bibliography.titles import title_key
 from catalog.bibliography.venue_names import abbreviates, plain_words
 from catalog.bibliography.wording import field_label
@@ -33,6 +33,12 @@ FIELDS = (
     "extras",
 )  # fmt: skip
 _values_of = attrgetter(*FIELDS)
+
+ADDITIVE_FIELDS = ("links", "keywords", "extras", "selected")
+_IN_ANY_CITATION = """container venue_abbreviation series volume number pages chapter edition version publisher
+    institution organization address genre language doi arxiv pmid dblp_key isbn issn""".split()
+# A public paper takes these from a hidden paper or entry only if an editor says so.
+PRIVATE_FIELDS = ("abstract", *text_fields_except(*_IN_ANY_CITATION), *ADDITIVE_FIELDS)
 
 
 @dataclass(slots=True)
@@ -99,6 +105,14 @@ def merge(
         taken["container_is_derived"] = offered.container_is_derived
     merged.record = replace(current, **taken) if taken else current
     return merged
+
+
+def without_private_values(hidden: Record, public: Record) -> tuple[Record, list[str]]:
+    """Return a hidden record with a public one's private fields, and the labels of those that it would have changed."""
+    names = [
+        name for name in PRIVATE_FIELDS if getattr(hidden, name) and getattr(hidden, name) != getattr(public, name)
+    ]
+    return replace(hidden, **{name: getattr(public, name) for name in names}), list(map(field_label, names))
 
 
 def overruled(paper: Record, offered: Record) -> list[str]:

@@ -24,7 +24,7 @@ from .existing import ExistingPapers
 from .leaving_out import Verdict
 from .matching import PlannedPaper
 from .members import Members
-from .merging import kept_though_dropped, merge, origins_of
+from .merging import kept_though_dropped, merge, origins_of, without_private_values
 from .pdfs.attaching import PdfPlanner, PlannerSteps
 from .plan import Outcome, Plan, PlanRow
 from .preprints import link_named_preprints, link_versions
@@ -243,6 +243,11 @@ class Planner:
         prefer = (self.choices.prefer or _announces_publication(row, record, paper)) and paper not in self.first_rows
         offered = self.existing.without_echoes(paper, self._with_topic_names(record))
         current = paper.record
+        if offered.hidden and not current.hidden:
+            offered, withheld = without_private_values(offered, current)
+            if withheld:
+                labels = ", ".join(withheld)
+                row.messages.append(f"It is marked as hidden, so the public paper does not take these: {labels}.")
         # As in a merge on the review page, the more formal of two forms that an editor calls one paper stands.
         if row.action == Action.SAME and formality(offered) > formality(current):
             by_hand = [name for name, origin in paper.origins.items() if origin == MANUAL]

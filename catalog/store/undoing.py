@@ -12,6 +12,7 @@ from catalog.bibliography.record_json import record_from_json
 from catalog.bibliography.titles import title_key
 from catalog.models import (
     Author,
+    Authorship,
     Category,
     Change,
     ChangeSet,
@@ -27,6 +28,7 @@ from catalog.models import (
 
 from .bulk import ColumnValues, chunks, columns, insert, where_in
 from .snapshots import PARTS, State, row_key
+from .volume_editors import replace_among_volume_editors
 from .writing import Writer, writing
 
 Kind = ChangeSet.Kind
@@ -146,6 +148,8 @@ class _Undoing:
         self._refuse_if_given_again(papers)
         if self.is_redo:
             self._refuse_if_decided_again()
+        elif self.undone.kind == Kind.MERGE:
+            self._refuse_if_visibility_changed()
 
     def run(self, writer: Writer) -> int:
         """Take it back, and return the number of fields that later edits keep."""
@@ -165,6 +169,9 @@ class _Undoing:
             self._revert(change)
         self._restore([change for change in changes if change.after is None])
         self._refuse_if_dangling()
+        # A name may have been replaced since these bylines were recorded.
+        for papers in chunks({row["paper_id"] for model, row in self.written if model is Authorship}):
+            replace_among_volume_editors(writer, Authorship.objects.filter(paper__in=papers))
         self._delete_unused(writer, shared)
         if self.is_redo and self.undone.undid.kind == Kind.MERGE and any(_existing(*pair) for pair in shared.items()):
             raise self.refusal("what it would merge away has been used since", self.later_sets.values())
@@ -195,6 +202,13 @@ class _Undoing:
                 wanted |= given
         if wanted:
             raise self.refusal(f"a later import also gave {len(wanted):,} of its papers", in_the_way)
+
+    def _refuse_if_visibility_changed(self) -> None:
+        """Refuse to part a merged paper that was hidden or published since, as only one part would follow that."""
+        for merged in self.undone.changes.filter(model="paper", after__has_key="aliases"):
+            later = self.later.get(("paper", merged.object_id), ())
+            if changes := [change for change in later if change.after and "is_hidden" in change.after]:
+                raise self.refusal("the merged paper has been hidden or made public since", self._sets_of(changes))
 
     def _refuse_if_decided_again(self) -> None:
         """Refuse to bring back a paper or a rejection if its work has been imported or rejected since."""
