@@ -1,5 +1,6 @@
 """File inputs that keep their uploads when a form is redisplayed, which browsers do not do."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
@@ -15,12 +16,14 @@ class KeepingFileInput(forms.FileInput):
     """A file input that shows each upload as a ticked checkbox, and reuses it until another file is chosen."""
 
     frame_template = "admin/widgets/file.html"
-    uploads: "list[UploadedFile[bytes]]" = []
+    uploads: "Sequence[UploadedFile[bytes]]" = ()
+    displaced: "Sequence[UploadedFile[bytes]]" = ()  # The kept uploads that newly chosen files are to replace.
 
     def value_from_datadict(self, data: Any, files: Any, name: str) -> Any:
         if not self.uploads:
             chosen = files.getlist(name) if files else []
-            self.uploads = chosen or [waiting_files.fetch(ticket) for ticket in data.getlist(f"{name}-kept")]
+            kept = [waiting_files.fetch(ticket) for ticket in data.getlist(f"{name}-kept")]
+            self.uploads, self.displaced = (chosen, kept) if chosen else (kept, [])
         return self.uploads if self.allow_multiple_selected else next(iter(self.uploads), None)
 
     def value_omitted_from_data(self, data: Any, files: Any, name: str) -> bool:
@@ -31,10 +34,11 @@ class KeepingFileInput(forms.FileInput):
 
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
         is_refused = "aria-invalid" in (attrs or {})
+        offered = self.displaced if is_refused else self.uploads
         context = {
             "name": name,
             "input": super().render(name, value, attrs, renderer),
-            "kept": [(upload.name, waiting_files.keep(upload)) for upload in self.uploads if not is_refused],
+            "kept": [(upload.name, waiting_files.keep(upload)) for upload in offered],
             "has_value": isinstance(value, str) and bool(value),
             "stored": value if getattr(value, "instance", None) and value else None,
         }

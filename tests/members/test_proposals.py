@@ -11,6 +11,7 @@ from catalog.formats.pdf.files import digest_of
 from catalog.formats.reading import InputFile
 from catalog.importing.inputs import store_inputs
 from catalog.importing.jobs import discard
+from catalog.members.changes import PaperChange
 from catalog.models import ChangeSet, Contribution, ImportJob, Paper
 from catalog.store.pdfs import stored_name
 from catalog.store.undoing import undo
@@ -246,3 +247,30 @@ def test_a_file_that_a_merged_paper_has_twice_can_be_made_private(ilka, live):
     merge_papers(paper("sails"), paper("secret"), None)
     ilka.edit(paper("sails")).send(public_pdfs=None)
     assert list(paper("sails").attachments.values_list("is_hidden", flat=True)) == [True, True]
+
+
+def test_a_refused_file_does_not_cost_the_pdf_that_the_proposal_has(ilka):
+    ilka.edit(paper("sails")).send(pdf=SimpleUploadedFile("mine.pdf", manuscript()))
+    refused = ilka.edit(paper("sails")).send(pdf=SimpleUploadedFile("draft.docx", b"PK"), volume="2")
+    assert "not a PDF" in refused.text and "Use draft.docx" not in refused.text
+    refused.send()
+    assert Contribution.objects.get().pdf.read() == manuscript()
+
+
+def test_an_older_tab_asks_before_it_replaces_a_proposal_that_has_changed(ilka):
+    ilka.box(pdf=manuscript()).send()
+    address = f"/me/proposals/{Contribution.objects.get().pk}/"
+    one, other = ilka.open(address), ilka.open(address)
+    one.send(volume="2")
+    asked = other.send(pages="5-9")
+    assert "sent another version" in asked.text and Contribution.objects.count() == 1
+    asked.send()
+    assert PaperChange.from_json(Contribution.objects.get().values).after.pages == "5–9"
+
+
+def test_a_proposal_that_is_gone_is_explained(ilka):
+    home = ilka.box(pdf=manuscript()).send()
+    address = f"/me/proposals/{Contribution.objects.get().pk}/"
+    ilka.open().send(within="/withdraw/")
+    for page in (ilka.open(address), home.send(within="/withdraw/")):
+        assert "changed or withdrawn" in page.text and "My page" in page.text

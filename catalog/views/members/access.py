@@ -53,6 +53,10 @@ def refusal(request: HttpRequest, reason: str, status: int = HTTPStatus.FORBIDDE
     return render_member_page(request, "refusal", status, reason=reason)
 
 
+def proposal_is_gone(request: HttpRequest) -> HttpResponse:
+    return refusal(request, _("That proposal has been changed or withdrawn."), HTTPStatus.NOT_FOUND)
+
+
 def say_what_happened(request: HttpRequest, *, is_done: bool) -> None:
     waits = _("That has gone to the editors. You will see their answer on this page.")
     messages.success(request, _("That is saved.") if is_done else waits)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
@@ -16,7 +16,7 @@ from catalog.models import Author, Contribution, Paper, User
 from catalog.store.locks import exclusively
 from catalog.store.successors import object_or_successor
 
-from .access import account_of, member_page, render_member_page, say_what_happened
+from .access import account_of, member_page, proposal_is_gone, render_member_page, say_what_happened
 from .adding import BoxForm
 from .paper_form import FIELD_LABELS
 
@@ -76,7 +76,8 @@ def answer(request: HttpRequest, member: Author, token: str) -> HttpResponse:
 @require_POST
 def withdraw(request: HttpRequest, member: Author, pk: int) -> HttpResponse:
     contributions = account_of(request).contributions
-    get_object_or_404(contributions, pk=pk)
+    if not contributions.filter(pk=pk).exists():
+        return proposal_is_gone(request)
     is_withdrawn = take_back(contributions.waiting().filter(pk=pk))
     messages.info(request, _("That is withdrawn.") if is_withdrawn else _("An editor has answered that already."))
     return redirect("member-home")

@@ -200,7 +200,10 @@ class PaperForm(PdfForm):
         if paper is None or not owns(self.member, paper.pk):
             return False
         self.twin = paper
-        same = gettext("Yes: update “%(title)s” (%(year)s)") % {"title": paper, "year": paper.year or "–"}
+        same = gettext("Yes: update “%(title)s” (%(year)s)") % {
+            "title": paper,
+            "year": paper.year or gettext("Undated"),
+        }
         choices = {paper.slug: same, ANOTHER_PAPER: gettext("No, it is another paper")}
         self.fields["same_as"].widget = forms.RadioSelect(choices=choices.items())
         return True

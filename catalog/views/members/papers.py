@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.contrib import messages
 from django.core.files.uploadedfile import UploadedFile
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
@@ -26,7 +26,7 @@ from catalog.members.pdfs import as_upload, store_upload
 from catalog.models import Author, Contribution, Paper
 from catalog.store.successors import object_or_successor
 
-from .access import account_of, member_page, refusal, render_member_page, say_what_happened
+from .access import account_of, member_page, proposal_is_gone, refusal, render_member_page, say_what_happened
 from .claims import show_claim
 from .paper_form import PaperForm
 
@@ -103,7 +103,9 @@ def edit_paper(request: HttpRequest, member: Author, slug: str) -> HttpResponse:
 @member_page
 def reopen(request: HttpRequest, member: Author, pk: int) -> HttpResponse:
     """Show the form of a waiting or declined contribution again, so that nothing has to be typed twice."""
-    earlier = get_object_or_404(account_of(request).contributions, pk=pk, kind__in=(Kind.NEW, Kind.EDIT, Kind.CLAIM))
+    earlier = account_of(request).contributions.filter(pk=pk, kind__in=(Kind.NEW, Kind.EDIT, Kind.CLAIM)).first()
+    if earlier is None:
+        return proposal_is_gone(request)
     if earlier.kind == Kind.NEW:
         return show_paper_form(request, member, None, _continued(earlier, None))
     paper = object_or_successor(Paper, earlier.paper_id)
@@ -129,12 +131,25 @@ def _receive(request: HttpRequest, member: Author, paper: Paper | None) -> HttpR
     with no_other_writer():
         if paper and not owns(member, paper.pk):
             return _show_unsaved(request, member, paper.slug)
-        if not form.is_ready():
+        if not form.is_ready() or _is_outdated(request, form):
             return _render(request, form)
         _save(request, form)
     for doubt in form.fields["authors"].doubts:  # type: ignore[attr-defined]
         messages.warning(request, doubt)
     return redirect("member-home")
+
+
+def _is_outdated(request: HttpRequest, form: PaperForm) -> bool:
+    """Tell whether another tab has replaced the proposal that a form continues. The form then continues that one."""
+    if not form.replaces or account_of(request).contributions.filter(pk=form.replaces).exists():
+        return False
+    later = opening_of(request, form.paper) if form.paper else opening_of_proposed(request, form.draft.after)
+    if later is None or later.replaces is None:
+        return False
+    form.replaces = later.replaces
+    form.remember_draft()
+    form.add_error(None, _("You have sent another version since you opened this form. Send again to replace it."))
+    return True
 
 
 def _fill_from_identifier(request: HttpRequest, form: PaperForm) -> HttpResponse:
