@@ -12,6 +12,7 @@ from django.utils.html import format_html
 from catalog import tasks
 from catalog.bibliography.folding import folded_words, tidy
 from catalog.bibliography.limits import MAX_NAME_CHARS, BadValueError
+from catalog.bibliography.name_additions import without_titles
 from catalog.bibliography.name_parsing import parse_name
 from catalog.bibliography.names import Name
 from catalog.curation import authors
@@ -80,7 +81,7 @@ class AuthorForm(VersionedForm[Author]):
 
 def filter_by_name(words: str, queryset: QuerySet[Author]) -> QuerySet[Author]:
     """Return the authors whose name, ORCID iD or aliases contain each of the words."""
-    for word in folded_words(words)[:10]:
+    for word in folded_words(without_titles(words))[:10]:
         by_alias = AuthorAlias.objects.exclude(kind=Alias.Kind.SLUG).filter(value__contains=word).values("owner_id")
         own = Q(name_key__contains=word) | Q(sort_name__contains=word) | Q(orcid__contains=word)
         queryset = queryset.filter(own | Q(pk__in=by_alias))

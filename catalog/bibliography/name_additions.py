@@ -20,10 +20,11 @@ _DEGREE = (
     r"|[FM]RCP\w{0,5}|FRCS\w{0,3}|FAC[CPS]|FAAN|Esq)\.?"
 )
 _ANY_DEGREE = "|".join([_DEGREE, *(r"\.?".join(letters) + r"\.?" for letters in sorted(DOUBTFUL_DEGREES))])
-PERSONAL_TITLE = (
+_TITLE = (
     r"(?:(?:Univ\.-|Assoc\. |Asst\. )?Prof(?:essor)?\b\.?|Dr\b\.?(?:-Ing\.| (?:rer\. ?nat|med|phil|habil|h\. ?c)\.)*"
     r"|Dipl\.-\w+\.|Mrs?\b\.?|Ms\b\.?|Sir(?= \w+\.? \w))"
 )
+_LEADING_TITLES = re.compile(rf"^(?:{_TITLE} ?)+(?<=[ .])(?=\w)", re.IGNORECASE)
 _YEAR = r"(?:ca?\. ?|approximately )?(?:1\d|20)\d\d\??"
 _LIFE_DATES = rf"(?:{_YEAR} ?[-–] ?(?:{_YEAR}|\.{{4}})?|[-–]{_YEAR}|(?:b\.|d\.|fl\.|born|died) ?{_YEAR})"
 _ROLE = r"(?:[Ee]ditors?|[Aa]uthor|eds?\.|Eds\.|Hrsg\.|[Tt]ranslator|[Cc]ompiler)"
@@ -49,7 +50,7 @@ _ADDITIONS = [
         ),
         True,
     ),
-    (re.compile(rf"(?:^|(?<=[,;] )|(?<= and ))(?:{PERSONAL_TITLE} ?)+(?=[^\W\d_a-z])(?<=[ .])"), True),
+    (re.compile(rf"(?:^|(?<=[,;] )|(?<= and ))(?:{_TITLE} ?)+(?=[^\W\d_a-z])(?<=[ .])"), True),
 ]
 _HINT = re.compile(r"[^A-Za-zÀ-ž ,.;'’{}-]|\b(?:Dr|Prof|Dipl|Mr|Ms|Sir|[Ee]d|[Aa]uthor|Hrsg|[Tt]ransl|[Cc]ompil|Esq)")
 _HAS_DEGREE = re.compile(rf"\b{_DEGREE}")
@@ -119,3 +120,8 @@ def _without(
         return "." if found[0].startswith(".") else ""
 
     return pattern.sub(removed, text)
+
+
+def without_titles(sought: str) -> str:
+    """Return what someone typed to find a person, without titles such as "Prof. Dr." before the name."""
+    return _LEADING_TITLES.sub("", sought)

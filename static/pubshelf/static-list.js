@@ -9,6 +9,7 @@ const [searchBox, total, found, whole, panel] = ["q", "total", "found", "whole",
 const PAGE_SIZE = 20;
 const SHORT_LIST = 6;
 const LONG_LIST = 200;
+const LEADING_TITLES = /^((prof|professor|dr)[. ]+)+/i;
 
 const unfolded = new Map(); // For each facet that has been lengthened or searched: what was typed to find.
 let loading;
@@ -92,7 +93,7 @@ function facetSection(state, { name, label, values, members }, counts) {
   if (!offered.length || isIdle || (own && name !== "author")) return "";
   const list = element("ul");
   const draw = () => {
-    const typed = plain(unfolded.get(name) ?? "").split(/[\s,.]+/);
+    const typed = plain(unfolded.get(name) ?? "").replace(LEADING_TITLES, "").split(/[\s,.]+/);
     const fitting = offered.filter((value) => typed.every((word) => spellings(values[value]).includes(word)));
     const shown = fitting.filter((value, index) => index < (unfolded.has(name) ? LONG_LIST : SHORT_LIST) || state.has(name, value));
     list.replaceChildren(...shown.map((value) => choice(state, name, value, values[value], counts[value] ?? 0, members.includes(value))));
@@ -212,10 +213,11 @@ for (const type of ["input", "submit"]) {
     go(`?${state}`, wasSearching);
   });
 }
-addEventListener("popstate", () => {
+function showAddress() {
   searchBox.value = new URLSearchParams(location.search).get("q") ?? "";
   show();
-});
+}
+addEventListener("popstate", showAddress);
 // On a slow line, a visitor can type before this script is there.
 if (searchBox.value) searchBox.form.requestSubmit();
-else show();
+else showAddress();

@@ -44,13 +44,15 @@ def test_search_and_facets_combine_and_live_in_the_address(page, site):
     expect(page.locator("#found")).to_contain_text("No papers match")
 
 
-def test_what_was_typed_before_the_script_came_is_searched(page, site):
+@pytest.mark.parametrize(("query", "typed"), [("", "tethered"), ("?q=tethered", "")])
+def test_the_box_and_the_list_agree_if_the_script_comes_late(page, site, query, typed):
     held = []
     page.route("**/static-list*", lambda route: held.append(route))
     with page.expect_request("**/static-list*"):
-        page.goto(site, wait_until="commit")
-    page.locator("#q").fill("tethered")
+        page.goto(site + query, wait_until="commit")
+    page.locator("#q").fill(typed)
     held.pop().continue_()
+    expect(page.locator("#q")).to_have_value("tethered")
     titles(page).to_have_text(["Tethered Kites"])
 
 

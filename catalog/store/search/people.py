@@ -1,13 +1,12 @@
 """Finding authors by name, under the spellings and with the words by which the main search finds their papers."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection
 
 from django.db.models import Q
 from django.db.models.expressions import RawSQL
 
-from catalog.bibliography.name_additions import PERSONAL_TITLE
+from catalog.bibliography.name_additions import without_titles
 from catalog.models import Alias, Author, AuthorAlias
 from catalog.store.bulk import where_in
 from catalog.store.plain_tables import delete_rows, insert_rows
@@ -16,8 +15,6 @@ from .names import spelled_out
 from .words import spaced_words, words_of
 
 MAX_NAME_CHARS, MAX_NAME_WORDS = 200, 8
-
-_LEADING_TITLES = re.compile(rf"^(?:{PERSONAL_TITLE} ?)+(?<=[ .])(?=\w)", re.IGNORECASE)
 
 
 def refresh_names(author_ids: Collection[int]) -> None:
@@ -39,11 +36,8 @@ def refresh_names(author_ids: Collection[int]) -> None:
 
 
 def is_named(text: str) -> Q:
-    """Return the condition that each word of the text starts a word of an author's name, in any order.
-
-    Titles before a name, such as "Prof. Dr.", are left out.
-    """
-    text = _LEADING_TITLES.sub("", text[:MAX_NAME_CHARS])
+    """Return the condition that each word of the text starts a word of an author's name, in any order."""
+    text = without_titles(text[:MAX_NAME_CHARS])
     conditions, patterns = [], []
     for spelling in dict.fromkeys([text.lower(), spelled_out(text)]):
         if words := words_of(spelling)[:MAX_NAME_WORDS]:
