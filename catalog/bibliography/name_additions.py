@@ -124,4 +124,4 @@ def _without(
 
 def without_titles(sought: str) -> str:
     """Return what someone typed to find a person, without titles such as "Prof. Dr." before the name."""
-    return _LEADING_TITLES.sub("", sought)
+    return _LEADING_TITLES.sub("", sought.strip())

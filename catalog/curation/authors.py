@@ -56,11 +56,9 @@ def save_author(
             setattr(author, column, value)
         author.is_curated = True
         is_renamed = before is not None and before.name_key != author.name_key
-        if author.replaces_printed_name:
-            author.former_name = ""
-        needs_slug = author.replaces_printed_name and not re.fullmatch(rf"{slug_of(str(author))}(-\d+)?", author.slug)
-        if before is None or needs_slug:
+        if before is None:
             author.slug = free_slug(Author, str(author))
+        _drop_replaced_name(author)
         writer.save(author)
         if spellings is not None:
             _set_spellings(author, spellings)
@@ -72,6 +70,14 @@ def save_author(
             replace_among_volume_editors(writer, Authorship.objects.all())
             if rekey:
                 _rekey(writer, author)
+
+
+def _drop_replaced_name(author: Author) -> None:
+    """Take the old name out of the profile and slug of an author whose new one is to be used everywhere."""
+    if author.replaces_printed_name:
+        author.former_name = ""
+        if not re.fullmatch(rf"{slug_of(str(author))}(-\d+)?", author.slug):
+            author.slug = free_slug(Author, str(author))
 
 
 def _set_spellings(author: Author, spellings: Iterable[Name]) -> None:
@@ -138,9 +144,11 @@ def merge_authors(keep: Author, others: Sequence[Author], user: User | None) -> 
             keep.replaces_printed_name |= other.replaces_printed_name
             writer.delete(Author, [other.pk])
         keep.is_curated = True
-        if keep.replaces_printed_name:
-            keep.former_name = ""
+        slug = keep.slug
+        _drop_replaced_name(keep)
         keep.save()
+        if keep.slug != slug:
+            add_alias(keep, Alias.Kind.SLUG, slug)
         if keep.replaces_printed_name:
             replace_among_volume_editors(writer, Authorship.objects.all())
     return writer.change_set

@@ -97,6 +97,9 @@ def _take_from_heir(heir: Author, merged: _MergedAway) -> None:
     for name in filling.after.keys() & {*PROFILE, *TIME_IN_GROUP}:
         if filling.after[name] == merged.removal.before[name] == now[name]:
             setattr(heir, name, filling.before[name])
+    if filling.after.get("replaces_printed_name") and merged.removal.before["replaces_printed_name"]:
+        heir.replaces_printed_name = False
+        heir.former_name = heir.former_name or filling.before.get("former_name", "")
 
 
 def _drop_taken_identifiers(other: Author, author: Author) -> None:

@@ -24,7 +24,7 @@ from .existing import ExistingPapers
 from .leaving_out import Verdict
 from .matching import PlannedPaper
 from .members import Members
-from .merging import kept_though_dropped, merge, origins_of, without_private_values
+from .merging import PRIVATE_FIELDS, kept_though_dropped, merge, origins_of, without_private_values
 from .pdfs.attaching import PdfPlanner, PlannerSteps
 from .plan import Outcome, Plan, PlanRow
 from .preprints import link_named_preprints, link_versions
@@ -109,7 +109,8 @@ class Planner:
         self.changed[paper] = None
 
     def _tag(self, row: PlanRow, paper: PlannedPaper) -> None:
-        if self.tagger.tag(row, paper):
+        is_private = row.record and row.record.hidden and not paper.record.hidden
+        if not is_private and self.tagger.tag(row, paper):
             self.changed[paper] = None
 
     def finish(self) -> None:
@@ -236,7 +237,7 @@ class Planner:
         if source_ids & {row.source.id, row.source.earlier_id} and not self.choices.prefer:
             return
         superseded = self.corrections.claim(row, paper)
-        previous = self._previous_record(superseded) if superseded else None
+        previous = self._previous_record(superseded, paper) if superseded else None
         if superseded and superseded.source_id == row.source.id:
             row.supersedes = superseded.pk
         # Only a paper's first row is preferred, since otherwise the last row would overwrite the others.
@@ -267,11 +268,14 @@ class Planner:
             self.changed[paper] = None
             self.existing.papers.add(paper)
 
-    def _previous_record(self, superseded: Received) -> Record | None:
+    def _previous_record(self, superseded: Received, paper: PlannedPaper) -> Record | None:
         """Return what the source said before and may now correct or withdraw, or None if an editor merged it away."""
         if superseded.was_merged:
             return None
         previous = self._with_topic_names(record_from_json(superseded.record))
+        if previous.hidden and not paper.record.hidden:  # Its values were withheld, so those before them are corrected.
+            own = [name for name in PRIVATE_FIELDS if paper.origins.get(name) == superseded.source_id]
+            previous = replace(previous, **{name: getattr(paper.record, name) for name in own})
         if not (previous.keywords or previous.links):
             return previous
         # A keyword or link that another source also gives cannot be withdrawn.

@@ -204,11 +204,12 @@ class _Undoing:
             raise self.refusal(f"a later import also gave {len(wanted):,} of its papers", in_the_way)
 
     def _refuse_if_visibility_changed(self) -> None:
-        """Refuse to part a merged paper that was hidden or published since, as only one part would follow that."""
-        for merged in self.undone.changes.filter(model="paper", after__has_key="aliases"):
-            later = self.later.get(("paper", merged.object_id), ())
+        """Refuse to part what was hidden or made public after its merge, since only one part would follow that."""
+        for merged in self.undone.changes.filter(after__has_key="aliases"):
+            later = self.later.get((merged.model, merged.object_id), ())
             if changes := [change for change in later if change.after and "is_hidden" in change.after]:
-                raise self.refusal("the merged paper has been hidden or made public since", self._sets_of(changes))
+                reason = f"the merged {merged.model} has been hidden or made public since"
+                raise self.refusal(reason, self._sets_of(changes))
 
     def _refuse_if_decided_again(self) -> None:
         """Refuse to bring back a paper or a rejection if its work has been imported or rejected since."""

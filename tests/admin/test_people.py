@@ -183,7 +183,7 @@ def test_the_admins_search_knows_merged_spellings(add_bibtex, editor_client):
     add_bibtex(by("a", "Ilka Marsland") + by("b", "Ilka Marslund"))
     merge_authors(person("Ilka", "Marsland"), [person("Ilka", "Marslund")], None)
     assert "Marsland, Ilka" in Tab(editor_client, "/admin/catalog/author/?q=Marslund").text
-    assert "Marsland, Ilka" in Tab(editor_client, "/admin/catalog/author/?q=Prof.+Marsland").text
+    assert "Marsland, Ilka" in Tab(editor_client, "/admin/catalog/author/?q=+Prof.+Marsland").text
 
 
 def test_a_rejected_paper_does_not_return_without_its_authors(server):

@@ -6,7 +6,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from catalog.curation.authors import merge_authors, save_author
 from catalog.curation.paper_merging import merge_papers
 from catalog.curation.papers import delete_papers, set_hidden
-from catalog.curation.tags import merge_tags
+from catalog.curation.splitting import split_author
+from catalog.curation.tags import hide_tags, merge_tags
 from catalog.models import Paper, Project
 from catalog.store.undoing import CannotUndoError, undo
 from tests.admin.aids import Tab, change_page
@@ -30,6 +31,25 @@ def test_a_replaced_name_stays_replaced_in_whichever_author_is_kept(add_bibtex, 
     fuller = author("Newname")
     merge_authors(fuller, [replace_name("Oldname", "Newname")], None)
     assert "Oldname" not in body(client.get("/export.bib")) + body(client.get("/"))
+
+
+def test_a_merge_takes_a_replaced_name_out_of_the_kept_author_s_address(add_bibtex):
+    add_bibtex(entry("a", author="Oldname, Dana") + entry("b", title="Ropes at Sea", author="Birthname, Dana"))
+    kept = author("Birthname")
+    kept.family = "Newname"
+    save_author(kept, None)
+    merge_authors(kept, [replace_name("Oldname", "Newname")], None)
+    assert author("Newname").slug.startswith("dana-newname")
+
+
+def test_a_split_takes_back_the_replacing_of_names_that_a_merge_handed_on(add_bibtex):
+    add_bibtex(entry("a", author="Oldname, Dana") + entry("b", title="Ropes at Sea", author="Newname, David"))
+    david = change(author("Newname"), former_name="David Birthname")
+    merge_authors(david, [replace_name("Oldname", "Newname")], None)
+    dana = split_author(david, [paper("a").pk], None)
+    david.refresh_from_db()
+    assert (dana.replaces_printed_name, david.replaces_printed_name) == (True, False)
+    assert david.former_name == "David Birthname"
 
 
 def test_a_paper_comes_back_without_its_editor_s_replaced_name(add_bibtex, client):
@@ -58,6 +78,33 @@ def test_an_entry_that_is_marked_as_hidden_gives_a_public_paper_only_what_a_cita
     merged = Paper.objects.get()
     assert (merged.is_hidden, merged.note, merged.links.count(), merged.issn) == (False, "", 0, "2049-3630")
     assert "is marked as hidden, so the public paper does not take these: Note, Links." in " ".join(row["messages"])
+
+
+def test_the_rules_of_a_hidden_entry_s_file_add_nothing_to_a_public_paper(add_bibtex):
+    add_bibtex(entry("a"), "public.bib")
+    rules = '[import]\nbase_url = "https://example.org/"\n[import.fields]\ntags = "topics"\nproj = "projects"\n'
+    hidden = entry("b", hidden="true", tags="rejected", proj="Nightjar", pdf="draft.pdf")
+    import_pdfs(("pubshelf.toml", rules), ("private.bib", hidden))
+    public = Paper.objects.public().get()
+    assert (public.topics.count(), public.projects.count(), public.links.count()) == (0, 0, 0)
+
+
+def test_what_was_withheld_arrives_once_the_entry_is_no_longer_hidden(add_bibtex):
+    add_bibtex(entry("a", hidden="true", note="Draft", url="https://example.org/1"))
+    set_hidden([paper("a").pk], False, None)
+    final = {"note": "Final", "url": "https://example.org/2"}
+    add_bibtex(entry("a", hidden="true", **final))
+    assert paper("a").note == "Draft"
+    add_bibtex(entry("a", **final))
+    assert (paper("a").note, paper("a").links.get().url) == ("Final", "https://example.org/2")
+
+
+def test_a_merge_is_not_undone_once_its_project_has_been_hidden(db):
+    kept, other = (change(Project(slug=name.lower(), name=name)) for name in ("NJ", "Nightjar"))
+    merging = merge_tags(kept, [other], None)
+    hide_tags([kept], None)
+    with pytest.raises(CannotUndoError, match="hidden or made public since"):
+        undo(merging.pk)
 
 
 def test_a_merge_is_not_undone_once_its_paper_has_been_hidden(add_bibtex):

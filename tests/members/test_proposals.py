@@ -3,6 +3,7 @@
 from django.core import mail
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
 
 from catalog.curation.paper_merging import merge_papers
 from catalog.curation.papers import delete_papers
@@ -12,7 +13,7 @@ from catalog.formats.reading import InputFile
 from catalog.importing.inputs import store_inputs
 from catalog.importing.jobs import discard
 from catalog.members.changes import PaperChange
-from catalog.models import ChangeSet, Contribution, ImportJob, Paper
+from catalog.models import ChangeSet, Contribution, ImportJob, Paper, SiteSettings
 from catalog.store.pdfs import stored_name
 from catalog.store.undoing import undo
 from tests.catalogue_state import edit, entry, everything
@@ -274,3 +275,21 @@ def test_a_proposal_that_is_gone_is_explained(ilka):
     ilka.open().send(within="/withdraw/")
     for page in (ilka.open(address), home.send(within="/withdraw/")):
         assert "changed or withdrawn" in page.text and "My page" in page.text
+
+
+def test_a_note_keeps_its_proposal_waiting_after_the_group_stops_asking_for_that(ilka):
+    ilka.edit(paper("sails")).send(pages="5-9", note_to_editors="Hold until May")
+    change(SiteSettings.current(), members_changes_wait=False)
+    ilka.edit(paper("sails")).send(volume="2")
+    assert Contribution.objects.get().note == "Hold until May" and not paper("sails").pages
+
+
+def test_an_older_tab_of_a_claim_keeps_what_the_newer_one_sent(ilka):
+    address = reverse("member-claim", args=[paper("ropes").slug])
+    older = ilka.open(address)
+    ilka.open(address).send(pdf=SimpleUploadedFile("mine.pdf", manuscript()), note_to_editors="I wrote part 2.")
+    older.send(note_to_editors="Thank you.")
+    claim = Contribution.objects.get()
+    assert (claim.note, claim.pdf.read()) == ("I wrote part 2.\n\nThank you.", manuscript())
+    ilka.open(address).send(note_to_editors="", **{"pdf-kept": None})
+    assert list(Contribution.objects.values_list("note", "pdf")) == [("", "")]

@@ -14,7 +14,7 @@ from catalog.models import Author, Contribution, Paper
 from catalog.views.shortcuts import public_object_or_404
 
 from .access import account_of, member_page, render_member_page, say_what_happened
-from .forms import PdfForm
+from .forms import PdfForm, joined_notes
 
 
 def show_claim(request: HttpRequest, paper: Paper, pdf: "UploadedFile[bytes] | None" = None) -> HttpResponse:
@@ -23,6 +23,7 @@ def show_claim(request: HttpRequest, paper: Paper, pdf: "UploadedFile[bytes] | N
     if earlier := account_of(request).contributions.filter(kind=Contribution.Kind.CLAIM, paper_id=paper.pk).last():
         is_public = pdf is None and PaperChange.from_json(earlier.values).is_pdf_public
         form.initial.update(note_to_editors=earlier.note, is_pdf_public=is_public)
+        form.remember({"replaces": earlier.pk})
         pdf = pdf or as_upload(earlier)
     form.keep_upload("pdf", pdf)
     return _render(request, paper, form)
@@ -42,16 +43,22 @@ def claim(request: HttpRequest, member: Author, slug: str) -> HttpResponse:
     form = PdfForm(request.POST, request.FILES)
     if not form.is_valid():
         return _render(request, paper, form)
-    data = form.cleaned_data
-    take_back(account.contributions.waiting().filter(kind=Contribution.Kind.CLAIM, paper_id=paper.pk))
+    pdf, is_public, note = (form.cleaned_data[name] for name in ("pdf", "is_pdf_public", "note_to_editors"))
+    waiting = account.contributions.waiting().filter(kind=Contribution.Kind.CLAIM, paper_id=paper.pk)
+    # Another tab may have sent a claim since this form was opened.
+    if unseen := waiting.exclude(pk=(form.remembered() or {}).get("replaces", 0)).last():
+        note = joined_notes(unseen.note, note)
+        if not pdf:
+            pdf, is_public = as_upload(unseen), PaperChange.from_json(unseen.values).is_pdf_public
+    take_back(waiting)
     contribution = Contribution(
         kind=Contribution.Kind.CLAIM,
         user=account,
         title=str(paper),
         paper_id=paper.pk,
-        values=PaperChange(is_pdf_public=data["is_pdf_public"]).to_json(),
-        pdf=store_upload(data["pdf"]),
-        note=data["note_to_editors"],
+        values=PaperChange(is_pdf_public=is_public).to_json(),
+        pdf=store_upload(pdf),
+        note=note,
     )
     say_what_happened(request, is_done=submit(contribution, member))
     return redirect("member-home")

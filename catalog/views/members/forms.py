@@ -15,6 +15,11 @@ from catalog.bibliography.folding import without_controls
 MAX_NOTE_CHARS = 2000
 
 
+def joined_notes(earlier: str, note: str) -> str:
+    """Return a note to the editors together with an earlier one that its form did not show."""
+    return note if earlier in note else f"{earlier}\n\n{note}".strip()
+
+
 class PdfInput(KeepingFileInput):
     frame_template = "members/file.html"
 

@@ -28,6 +28,7 @@ from catalog.store.successors import object_or_successor
 
 from .access import account_of, member_page, proposal_is_gone, refusal, render_member_page, say_what_happened
 from .claims import show_claim
+from .forms import joined_notes
 from .paper_form import PaperForm
 
 Kind = Contribution.Kind
@@ -177,7 +178,7 @@ def _save(request: HttpRequest, form: PaperForm) -> None:
         draft = completed(paper, earlier.draft, change.after)
         change = dataclasses.replace(draft, is_pdf_public=change.is_pdf_public) if pdf else draft
         pdf, replaced = pdf or earlier.pdf, [*replaced, earlier.replaces]
-        note = note if earlier.note in note else f"{earlier.note}\n\n{note}".strip()
+        note = joined_notes(earlier.note, note)
     continued = account.contributions.filter(pk__in=filter(None, replaced))
     take_back(continued.exclude(is_accepted=True, answer__undone_by=None))
     if not (change.fields.wanted or change.public_pdfs or pdf or note):
