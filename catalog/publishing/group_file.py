@@ -67,10 +67,18 @@ def _member(member: Author) -> schema.Member:
         member,
         name=member.name.inverted,
         spellings=[] if member.replaces_printed_name else list(spellings.values_list("label", flat=True)),
-        links={label or url: url for label, url in member.links} or None,
+        links=_links(member) or None,
         selected=[selected[slug].key for slug in member.selection if slug in selected] or None,
         credited=_keys(credited),
     )
+
+
+def _links(member: Author) -> dict[str, str]:
+    """Return a member's links by label. One without a label of its own goes by its URL."""
+    links: dict[str, str] = {}
+    for label, url in member.links:
+        links[label if label and label not in links else url] = url
+    return links
 
 
 def _rules() -> schema.ImportRules:

@@ -17,7 +17,7 @@ from tests.admin.aids import preview_of
 from tests.catalogue_state import everything
 from tests.pictures import picture
 from tests.processes import ROOT
-from tests.shelf import author, paper
+from tests.shelf import author, change, paper
 
 pytestmark = pytest.mark.django_db
 
@@ -118,6 +118,14 @@ def test_the_manual_s_example_is_read_whole(samples):
     report = add(group=example)
     assert not report.records and not any("not known" in note or "no paper yet" in note for note in report.notes)
     assert Project.objects.get().paper_count == 1
+
+
+def test_two_links_with_one_label_are_both_exported():
+    add(group=GROUP, papers=PAPERS)
+    urls = ["https://example.org/a", "https://example.org/b"]
+    change(author("Marsland"), links=[["Code", url] for url in urls])
+    add(group=group_file())
+    assert [url for _label, url in author("Marsland").links] == urls
 
 
 def test_the_export_reads_back_and_holds_nothing_hidden():
