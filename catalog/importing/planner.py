@@ -27,7 +27,7 @@ from .members import Members
 from .merging import PRIVATE_FIELDS, kept_though_dropped, merge, origins_of, without_private_values
 from .pdfs.attaching import PdfPlanner, PlannerSteps
 from .plan import Outcome, Plan, PlanRow
-from .preprints import link_named_preprints, link_versions
+from .preprints import link_named_preprints, link_versions, notes_on_handing_on
 from .rules import condition_met
 from .tagging import Tagger, has_new_tags
 from .visibility import Visibility, gone_papers
@@ -125,7 +125,7 @@ class Planner:
             if self.choices.hide_gone or paper.id in self.choices.gone_to_hide:
                 self._hide(paper)
         self.plan.papers = list(self.changed)
-        self.plan.notes += self.tagger.notes()
+        self.plan.notes += self.tagger.notes() + notes_on_handing_on(self.plan.papers)
         self._note_changed_keys()
         visibility = Visibility(self.plan)
         self.plan.effects = visibility.effects()

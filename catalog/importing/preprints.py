@@ -2,8 +2,12 @@
 
 from collections.abc import Collection, Iterable, Mapping
 
+from django.db.models import Q
+
 from catalog.bibliography import differences
 from catalog.bibliography.dates import MAX_YEAR
+from catalog.models import Authorship, Paper
+from catalog.store.bulk import where_in
 from catalog.store.updates import MANUAL
 
 from .existing import ExistingPapers
@@ -42,3 +46,18 @@ def link_versions(
             elif row := first_rows.get(published):
                 row.messages.append(f"Linked as the published version of “{preprint.record.title}”.")
     return linked
+
+
+def newly_linked(papers: Iterable[PlannedPaper]) -> list[PlannedPaper]:
+    """Return the preprints that a plan links to a published version. An earlier link holds only an id."""
+    return [paper for paper in papers if isinstance(paper.published_version, PlannedPaper)]
+
+
+def notes_on_handing_on(papers: Iterable[PlannedPaper]) -> list[str]:
+    """Return a note for the preview if a newly linked preprint has projects or credits to hand on."""
+    preprints = [paper for paper in newly_linked(papers) if not paper.record.hidden]
+    tagged = Paper.objects.filter(Q(projects__isnull=False) | Q(authorships__role=Authorship.Role.CREDITED))
+    stored = where_in(tagged.values_list("id", flat=True), "id", [paper.id for paper in preprints if paper.id])
+    if any(stored) or any(paper.new_projects or paper.new_credits for paper in preprints):
+        return ["A published version takes the projects and credited members of its preprint."]
+    return []

@@ -7,6 +7,7 @@ from catalog.models import Author, Authorship, Paper
 
 from .author_index import name_columns
 from .bulk import insert, where_in
+from .updates import MANUAL
 from .writing import Writer
 
 Pair = tuple[int, int]  # A paper's id, and a project's or an author's.
@@ -38,3 +39,17 @@ def add_credits(writer: Writer, pairs: Collection[Pair]) -> int:
         next_position[paper] += 1
     insert(Authorship, credits)
     return len(credits)
+
+
+def hand_on_to_published_versions(writer: Writer, preprint_ids: Collection[int]) -> None:
+    """Give the projects and credits of newly linked preprints to the papers that take their places in lists.
+
+    A hidden preprint gives nothing, and what an editor has set on the published version stays as it is.
+    """
+    preprints = Paper.objects.public().filter(published_version__isnull=False)
+    columns = ("published_version", "published_version__origins")
+    in_projects = preprints.filter(projects__isnull=False).values_list(*columns, "projects")
+    credited = preprints.filter(authorships__role=Authorship.Role.CREDITED).values_list(*columns, "authorships__author")
+    for name, rows, add in (("projects", in_projects, add_projects), ("credits", credited, add_credits)):
+        found = where_in(rows, "id", preprint_ids)
+        add(writer, [(paper, other) for paper, origins, other in found if origins.get(name) != MANUAL])

@@ -10,6 +10,7 @@ from django.db.models import ForeignKey, Model, Q
 
 from catalog.bibliography.record_json import record_from_json
 from catalog.bibliography.titles import title_key
+from catalog.bibliography.wording import counted
 from catalog.models import (
     Author,
     Authorship,
@@ -70,7 +71,8 @@ def undo(change_set_id: int, user: User | None = None) -> ChangeSet:
                 writer.change_set.summary = f"Redid {undone.undid}"
                 ChangeSet.objects.filter(undone_by=undone).update(undone_by=None)
             else:
-                writer.change_set.summary = f"Undid {undone}" + (f". Later edits to {kept} fields stay" if kept else "")
+                staying = f". Later edits to {counted(kept, 'field')} stay" if kept else ""
+                writer.change_set.summary = f"Undid {undone}{staying}"
             ChangeSet.objects.filter(pk=undone.pk).update(undone_by=writer.change_set)
     except IntegrityError as error:
         undoing = _Undoing(ChangeSet.objects.get(pk=change_set_id))
