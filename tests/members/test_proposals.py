@@ -293,3 +293,14 @@ def test_an_older_tab_of_a_claim_keeps_what_the_newer_one_sent(ilka):
     assert (claim.note, claim.pdf.read()) == ("I wrote part 2.\n\nThank you.", manuscript())
     ilka.open(address).send(note_to_editors="", **{"pdf-kept": None})
     assert list(Contribution.objects.values_list("note", "pdf")) == [("", "")]
+
+
+def test_an_older_tab_of_the_profile_keeps_the_note_that_it_did_not_show(ilka):
+    older = ilka.open("/me/profile/")
+    ilka.open("/me/profile/").send(
+        bio="I move on.", links="Code https://example.org/a", note_to_editors="Not before May"
+    )
+    older.send(role="Chair")
+    assert Contribution.objects.get().note == "Not before May"
+    ilka.open("/me/profile/").send(note_to_editors="")
+    assert Contribution.objects.get().note == ""

@@ -22,7 +22,7 @@ from catalog.models import Author, Contribution
 from catalog.store.pictures import store_picture
 
 from .access import account_of, member_page, render_member_page, say_what_happened
-from .forms import MemberForm, PhotoInput
+from .forms import MemberForm, PhotoInput, joined_notes
 
 MAX_BIO_CHARS = 10_000
 
@@ -73,6 +73,12 @@ class ProfileForm(MemberForm):
         self.fields["selection"].choices = {slug: labels[slug] for slug in self.selected} | labels  # type: ignore[attr-defined]
         self.initial.update(self.draft.after, selection=self.selected)
 
+    @property
+    def is_outdated(self) -> bool:
+        """Whether another tab has sent values since this form was opened."""
+        shown = self.draft.after
+        return any(name in shown and shown[name] != value for name, value in self.waiting.items())
+
     def translations(self) -> list[forms.BoundField]:
         return [self[name] for name in translated_fields()]
 
@@ -106,15 +112,17 @@ def profile(request: HttpRequest, member: Author) -> HttpResponse:
     account = account_of(request)
     earlier = account.contributions.waiting().filter(kind=Contribution.Kind.PROFILE)
     waiting = {name: value for each in earlier for name, value in FieldChanges.from_json(each.values).wanted.items()}
+    earlier_note = " ".join(each.note for each in earlier).strip()
     if request.method != "POST":
         form = ProfileForm(member, waiting)
-        form.initial["note_to_editors"] = " ".join(each.note for each in earlier)
+        form.initial["note_to_editors"] = earlier_note
     else:
         with no_other_writer():
             form = ProfileForm(member, waiting, request.POST, request.FILES)
             if form.is_ready():
+                note = form.cleaned_data["note_to_editors"]
                 earlier.delete()
-                _save(request, member, form.changes(), form.cleaned_data["note_to_editors"])
+                _save(request, member, form.changes(), joined_notes(earlier_note, note) if form.is_outdated else note)
                 return redirect("member-home")
     return render_member_page(request, "profile", form=form, member=member, waits=changes_wait(account))
 
