@@ -2,6 +2,7 @@
 
 import pytest
 
+from catalog.browsing.group_pages.overview import selection_of
 from catalog.curation.authors import credit
 from catalog.curation.editing import current_edit, edit_paper
 from catalog.curation.papers import link_versions, set_hidden
@@ -11,7 +12,7 @@ from catalog.store.undoing import undo
 from catalog.store.writing import writing
 from tests.catalogue_state import entry, everything
 from tests.following.aids import add_member
-from tests.shelf import change, paper
+from tests.shelf import author, change, paper
 
 BY = {"author": "Drum, Otto"}
 
@@ -57,3 +58,10 @@ def test_a_hidden_preprint_hands_nothing_on(preprint, add_bibtex):
     report = add_bibtex(entry("final", volume=12, **BY), "later.bib")
     assert paper("early").published_version == paper("final")
     assert not paper("final").projects.exists() and "takes the projects" not in " ".join(report.notes)
+
+
+def test_a_member_s_selection_shows_the_published_version(preprint, add_bibtex):
+    member = change(author("Marsland"), selection=[preprint.slug])
+    assert [item.id for item in selection_of(member)] == [preprint.pk]
+    add_bibtex(entry("final", volume=12, **BY), "later.bib")
+    assert [item.id for item in selection_of(member)] == [paper("final").pk]

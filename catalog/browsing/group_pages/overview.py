@@ -33,8 +33,11 @@ def items_of(ids: Iterable[int]) -> list[ListItem]:
 
 def selection_of(author: Author) -> list[ListItem]:
     """Return the papers that a member has selected for their own page, in their order."""
-    papers = by_slug(Paper.objects.public().only("slug"), author.selection)
-    return items_of(dict.fromkeys(papers[slug].pk for slug in author.selection if slug in papers))
+    papers = by_slug(Paper.objects.public().only("slug", "is_listed", "published_version"), author.selection)
+    selected = (papers[slug] for slug in author.selection if slug in papers)
+    # As in every list, a preprint gives way to its published version.
+    ids = (paper.pk if paper.is_listed else paper.published_version_id for paper in selected)
+    return items_of(dict.fromkeys(filter(None, ids)))
 
 
 class Overview:
