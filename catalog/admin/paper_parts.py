@@ -100,7 +100,7 @@ def check_pdf(file: "UploadedFile[bytes]") -> None:
     if (file.size or 0) > MAX_PDF_BYTES:
         raise forms.ValidationError(_("A PDF may hold %(size)s MB.") % {"size": MAX_PDF_BYTES // 2**20})
     if not has_pdf_header(file.read(1024)):
-        raise forms.ValidationError(_("This file is not a PDF, whatever its name says."))
+        raise forms.ValidationError(_("“%(name)s” is not a PDF, whatever its name says.") % {"name": file.name})
     file.seek(0)
 
 
@@ -129,7 +129,7 @@ class AttachmentFormSet(forms.BaseInlineFormSet[Attachment, Paper, Any]):
     def _merge_concurrent_edits(self) -> None:
         """Make the rows those of the PDFs that the paper has now, followed by the editor's new ones."""
         stored = list(self.get_queryset())
-        ids = [self._id_now(number, stored) for number in range(_rows_sent(self))]
+        ids = [self._current_pdf_id(number, stored) for number in range(_rows_sent(self))]
         old_numbers = [ids.index(str(pdf.pk)) if str(pdf.pk) in ids else None for pdf in stored]
         old_numbers += [number for number, id_ in enumerate(ids) if not id_]
         self.data = data = _renumbered(self.data, self.prefix, old_numbers)
@@ -141,7 +141,7 @@ class AttachmentFormSet(forms.BaseInlineFormSet[Attachment, Paper, Any]):
             data[f"{self.prefix}-{number}-id"] = pdf.pk
         data[self.add_prefix("INITIAL_FORMS")], data[self.add_prefix("TOTAL_FORMS")] = len(stored), len(old_numbers)
 
-    def _id_now(self, number: int, stored: list[Attachment]) -> str:
+    def _current_pdf_id(self, number: int, stored: list[Attachment]) -> str:
         """Return the id of a sent row's PDF. One that an undo has put back has a new id, and is known by its name."""
         id_, name = (str(self.data.get(f"{self.prefix}-{number}-{field}", "")) for field in ("id", "name"))
         if not id_ or any(str(pdf.pk) == id_ for pdf in stored):

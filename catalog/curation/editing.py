@@ -14,7 +14,7 @@ from catalog.importing.merging import FIELDS, merge, origins_of
 from catalog.importing.plan import Batch
 from catalog.importing.planning import plan_import
 from catalog.models import Alias, Author, Authorship, ChangeSet, Paper, Source, User
-from catalog.store.projects_and_credits import add_credits, hand_on_to_published_versions
+from catalog.store.projects_and_credits import add_credits, inherit_from_preprints
 from catalog.store.reading.records import stored_records
 from catalog.store.saving import save_papers
 from catalog.store.updates import GUESSED, MANUAL, PaperUpdate
@@ -90,7 +90,7 @@ def edit_paper(writer: Writer, paper_id: int | None, edit: PaperEdit) -> Paper:
     paper.authorships.filter(role=Authorship.Role.CREDITED).exclude(author__in=edit.credits).delete()
     add_credits(writer, [(paper.pk, author) for author in edit.credits])
     if "published_version" in changed:
-        hand_on_to_published_versions(writer, [paper.pk])
+        inherit_from_preprints(writer, [paper.pk])
     writer.change_set.summary = f"{'Edited' if paper_id else 'Added'} “{paper}”"
     return paper
 

@@ -20,7 +20,7 @@ from catalog.store.writing import Writer, writing
 from .aliases import add_alias, fill_gaps, inherit_aliases
 
 # The columns beside the Record's that imports leave alone once they are set by hand, by their names in `Paper.origins`.
-_COLUMNS = {
+_COLUMN_BY_ORIGIN_NAME = {
     "venue": "venue_id",
     "category": "category_id",
     "published_version": "published_version_id",
@@ -153,7 +153,7 @@ def _hand_over(writer: Writer, other: Paper, keep: Paper, *, has_its_container: 
         keep.picture, keep.picture_text = other.picture, other.picture_text
     if keep.refereed is None:
         keep.refereed = other.refereed
-    for name, column in _COLUMNS.items():
+    for name, column in _COLUMN_BY_ORIGIN_NAME.items():
         if other.origins.get(name) == MANUAL and getattr(keep, column) == getattr(other, column):
             keep.origins[name] = MANUAL
     keep.save()

@@ -12,7 +12,7 @@ from catalog.bibliography.record_json import record_to_json
 from catalog.bibliography.wording import counted
 from catalog.models import Alias, Attachment, ChangeSet, ImportJob, Paper, Project, Received, Tombstone, Topic, User
 from catalog.store.bulk import chunks, insert, where_in
-from catalog.store.projects_and_credits import hand_on_to_published_versions
+from catalog.store.projects_and_credits import inherit_from_preprints
 from catalog.store.reading.records import stored_records
 from catalog.store.undoing import imports_since
 from catalog.store.updates import MANUAL
@@ -94,7 +94,7 @@ def link_versions(pairs: Sequence[tuple[int, int]], user: User | None) -> Change
             writer.watch(Paper, earlier.values_list("id", flat=True))
             earlier.update(published_version=last)
         mark_manual(preprints, "published_version")
-        hand_on_to_published_versions(writer, preprints)
+        inherit_from_preprints(writer, preprints)
     return writer.change_set
 
 

@@ -9,7 +9,7 @@ from catalog.store.bulk import chunks, insert_values, where_in
 from catalog.store.categories import create_categories
 from catalog.store.dismissals import DUPLICATE_PAPERS, dismiss, subject_of
 from catalog.store.naming import create_named, free_slug
-from catalog.store.projects_and_credits import add_credits, add_projects, hand_on_to_published_versions
+from catalog.store.projects_and_credits import add_credits, add_projects, inherit_from_preprints
 from catalog.store.saving import save_papers
 from catalog.store.writing import Writer
 
@@ -38,7 +38,7 @@ def apply_plan(writer: Writer, plan: Plan) -> None:
     _save_categories(writer, [paper for paper in plan.papers if paper.new_category])
     save_attachments(writer, plan.rows, are_public=plan.pdfs_are_public)
     apply_to_papers(writer, plan.group)
-    hand_on_to_published_versions(writer, [paper.saved_id for paper in newly_linked(plan.papers)])
+    inherit_from_preprints(writer, [paper.saved_id for paper in newly_linked(plan.papers)])
     for row in plan.rows:
         if row.action == Action.DIFFERENT and row.candidate and row.paper and row.paper is not row.candidate:
             dismiss(writer, DUPLICATE_PAPERS, subject_of(_id(row.paper), _id(row.candidate)))

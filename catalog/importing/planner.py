@@ -27,7 +27,7 @@ from .members import Members
 from .merging import PRIVATE_FIELDS, kept_though_dropped, merge, origins_of, without_private_values
 from .pdfs.attaching import PdfPlanner, PlannerSteps
 from .plan import Outcome, Plan, PlanRow
-from .preprints import link_named_preprints, link_versions, notes_on_handing_on
+from .preprints import inheritance_notes, link_named_preprints, link_versions
 from .rules import condition_met
 from .tagging import Tagger, has_new_tags
 from .visibility import Visibility, gone_papers
@@ -125,7 +125,7 @@ class Planner:
             if self.choices.hide_gone or paper.id in self.choices.gone_to_hide:
                 self._hide(paper)
         self.plan.papers = list(self.changed)
-        self.plan.notes += self.tagger.notes() + notes_on_handing_on(self.plan.papers)
+        self.plan.notes += self.tagger.notes() + inheritance_notes(self.plan.papers)
         self._note_changed_keys()
         visibility = Visibility(self.plan)
         self.plan.effects = visibility.effects()
@@ -273,7 +273,8 @@ class Planner:
         if superseded.was_merged:
             return None
         previous = self._with_topic_names(record_from_json(superseded.record))
-        if previous.hidden and not paper.record.hidden:  # Its values were withheld, so those before them are corrected.
+        # A public paper did not take a hidden entry's values, so it is the paper's own that the source now corrects.
+        if previous.hidden and not paper.record.hidden:
             own = [name for name in PRIVATE_FIELDS if paper.origins.get(name) == superseded.source_id]
             previous = replace(previous, **{name: getattr(paper.record, name) for name in own})
         if not (previous.keywords or previous.links):

@@ -53,7 +53,7 @@ def newly_linked(papers: Iterable[PlannedPaper]) -> list[PlannedPaper]:
     return [paper for paper in papers if isinstance(paper.published_version, PlannedPaper)]
 
 
-def notes_on_handing_on(papers: Iterable[PlannedPaper]) -> list[str]:
+def inheritance_notes(papers: Iterable[PlannedPaper]) -> list[str]:
     """Return a note for the preview if a newly linked preprint has projects or credits to hand on."""
     preprints = [paper for paper in newly_linked(papers) if not paper.record.hidden]
     tagged = Paper.objects.filter(Q(projects__isnull=False) | Q(authorships__role=Authorship.Role.CREDITED))

@@ -47,7 +47,7 @@ def submit(contribution: Contribution, member: Author) -> bool:
     return True
 
 
-def take_back(contributions: QuerySet[Contribution]) -> bool:
+def delete_proposals(contributions: QuerySet[Contribution]) -> bool:
     """Delete proposals, and their PDFs unless something else has them. Tell whether there were any."""
     pdfs = list(contributions.values_list("pdf", flat=True))
     deleted, _by_model = contributions.delete()

@@ -41,8 +41,8 @@ def add_credits(writer: Writer, pairs: Collection[Pair]) -> int:
     return len(credits)
 
 
-def hand_on_to_published_versions(writer: Writer, preprint_ids: Collection[int]) -> None:
-    """Give the projects and credits of newly linked preprints to the papers that take their places in lists.
+def inherit_from_preprints(writer: Writer, preprint_ids: Collection[int]) -> None:
+    """Copy the projects and credits of newly linked preprints to their published versions.
 
     A hidden preprint gives nothing, and what an editor has set on the published version stays as it is.
     """

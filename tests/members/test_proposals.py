@@ -253,7 +253,7 @@ def test_a_file_that_a_merged_paper_has_twice_can_be_made_private(ilka, live):
 def test_a_refused_file_does_not_cost_the_pdf_that_the_proposal_has(ilka):
     ilka.edit(paper("sails")).send(pdf=SimpleUploadedFile("mine.pdf", manuscript()))
     refused = ilka.edit(paper("sails")).send(pdf=SimpleUploadedFile("draft.docx", b"PK"), volume="2")
-    assert "not a PDF" in refused.text and "Use draft.docx" not in refused.text
+    assert "“draft.docx” is not a PDF" in refused.text and "Use draft.docx" not in refused.text
     refused.send()
     assert Contribution.objects.get().pdf.read() == manuscript()
 
@@ -280,7 +280,9 @@ def test_a_proposal_that_is_gone_is_explained(ilka):
 def test_a_note_keeps_its_proposal_waiting_after_the_group_stops_asking_for_that(ilka):
     ilka.edit(paper("sails")).send(pages="5-9", note_to_editors="Hold until May")
     change(SiteSettings.current(), members_changes_wait=False)
-    ilka.edit(paper("sails")).send(volume="2")
+    form = ilka.edit(paper("sails"))
+    assert "Send to the editors" in form.text
+    form.send(volume="2")
     assert Contribution.objects.get().note == "Hold until May" and not paper("sails").pages
 
 

@@ -37,7 +37,7 @@ def names_in(storage: Storage, folder: str = "") -> Iterator[str]:
 
 
 def _note() -> Path:
-    """Return the file that, while files are staged, holds what `begin_staging` was told."""
+    """Return the file that, while files are staged, names their catalogue's instance and the files to delete."""
     return Path(settings.DATA_DIR) / "restoring"
 
 
@@ -46,7 +46,7 @@ def has_staged_files() -> bool:
 
 
 def begin_staging(instance: str, outdated: dict[str, list[str]]) -> None:
-    """Note the catalogue's instance that the staged files belong to, and by folder the files that it does without."""
+    """Record which instance of the catalogue the staged files belong to, and which files to delete with the swap."""
     with whole_or_not_at_all(_note()) as draft:
         draft.write_text(json.dumps({"instance": instance, "outdated": outdated}))
 

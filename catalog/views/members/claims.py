@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from catalog.members.changes import PaperChange
-from catalog.members.contributing import submit, take_back
+from catalog.members.contributing import delete_proposals, submit
 from catalog.members.ownership import owns
 from catalog.members.papers import as_member_sees
 from catalog.members.pdfs import as_upload, store_upload
@@ -50,7 +50,7 @@ def claim(request: HttpRequest, member: Author, slug: str) -> HttpResponse:
         note = joined_notes(unseen.note, note)
         if not pdf:
             pdf, is_public = as_upload(unseen), PaperChange.from_json(unseen.values).is_pdf_public
-    take_back(waiting)
+    delete_proposals(waiting)
     contribution = Contribution(
         kind=Contribution.Kind.CLAIM,
         user=account,

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from catalog.following.inbox import refill_if_stale
-from catalog.members.contributing import take_back
+from catalog.members.contributing import delete_proposals
 from catalog.members.gaps import papers_with_gaps
 from catalog.members.offers import answer_offer, own_offers, own_sources
 from catalog.models import Author, Contribution, Paper, User
@@ -78,6 +78,6 @@ def withdraw(request: HttpRequest, member: Author, pk: int) -> HttpResponse:
     contributions = account_of(request).contributions
     if not contributions.filter(pk=pk).exists():
         return proposal_is_gone(request)
-    is_withdrawn = take_back(contributions.waiting().filter(pk=pk))
+    is_withdrawn = delete_proposals(contributions.waiting().filter(pk=pk))
     messages.info(request, _("That is withdrawn.") if is_withdrawn else _("An editor has answered that already."))
     return redirect("member-home")

@@ -19,7 +19,7 @@ from catalog.browsing.lookups import by_slug
 from catalog.curation.errors import RefusedError
 from catalog.members import box
 from catalog.members.changes import NO_PAPER, PaperChange
-from catalog.members.contributing import changes_wait, no_other_writer, submit, take_back
+from catalog.members.contributing import changes_wait, delete_proposals, no_other_writer, submit
 from catalog.members.ownership import own_papers, owns
 from catalog.members.papers import as_member_sees, completed
 from catalog.members.pdfs import as_upload, store_upload
@@ -132,7 +132,7 @@ def _receive(request: HttpRequest, member: Author, paper: Paper | None) -> HttpR
     with no_other_writer():
         if paper and not owns(member, paper.pk):
             return _show_unsaved(request, member, paper.slug)
-        if not form.is_ready() or _is_outdated(request, form):
+        if not form.is_ready() or _ask_about_newer_version(request, form):
             return _render(request, form)
         _save(request, form)
     for doubt in form.fields["authors"].doubts:  # type: ignore[attr-defined]
@@ -140,8 +140,8 @@ def _receive(request: HttpRequest, member: Author, paper: Paper | None) -> HttpR
     return redirect("member-home")
 
 
-def _is_outdated(request: HttpRequest, form: PaperForm) -> bool:
-    """Tell whether another tab has replaced the proposal that a form continues. The form then continues that one."""
+def _ask_about_newer_version(request: HttpRequest, form: PaperForm) -> bool:
+    """Add an error and return True if another tab has replaced the form's proposal. Sending again replaces that one."""
     if not form.replaces or account_of(request).contributions.filter(pk=form.replaces).exists():
         return False
     later = opening_of(request, form.paper) if form.paper else opening_of_proposed(request, form.draft.after)
@@ -180,7 +180,7 @@ def _save(request: HttpRequest, form: PaperForm) -> None:
         pdf, replaced = pdf or earlier.pdf, [*replaced, earlier.replaces]
         note = joined_notes(earlier.note, note)
     continued = account.contributions.filter(pk__in=filter(None, replaced))
-    take_back(continued.exclude(is_accepted=True, answer__undone_by=None))
+    delete_proposals(continued.exclude(is_accepted=True, answer__undone_by=None))
     if not (change.fields.wanted or change.public_pdfs or pdf or note):
         messages.info(request, _("Nothing was changed."))
         return
